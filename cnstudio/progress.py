@@ -1,0 +1,51 @@
+"""How long work reports on itself."""
+
+import time
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# Long work is a generator that yields between chunks, so that its caller can pause or drop it.
+Steps = Generator[None, None, T]
+
+
+def finish(steps: Generator[object, None, T]) -> T:
+    """Run stepwise work to its end and return its result."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+
+
+@dataclass(frozen=True)
+class Progress:
+    activity: str
+    done: int
+    total: int
+
+    @property
+    def fraction(self) -> float:
+        return self.done / self.total if self.total else 1.0
+
+
+class TimeLeft:
+    """Estimates the time left from the pace since the first report, which may be a resumed one."""
+
+    _SETTLING_SECONDS = 2.0
+
+    def __init__(self) -> None:
+        self._first: tuple[float, Progress] | None = None
+
+    def describe(self, progress: Progress) -> str:
+        now = time.monotonic()
+        if self._first is None or self._first[1].total != progress.total:
+            self._first = (now, progress)
+        elapsed, gained = now - self._first[0], progress.done - self._first[1].done
+        if elapsed < self._SETTLING_SECONDS or gained <= 0:
+            return ""
+        minutes = (progress.total - progress.done) * elapsed / gained / 60
+        return "under a minute left" if minutes < 1 else f"about {round(minutes)} min left"
