@@ -1,0 +1,1 @@
+"""The model catalogue, fetching and preparing models, and running them."""

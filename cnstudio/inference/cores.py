@@ -1,0 +1,12 @@
+"""How many threads the models get."""
+
+import psutil
+
+
+def model_threads() -> int:
+    """One for each physical core that this process may use: more only get in each other's way."""
+    physical = psutil.cpu_count(logical=False) or 1
+    process = psutil.Process()
+    # macOS has no affinity.
+    allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else physical
+    return int(min(physical, allowed))

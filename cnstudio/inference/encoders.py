@@ -1,0 +1,92 @@
+"""The two encoders: one vector for a passage (CN), and two for each word piece (DSI)."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from cnstudio.inference.runtime import open_session, open_tokenizer
+from cnstudio.metrics import Floats, unit_rows
+
+
+class PassageEncoder:
+    """Mean pooling and unit length, as sentence-transformers runs all-MiniLM-L6-v2."""
+
+    WINDOW = 256
+
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = open_tokenizer(folder)
+        self._session = open_session(folder)
+
+    def fits(self, passage: str) -> bool:
+        return len(self._tokenizer.encode(passage)) <= self.WINDOW
+
+    def embed(self, passage: str) -> Floats:
+        pieces = np.array([self._tokenizer.encode(passage).ids], np.int64)
+        if pieces.size > self.WINDOW:
+            raise ValueError("the passage does not fit the encoder")
+        inputs = {
+            "input_ids": pieces,
+            "attention_mask": np.ones_like(pieces),
+            "token_type_ids": np.zeros_like(pieces),
+        }
+        return unit_rows(self._session.run(None, inputs)[0][0].mean(axis=0))
+
+
+class _Part(NamedTuple):
+    sentence: int
+    pieces: list[int]
+    is_last: bool
+
+
+class EncodedPart(NamedTuple):
+    sentence: int
+    vectors: Floats
+    is_last: bool
+
+
+class WordEncoder:
+    """BERT's hidden states 6 and 7, for each sentence alone."""
+
+    _WINDOW = 510  # between [CLS] and [SEP]
+    _PACKED_PIECES = 128  # enough to run at full speed, and soon done
+
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = open_tokenizer(folder)
+        self._session = open_session(folder)
+        self._opening, self._closing = self._tokenizer.encode("").ids
+
+    def encode(self, sentences: Sequence[str]) -> Iterator[list[EncodedPart]]:
+        """The parts that each run of the model gives. A sentence past the window has several."""
+        pack: list[_Part] = []
+        for index, sentence in enumerate(sentences):
+            pieces = self._tokenizer.encode(sentence, add_special_tokens=False).ids
+            for start in range(0, len(pieces), self._WINDOW):
+                end = start + self._WINDOW
+                framed = [self._opening, *pieces[start:end], self._closing]
+                packed = sum(len(part.pieces) for part in pack)
+                if pack and packed + len(framed) > self._PACKED_PIECES:
+                    yield self._run(pack)
+                    pack = []
+                pack.append(_Part(index, framed, end >= len(pieces)))
+        if pack:
+            yield self._run(pack)
+
+    def _run(self, pack: list[_Part]) -> list[EncodedPart]:
+        lengths = [len(part.pieces) for part in pack]
+        owners = np.repeat(np.arange(len(pack)), lengths)
+        inputs = {
+            "pieces": np.concatenate([part.pieces for part in pack], dtype=np.int64),
+            "positions": np.concatenate([np.arange(length, dtype=np.int64) for length in lengths]),
+            "mask": np.where(owners[:, None] == owners, np.float32(0), np.float32(-1e9)),
+        }
+        states = self._session.run(None, inputs)
+        return [
+            EncodedPart(
+                part.sentence,
+                np.concatenate([state[owners == owner][1:-1] for state in states]),
+                part.is_last,
+            )
+            for owner, part in enumerate(pack)
+        ]

@@ -1,0 +1,90 @@
+"""Writing a SmolLM2 checkpoint as an unquantised GGUF file."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+from numpy.typing import NDArray
+
+from cnstudio.inference.prepared import TOKENIZER_FILE
+from cnstudio.inference.weights import Weights
+
+_LAYER_TENSORS = {
+    "attn_norm": "input_layernorm",
+    "attn_q": "self_attn.q_proj",
+    "attn_k": "self_attn.k_proj",
+    "attn_v": "self_attn.v_proj",
+    "attn_output": "self_attn.o_proj",
+    "ffn_norm": "post_attention_layernorm",
+    "ffn_gate": "mlp.gate_proj",
+    "ffn_up": "mlp.up_proj",
+    "ffn_down": "mlp.down_proj",
+}
+
+
+def export_gguf(sources: Path, weights: Weights, title: str, target: Path) -> None:
+    config = json.loads((sources / "config.json").read_bytes())
+    writer = gguf.GGUFWriter(target, "llama")
+    writer.add_name(title)
+    _describe_network(writer, config)
+    _describe_vocabulary(writer, config, json.loads((sources / TOKENIZER_FILE).read_bytes()))
+    for name, tensor in _tensors(weights, config):
+        writer.add_tensor(name, tensor)
+    try:
+        writer.write_header_to_file()
+        writer.write_kv_data_to_file()
+        writer.write_tensors_to_file()
+    finally:
+        writer.close()
+
+
+def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_head_count(config["num_attention_heads"])
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
+    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+
+
+def _describe_vocabulary(
+    writer: gguf.GGUFWriter, config: dict[str, Any], tokenizer: dict[str, Any]
+) -> None:
+    ids = tokenizer["model"]["vocab"]
+    tokens = sorted(ids, key=ids.get)
+    special = {token["content"] for token in tokenizer["added_tokens"]}
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens]
+    )
+    writer.add_token_merges(tokenizer["model"]["merges"])
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_eos_token_id(config["eos_token_id"])
+    writer.add_add_bos_token(False)
+
+
+def _tensors(weights: Weights, config: dict[str, Any]) -> Iterator[tuple[str, NDArray[np.float32]]]:
+    # The output layer is tied to the embeddings, which llama.cpp assumes when it finds none.
+    yield "token_embd.weight", weights["model.embed_tokens.weight"]
+    yield "output_norm.weight", weights["model.norm.weight"]
+    rotated = {"attn_q": config["num_attention_heads"], "attn_k": config["num_key_value_heads"]}
+    for layer in range(config["num_hidden_layers"]):
+        for name, source_name in _LAYER_TENSORS.items():
+            tensor = weights[f"model.layers.{layer}.{source_name}.weight"]
+            if name in rotated:
+                tensor = _pair_rotary_rows(tensor, rotated[name])
+            yield f"blk.{layer}.{name}.weight", tensor
+
+
+def _pair_rotary_rows(projection: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
+    """The checkpoint rotates a head's first half against its second; llama.cpp, adjacent rows."""
+    halves = np.arange(len(projection)).reshape(heads, 2, -1)
+    return projection[halves.transpose(0, 2, 1).ravel()]

@@ -1,0 +1,72 @@
+"""How surprising each token of a passage is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cnstudio.inference import llama
+from cnstudio.progress import Steps
+from cnstudio.text.passages import MAX_PASSAGE_BYTES
+
+_CONTEXT_TOKENS = MAX_PASSAGE_BYTES + 48
+_SMALLEST_BATCH = 2  # a batch of one token takes other kernels, which round differently
+
+
+@dataclass(frozen=True)
+class Tokens:
+    ids: list[int]
+    # For each token, the index in the passage of the character that holds its last byte.
+    last_characters: NDArray[np.int64]
+
+
+def tokenise(model: llama.Model, passage: str) -> Tokens:
+    ids = model.tokenise(passage)
+    data = passage.encode()
+    ends = np.empty(len(ids), np.int64)
+    end = 0
+    for index, token in enumerate(ids):
+        piece = model.token_bytes(token)
+        # A vocabulary may lack a rare byte, or put a space before the text.
+        found = data.find(piece, end, end + len(piece) + 4)
+        end = min((found if found >= 0 else end - 1) + len(piece), len(data))
+        ends[index] = end
+    begins_character = np.frombuffer(data, np.uint8) & 0xC0 != 0x80
+    return Tokens(ids, np.cumsum(begins_character)[np.maximum(ends - 1, 0)] - 1)
+
+
+class SurprisalReader:
+    """Reads passages from a fresh start, reusing the opening that one shares with the last."""
+
+    def __init__(self, model: llama.Model) -> None:
+        self._start_token = model.start_token
+        self._context = llama.Context(model, _CONTEXT_TOKENS)
+        self._read: list[int] = []
+        self._surprisals = np.empty(_CONTEXT_TOKENS, np.float32)
+
+    def surprisals(self, tokens: list[int]) -> Steps[NDArray[np.float32]]:
+        """-ln p of every token, given the start token and those before it."""
+        inputs = [self._start_token, *tokens]
+        # The shared opening is found anew for each batch: another passage may have come between.
+        while (known := _shared_length(self._read, tokens)) < len(tokens):
+            end = min(known + llama.BATCH_TOKENS, len(tokens))
+            self._read = tokens[:known]
+            logits = self._context.decode(inputs[known : max(end, known + _SMALLEST_BATCH)], known)
+            for position in range(known, end):
+                self._surprisals[position] = _surprisal(logits[position - known], tokens[position])
+            self._read = tokens[:end]
+            if end < len(tokens):
+                yield
+        return self._surprisals[: len(tokens)].copy()
+
+
+def _shared_length(first: list[int], second: list[int]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
+def _surprisal(logits: NDArray[np.float32], token: int) -> float:
+    """Overwrites `logits`, one row of which fits the processor's cache."""
+    logits -= logits.max()
+    chosen = float(logits[token])
+    return float(np.log(np.exp(logits, out=logits).sum())) - chosen

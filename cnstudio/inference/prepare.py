@@ -1,0 +1,111 @@
+"""Turning a catalogue entry into a model that is ready to run."""
+
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import filelock
+
+from cnstudio.errors import UserError
+from cnstudio.inference import llama, prepared
+from cnstudio.inference.bert_export import export_bert
+from cnstudio.inference.catalogue import ModelSpec
+from cnstudio.inference.download import download, source_url
+from cnstudio.inference.gguf_export import export_gguf
+from cnstudio.inference.weights import Weights
+from cnstudio.locations import models_folder
+from cnstudio.progress import Progress
+
+MEGABYTE = 1_000_000
+
+
+def prepare(specs: Sequence[ModelSpec]) -> Iterator[Progress]:
+    """Fetch and convert each model that is missing or damaged. Safe to stop at any moment."""
+    wanted = [spec for spec in specs if not _is_ready(spec)]
+    if not wanted:
+        return
+    with staging_folder() as staged:
+        _check_room(wanted)
+        total = sum(spec.download_bytes for spec in wanted)
+        done = 0
+        for spec in wanted:
+            sources = prepared.download_folder(spec)
+            sources.mkdir(parents=True, exist_ok=True)
+            for file in spec.files:
+                for held in download(source_url(spec, file), file, sources / Path(file.path).name):
+                    yield Progress(f"Downloading {spec.title}", done + held, total)
+                done += file.size
+            yield Progress(f"Preparing {spec.title}", done, total)
+            staged.mkdir(exist_ok=True)
+            _RECIPES[spec.recipe](spec, sources, staged)
+            prepared.publish(staged, prepared.model_folder(spec), spec.identity)
+            shutil.rmtree(sources)
+
+
+@contextmanager
+def staging_folder() -> Iterator[Path]:
+    """An empty folder to build a model in, and the sole right to change the models folder."""
+    root = models_folder()
+    staged = root / ".staging"
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(root / ".lock", blocking=False):
+            shutil.rmtree(staged, ignore_errors=True)
+            staged.mkdir()
+            try:
+                yield staged
+            finally:
+                shutil.rmtree(staged, ignore_errors=True)
+    except filelock.Timeout:
+        raise UserError("Another CN Studio is preparing models. Wait until it is done.") from None
+    except OSError as error:
+        raise UserError(
+            f"Could not write models to {root}: {error.strerror or error}. Make room there, "
+            "or set CNSTUDIO_MODELS to another folder."
+        ) from None
+
+
+def _is_ready(spec: ModelSpec) -> bool:
+    return prepared.model_state(spec, thorough=True) is prepared.State.READY
+
+
+def _check_room(specs: Sequence[ModelSpec]) -> None:
+    # Sources are deleted model by model, so only the largest counts on top of what is kept.
+    needed = sum(spec.prepared_megabytes * MEGABYTE for spec in specs)
+    needed += max(map(prepared.remaining_bytes, specs))
+    free = shutil.disk_usage(models_folder()).free
+    if free < needed:
+        raise UserError(
+            f"Preparing the models needs {needed // MEGABYTE:,} MB in {models_folder()}, and "
+            f"{free // MEGABYTE:,} MB is free. Make room, or set CNSTUDIO_MODELS to another folder."
+        )
+
+
+def _weights(spec: ModelSpec, sources: Path) -> Weights:
+    file = next(file for file in spec.files if file.path == "model.safetensors")
+    return Weights(sources / file.path, file)
+
+
+def _quantise(spec: ModelSpec, sources: Path, staged: Path) -> None:
+    unquantised = staged / "unquantised.gguf"
+    export_gguf(sources, _weights(spec, sources), spec.title, unquantised)
+    llama.quantise_q8_0(unquantised, staged / prepared.GGUF_FILE)
+    unquantised.unlink()
+
+
+def _copy(spec: ModelSpec, sources: Path, staged: Path) -> None:
+    for file in spec.files:
+        shutil.copy(sources / Path(file.path).name, staged)
+
+
+def _truncate_bert(spec: ModelSpec, sources: Path, staged: Path) -> None:
+    export_bert(sources, _weights(spec, sources), staged / prepared.ONNX_FILE)
+    shutil.copy(sources / prepared.TOKENIZER_FILE, staged)
+
+
+_RECIPES: dict[str, Callable[[ModelSpec, Path, Path], None]] = {
+    "gguf-q8_0": _quantise,
+    "onnx-fp32": _copy,
+    "onnx-fp32-7-layers": _truncate_bert,
+}

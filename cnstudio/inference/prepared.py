@@ -1,0 +1,114 @@
+"""The folder of prepared models. A model counts as there only with a manifest that matches."""
+
+import hashlib
+import json
+import os
+import shutil
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from cnstudio.errors import UserError
+from cnstudio.inference.catalogue import ModelSpec
+from cnstudio.locations import models_folder
+
+GGUF_FILE = "model.gguf"
+ONNX_FILE = "model.onnx"
+TOKENIZER_FILE = "tokenizer.json"
+MANIFEST_FILE = "manifest.json"
+_MANIFEST_FORMAT = 1
+
+
+class State(StrEnum):
+    READY = "ready"
+    MISSING = "missing"
+    DAMAGED = "damaged"
+
+
+class ModelUnavailableError(UserError):
+    """A model must be prepared, for the first time or again."""
+
+
+@dataclass(frozen=True)
+class _Recorded:
+    size: int
+    modified_ns: int
+    sha256: str
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def model_folder(spec: ModelSpec) -> Path:
+    return models_folder() / spec.name
+
+
+def download_folder(spec: ModelSpec) -> Path:
+    return models_folder() / ".downloads" / spec.name
+
+
+def remaining_bytes(spec: ModelSpec) -> int:
+    """How much of a model's download is still to come."""
+    parts = [(download_folder(spec) / Path(file.path).name, file.size) for file in spec.files]
+    return sum(max(size - path.stat().st_size, 0) if path.exists() else size for path, size in parts)
+
+
+def publish(staged: Path, folder: Path, identity: str) -> None:
+    """Record the checksums of a finished model and move it into place in one rename."""
+    files = {}
+    for path in sorted(staged.iterdir()):
+        # Otherwise a power cut could keep the manifest and lose what it vouches for.
+        with path.open("rb+") as file:
+            os.fsync(file.fileno())
+        status = path.stat()
+        files[path.name] = vars(_Recorded(status.st_size, status.st_mtime_ns, file_sha256(path)))
+    manifest = {"format": _MANIFEST_FORMAT, "identity": identity, "files": files}
+    (staged / MANIFEST_FILE).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
+    if folder.exists():
+        shutil.rmtree(folder)
+    staged.rename(folder)
+
+
+def folder_state(folder: Path, identity: str | None = None, *, thorough: bool = False) -> State:
+    """Checksums are read where a file has been touched since it was prepared, or if `thorough`."""
+    if not folder.exists():
+        return State.MISSING
+    try:
+        manifest = json.loads((folder / MANIFEST_FILE).read_bytes())
+        if manifest["format"] > _MANIFEST_FORMAT:
+            raise UserError(f"{folder} was prepared by a newer CN Studio. Update the app to use it.")
+        if identity not in (None, manifest["identity"]):
+            return State.MISSING
+        intact = all(
+            _matches(folder / name, _Recorded(**recorded), thorough)
+            for name, recorded in manifest["files"].items()
+        )
+    except (OSError, ValueError, KeyError, TypeError):
+        return State.DAMAGED
+    return State.READY if intact else State.DAMAGED
+
+
+def _matches(path: Path, recorded: _Recorded, thorough: bool) -> bool:
+    status = path.stat()
+    if status.st_size != recorded.size:
+        return False
+    untouched = status.st_mtime_ns == recorded.modified_ns
+    return (untouched and not thorough) or file_sha256(path) == recorded.sha256
+
+
+def model_state(spec: ModelSpec, *, thorough: bool = False) -> State:
+    return folder_state(model_folder(spec), spec.identity, thorough=thorough)
+
+
+def require(spec: ModelSpec) -> Path:
+    """The folder of a model that is fit to use."""
+    state = model_state(spec)
+    if state is not State.READY:
+        problem = "is damaged" if state is State.DAMAGED else "has not been prepared"
+        raise ModelUnavailableError(
+            f"The model {spec.title} {problem} in {models_folder()}. "
+            "Run `cnstudio models prepare`, or choose Models in the app."
+        )
+    return model_folder(spec)
