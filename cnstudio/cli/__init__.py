@@ -1,0 +1,1 @@
+"""The same jobs as the app, without a window."""

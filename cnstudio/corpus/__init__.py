@@ -1,0 +1,1 @@
+"""Reference corpora: their file, index, anchors and norms."""

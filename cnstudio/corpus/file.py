@@ -1,0 +1,90 @@
+"""A corpus on disk: one SQLite file, described in docs/formats.md."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sqlite_utils import Database, Migrations
+
+from cnstudio.errors import UserError
+from cnstudio.locations import RESOURCES
+from cnstudio.metrics import Floats
+from cnstudio.store.database import Format, open_database
+
+DEFAULT_CORPUS = "fiction"
+STARTER_FOLDER = RESOURCES / "corpora"
+SUFFIX = ".cncorpus"
+# Half precision halves a starter corpus, and moves a cosine by about 0.00001.
+HALF = "<f2"
+SINGLE = "<f4"
+
+_migrations = Migrations("corpus")
+
+
+@_migrations()
+def create_corpus(database: Database) -> None:
+    database.table("facts").create({"name": str, "value": str}, pk="name")
+    database.table("documents").create(
+        {"id": int, "work": int, "title": str, "author": str, "source": str, "licence": str},
+        pk="id",
+    )
+    database.table("passages").create(
+        {"id": int, "document": int, "digest": bytes, "vector": bytes},
+        pk="id",
+        foreign_keys=[("document", "documents", "id")],
+    )
+    database.table("anchors").create({"id": int, "vector": bytes}, pk="id")
+    database.table("samples").create(
+        {
+            "document": int,
+            "words": int,
+            "dsi": float,
+            "retention": float,
+            "alignment": float,
+            "generativity": float,
+            "surprisals": bytes,
+        },
+        pk=("document", "words"),
+        foreign_keys=[("document", "documents", "id")],
+    )
+    database.table("norms").create(
+        {"measure": str, "words": int, "scores": bytes}, pk=("measure", "words")
+    )
+
+
+_FORMAT = Format("corpus", _migrations)
+
+
+def open_corpus(path: Path, *, read_only: bool = True) -> Database:
+    return open_database(path, _FORMAT, read_only=read_only)
+
+
+def corpus_path(name: str) -> Path:
+    available = {path.stem: path for path in sorted(STARTER_FOLDER.glob(f"*{SUFFIX}"))}
+    if name.casefold() not in available:
+        raise UserError(f"There is no corpus named '{name}'. Available: {', '.join(available)}.")
+    return available[name.casefold()]
+
+
+def read_facts(database: Database) -> dict[str, Any]:
+    return {row["name"]: json.loads(row["value"]) for row in database.table("facts").rows}
+
+
+def write_facts(database: Database, **facts: object) -> None:
+    rows = [{"name": name, "value": json.dumps(value)} for name, value in facts.items()]
+    database.table("facts").upsert_all(rows, pk="name")
+
+
+def to_blob(values: Floats, precision: str) -> bytes:
+    return values.astype(precision).tobytes()
+
+
+def from_blob(blob: bytes, precision: str) -> Floats:
+    return np.frombuffer(blob, precision).astype(np.float32)
+
+
+def passage_digest(passage: str) -> bytes:
+    """Lets a corpus that holds no text recognise its own passages."""
+    return hashlib.blake2b(passage.encode(), digest_size=8).digest()

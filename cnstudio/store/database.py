@@ -1,0 +1,57 @@
+"""Opening a versioned SQLite file."""
+
+import sqlite3
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlite_utils import Database, Migrations
+
+from cnstudio.errors import UserError
+
+
+@dataclass(frozen=True)
+class Format:
+    """A kind of file. Its version is the list of its migrations, which are never renamed."""
+
+    noun: str
+    migrations: Migrations
+
+
+def open_database(path: Path, file_format: Format, *, read_only: bool = False) -> Database:
+    """Open or create a file and bring it up to date. One from a newer release is left untouched."""
+    connection = None
+    try:
+        if not read_only:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        address = f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rwc'}"
+        # Callers may hand the connection to a thread, but never use it from two at once.
+        connection = sqlite3.connect(address, uri=True, check_same_thread=False)
+        database = Database(connection, execute_plugins=False)
+        _refuse_unknown(database, path, file_format)
+        if not read_only:
+            database.execute("PRAGMA foreign_keys = ON")
+            database.execute("PRAGMA secure_delete = ON")
+            file_format.migrations.apply(database)
+        elif file_format.migrations.pending(database):
+            raise UserError(f"{path} is not a current CN Studio {file_format.noun}.")
+    except (UserError, sqlite3.Error, OSError) as error:
+        if connection:
+            connection.close()
+        if isinstance(error, UserError):
+            raise
+        raise UserError(f"Could not open the {file_format.noun} {path}: {error}.") from None
+    return database
+
+
+def _refuse_unknown(database: Database, path: Path, file_format: Format) -> None:
+    migrations = file_format.migrations
+    applied = {migration.name for migration in migrations.applied(database)}
+    if not applied and set(database.table_names()) - {migrations.migrations_table}:
+        raise UserError(f"{path} is not a CN Studio {file_format.noun}.")
+    with Database(memory=True, execute_plugins=False) as empty:
+        known = {migration.name for migration in migrations.pending(empty)}
+    if applied - known:
+        raise UserError(
+            f"The {file_format.noun} {path} was saved by a newer CN Studio. "
+            "Update the app to open it; the file has not been changed."
+        )
