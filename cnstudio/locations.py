@@ -11,6 +11,7 @@ _SHIPPED = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 
 RESOURCES = _SHIPPED / "resources"
 MODEL_CATALOGUE = _SHIPPED / "models" / "catalogue.toml"
+SAMPLE_STORY = RESOURCES / "sample-story.txt"
 
 
 def _folder(variable: str, default_name: str) -> Path:

@@ -59,7 +59,11 @@ def _save(graph: hnswlib.Index, path: Path, fingerprint: str) -> None:
     settings = {name: value for name, value in state.items() if name not in arrays}
     archive = io.BytesIO()
     np.savez(
-        archive, allow_pickle=False, fingerprint=fingerprint, settings=json.dumps(settings), **arrays
+        archive,
+        allow_pickle=False,
+        fingerprint=fingerprint,
+        settings=json.dumps(settings),
+        **arrays,
     )
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, archive.getvalue())

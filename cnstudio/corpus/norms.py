@@ -50,9 +50,12 @@ class Norms:
     def percentile(self, measure: str, words: int, value: float) -> float:
         return 100 * ranks.share_below(value, self.quantiles(measure, words))
 
+    def nearest_length(self, words: int) -> int:
+        return self._lengths[round(self._place(words))]
+
     def scores_near(self, measure: str, words: int) -> Floats:
         """The reference texts' own scores, at the measured length nearest to `words`."""
-        return self._scores[measure][self._lengths[round(self._place(words))]]
+        return self._scores[measure][self.nearest_length(words)]
 
     def _place(self, words: int) -> float:
         steps = range(len(self._lengths))

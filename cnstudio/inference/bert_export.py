@@ -72,7 +72,9 @@ class _Graph:
 
     def embeddings(self) -> str:
         def rows(table: str, indices: str) -> str:
-            return self.node("Gather", self.weight(f"embeddings.{table}_embeddings.weight"), indices)
+            return self.node(
+                "Gather", self.weight(f"embeddings.{table}_embeddings.weight"), indices
+            )
 
         pieces = self.node(
             "Add", rows("word", "pieces"), rows("token_type", self.constant(np.array(0, np.int64)))

@@ -51,7 +51,7 @@ def _complete(url: str, source: SourceFile, target: Path) -> Iterator[int]:
                     file.write(chunk)
                     yield file.tell()
         except requests.HTTPError as error:
-            cause = f"the server answered {error.response.status_code}"  # type: ignore[union-attr]
+            cause = f"the server answered {error.response.status_code}"
         except requests.exceptions.SSLError:
             cause = "the server's certificate is not trusted"
         except requests.RequestException:

@@ -64,7 +64,9 @@ class Model:
 
     def token_bytes(self, token: int) -> bytes:
         buffer = ctypes.create_string_buffer(256)
-        size = llama_cpp.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, False)
+        size = llama_cpp.llama_token_to_piece(
+            self._vocabulary, token, buffer, len(buffer), 0, False
+        )
         return buffer.raw[:size]
 
 

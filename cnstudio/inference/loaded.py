@@ -1,6 +1,7 @@
 """The default models, each loaded when it is first needed."""
 
 from functools import cached_property
+from pathlib import Path
 
 from cnstudio.inference import llama, prepared
 from cnstudio.inference.catalogue import Role, default_model
@@ -13,23 +14,25 @@ class Models:
         self.specs = {role: default_model(role) for role in Role}
         self.identities = {role: spec.identity for role, spec in self.specs.items()}
         self._readers: dict[str, SurprisalReader] = {}
+        self._folders: dict[Role, Path] = {}
 
-    def require(self, *roles: Role) -> None:
-        """Fail now, and not after a long wait for the other models."""
-        for role in roles:
-            prepared.require(self.specs[role])
+    def folder(self, role: Role) -> Path:
+        """Checked once, since that can mean reading the whole model."""
+        if role not in self._folders:
+            self._folders[role] = prepared.require(self.specs[role])
+        return self._folders[role]
 
     @cached_property
     def language(self) -> llama.Model:
-        return llama.Model(prepared.require(self.specs[Role.LANGUAGE]) / prepared.GGUF_FILE)
+        return llama.Model(self.folder(Role.LANGUAGE) / prepared.GGUF_FILE)
 
     @cached_property
     def passage_encoder(self) -> PassageEncoder:
-        return PassageEncoder(prepared.require(self.specs[Role.ENCODER]))
+        return PassageEncoder(self.folder(Role.ENCODER))
 
     @cached_property
     def word_encoder(self) -> WordEncoder:
-        return WordEncoder(prepared.require(self.specs[Role.DSI]))
+        return WordEncoder(self.folder(Role.DSI))
 
     def reader(self, lane: str) -> SurprisalReader:
         """Each lane has its own key-value cache, so background work never evicts the draft's."""

@@ -17,8 +17,6 @@ from cnstudio.inference.weights import Weights
 from cnstudio.locations import models_folder
 from cnstudio.progress import Progress
 
-MEGABYTE = 1_000_000
-
 
 def prepare(specs: Sequence[ModelSpec]) -> Iterator[Progress]:
     """Fetch and convert each model that is missing or damaged. Safe to stop at any moment."""
@@ -72,13 +70,13 @@ def _is_ready(spec: ModelSpec) -> bool:
 
 def _check_room(specs: Sequence[ModelSpec]) -> None:
     # Sources are deleted model by model, so only the largest counts on top of what is kept.
-    needed = sum(spec.prepared_megabytes * MEGABYTE for spec in specs)
-    needed += max(map(prepared.remaining_bytes, specs))
-    free = shutil.disk_usage(models_folder()).free
+    needed = sum(spec.prepared_megabytes for spec in specs)
+    needed += prepared.megabytes(max(map(prepared.remaining_bytes, specs)))
+    free = prepared.megabytes(shutil.disk_usage(models_folder()).free)
     if free < needed:
         raise UserError(
-            f"Preparing the models needs {needed // MEGABYTE:,} MB in {models_folder()}, and "
-            f"{free // MEGABYTE:,} MB is free. Make room, or set CNSTUDIO_MODELS to another folder."
+            f"Preparing the models needs {needed:,} MB in {models_folder()}, and "
+            f"{free:,} MB is free. Make room, or set CNSTUDIO_MODELS to another folder."
         )
 
 

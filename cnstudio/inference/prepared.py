@@ -6,10 +6,11 @@ import os
 import shutil
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 
 from cnstudio.errors import UserError
-from cnstudio.inference.catalogue import ModelSpec
+from cnstudio.inference.catalogue import ModelSpec, catalogue
 from cnstudio.locations import models_folder
 
 GGUF_FILE = "model.gguf"
@@ -36,6 +37,10 @@ class _Recorded:
     sha256: str
 
 
+def megabytes(size: int) -> int:
+    return round(size / 1_000_000)
+
+
 def file_sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -45,6 +50,11 @@ def model_folder(spec: ModelSpec) -> Path:
     return models_folder() / spec.name
 
 
+def added_folder() -> Path:
+    """Holds a folder for each GGUF file that the user has added."""
+    return models_folder() / "added"
+
+
 def download_folder(spec: ModelSpec) -> Path:
     return models_folder() / ".downloads" / spec.name
 
@@ -52,7 +62,9 @@ def download_folder(spec: ModelSpec) -> Path:
 def remaining_bytes(spec: ModelSpec) -> int:
     """How much of a model's download is still to come."""
     parts = [(download_folder(spec) / Path(file.path).name, file.size) for file in spec.files]
-    return sum(max(size - path.stat().st_size, 0) if path.exists() else size for path, size in parts)
+    return sum(
+        max(size - path.stat().st_size, 0) if path.exists() else size for path, size in parts
+    )
 
 
 def publish(staged: Path, folder: Path, identity: str) -> None:
@@ -68,6 +80,7 @@ def publish(staged: Path, folder: Path, identity: str) -> None:
     (staged / MANIFEST_FILE).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
     if folder.exists():
         shutil.rmtree(folder)
+    folder.parent.mkdir(exist_ok=True)
     staged.rename(folder)
 
 
@@ -78,7 +91,9 @@ def folder_state(folder: Path, identity: str | None = None, *, thorough: bool = 
     try:
         manifest = json.loads((folder / MANIFEST_FILE).read_bytes())
         if manifest["format"] > _MANIFEST_FORMAT:
-            raise UserError(f"{folder} was prepared by a newer CN Studio. Update the app to use it.")
+            raise UserError(
+                f"{folder} was prepared by a newer CN Studio. Update the app to use it."
+            )
         if identity not in (None, manifest["identity"]):
             return State.MISSING
         intact = all(
@@ -94,17 +109,30 @@ def _matches(path: Path, recorded: _Recorded, thorough: bool) -> bool:
     status = path.stat()
     if status.st_size != recorded.size:
         return False
+    if thorough:
+        return file_sha256(path) == recorded.sha256
     untouched = status.st_mtime_ns == recorded.modified_ns
-    return (untouched and not thorough) or file_sha256(path) == recorded.sha256
+    return untouched or _sha256_as_of(path, status.st_mtime_ns) == recorded.sha256
+
+
+@cache
+def _sha256_as_of(path: Path, modified_ns: int) -> str:
+    """Models that were copied here are read once in a run, not at every look."""
+    return file_sha256(path)
 
 
 def model_state(spec: ModelSpec, *, thorough: bool = False) -> State:
     return folder_state(model_folder(spec), spec.identity, thorough=thorough)
 
 
-def require(spec: ModelSpec) -> Path:
+def bytes_to_download() -> int:
+    wanted = (spec for spec in catalogue() if model_state(spec) is not State.READY)
+    return sum(map(remaining_bytes, wanted))
+
+
+def require(spec: ModelSpec, *, thorough: bool = False) -> Path:
     """The folder of a model that is fit to use."""
-    state = model_state(spec)
+    state = model_state(spec, thorough=thorough)
     if state is not State.READY:
         problem = "is damaged" if state is State.DAMAGED else "has not been prepared"
         raise ModelUnavailableError(

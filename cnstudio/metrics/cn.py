@@ -1,5 +1,7 @@
 """Coherent Novelty: equations 2-7 of Thorarinson and Hensgen (2026). Vectors have unit length."""
 
+from typing import SupportsFloat
+
 import numpy as np
 
 from cnstudio.metrics import Floats
@@ -8,14 +10,14 @@ NEIGHBOURS = 10
 EPSILON = 1e-6
 
 
-def _bounded(value: float) -> float:
+def _bounded(value: SupportsFloat) -> float:
     # The paper assumes 0 to 1 throughout, but cosines can be negative.
     return min(max(float(value), 0.0), 1.0)
 
 
-def perplexity(surprisals: Floats) -> float:
-    """exp of the mean of the tokens' negative log-probabilities."""
-    return float(np.exp(np.mean(surprisals, dtype=np.float64)))
+def perplexity(total_surprisal: float, tokens: float) -> float:
+    """PP, from the sum of the tokens' negative log-probabilities."""
+    return float(np.exp(total_surprisal / tokens))
 
 
 def surprise(text_perplexity: float, base: float, ceiling: float) -> float:

@@ -96,13 +96,14 @@ def _measure_openings(
     for words in [*(length for length in NORM_LENGTHS if length < whole), whole]:
         text = opening(reference.text, words)
         passages = measurer.passages(text)
+        surprisals = [finish(measurer.surprisals(passage)) for passage in passages]
         samples.append(
             {
                 "document": number,
                 "words": words,
                 "dsi": finish(measurer.dsi(text)),
                 **finish(measurer.placement(passages, space, reference.work))._asdict(),
-                "surprisals": to_blob(np.concatenate(finish(measurer.surprisals(passages))), HALF),
+                "surprisals": to_blob(np.concatenate(surprisals), HALF),
             }
         )
     with database.atomic():

@@ -14,6 +14,8 @@ from cnstudio.inference.loaded import Models
 from cnstudio.metrics import Floats, dsi
 from cnstudio.progress import Steps
 from cnstudio.scoring.cache import Cache, cache_key
+from cnstudio.scoring.combine import METHOD
+from cnstudio.scoring.guard import Reading, combine_tallies, tally_passage
 from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.passages import passage_spans
 
@@ -69,22 +71,33 @@ class Measurer:
             key = cache_key(space.fingerprint, str(work), passage.text)
             placed = self._cache.get(key)
             if placed is None:
-                placed = np.array(space.place(self.models.passage_encoder.embed(passage.text), work))
+                placed = np.array(
+                    space.place(self.models.passage_encoder.embed(passage.text), work)
+                )
                 self._cache.put(key, placed)
                 yield
             placements.append(placed)
         weights = [len(passage.tokens.ids) for passage in passages]
         return Placement(*map(float, np.average(placements, axis=0, weights=weights)))
 
-    def surprisals(self, passages: Sequence[Passage]) -> Steps[list[Floats]]:
-        """For each passage, -ln p of each of its tokens."""
-        measured = []
+    def surprisals(self, passage: Passage) -> Steps[Floats]:
+        """-ln p of each of the passage's tokens."""
+        key = cache_key(self.models.identities[Role.LANGUAGE], passage.text)
+        values = self._cache.get(key)
+        if values is None:
+            values = yield from self.models.reader(self._lane).surprisals(passage.tokens.ids)
+            self._cache.put(key, values)
+            yield
+        return values
+
+    def reading(self, passages: Sequence[Passage]) -> Steps[Reading]:
+        tallies = []
         for passage in passages:
-            key = cache_key(self.models.identities[Role.LANGUAGE], passage.text)
-            values = self._cache.get(key)
-            if values is None:
-                values = yield from self.models.reader(self._lane).surprisals(passage.tokens.ids)
-                self._cache.put(key, values)
-                yield
-            measured.append(values)
-        return measured
+            key = cache_key(self.models.identities[Role.LANGUAGE], METHOD, passage.text)
+            tally = self._cache.get(key)
+            if tally is None:
+                surprisals = yield from self.surprisals(passage)
+                tally = tally_passage(passage.text, passage.tokens.last_characters, surprisals)
+                self._cache.put(key, tally)
+            tallies.append(tally)
+        return combine_tallies(tallies)

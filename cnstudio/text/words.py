@@ -1,9 +1,8 @@
-"""Words, as a writer counts them and as a lexicon lists them."""
+"""The words of a normalised text, as a writer counts them and as a lexicon lists them."""
 
 import regex
 
-# Light enough for the window's process, which counts words without loading the scoring code.
-_CHUNK = regex.compile(r"(?:[^\s—–―⸺⸻-]|(?<!-)-(?!-))+")
+_CHUNK = regex.compile(r"[^\s—–]+")
 _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
 _LEXICAL_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}+)*")
 

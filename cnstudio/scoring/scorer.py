@@ -1,0 +1,96 @@
+"""The one scoring path: a score depends on the text, the models and the corpus alone."""
+
+from collections.abc import Generator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from cnstudio.corpus.reference import ReferenceCorpus
+from cnstudio.inference.catalogue import Role
+from cnstudio.inference.loaded import Models
+from cnstudio.scoring.cache import Cache
+from cnstudio.scoring.combine import EARNED_SURPRISAL, METHOD, coherence_scores, novelty_scores
+from cnstudio.scoring.measure import Measurer
+from cnstudio.scoring.scores import (
+    MAX_CHARACTERS,
+    MIN_DSI_WORDS,
+    MIN_WORDS,
+    RANKED,
+    Provenance,
+    Scores,
+    Status,
+    Verdict,
+)
+from cnstudio.text.normalise import normalise
+from cnstudio.text.words import count_words
+
+_SENSE_NEEDED = 0.5
+_MEDIAN = 50
+_OFF_CORPUS_PERCENTILE = 1
+
+
+class Scorer:
+    def __init__(
+        self, models: Models, corpus: ReferenceCorpus | None, cache: Cache, lane: str = "default"
+    ) -> None:
+        """Without a corpus it gives DSI alone, and needs no other model."""
+        roles = list(Role) if corpus else [Role.DSI]
+        for role in roles:
+            models.folder(role)
+        if corpus:
+            corpus.check_measured_with(models.identities, METHOD)
+        self._corpus = corpus
+        self._measurer = Measurer(models, cache, lane)
+        self._provenance = Provenance(
+            " ".join(models.identities[role] for role in roles),
+            corpus.identity if corpus else "",
+            METHOD,
+        )
+
+    def steps(self, typed: str) -> Generator[Scores | None, None, Scores]:
+        """Yields between chunks of work, with partial scores as they come: DSI, then Δ."""
+        if len(typed) > MAX_CHARACTERS:
+            return Scores(Status.TOO_LONG)
+        text = normalise(typed).text
+        words = count_words(text)
+        if not words:
+            return Scores(Status.NO_WORDS if text else Status.EMPTY, words)
+        dsi = (yield from self._measurer.dsi(text)) if words >= MIN_DSI_WORDS else None
+        scores = Scores(Status.PARTIAL, words, provenance=self._provenance)
+        corpus = self._corpus
+        if dsi is None or (corpus and words < MIN_WORDS):
+            return replace(scores, status=Status.TOO_SHORT, dsi=dsi)
+        if corpus is None:
+            return replace(scores, status=Status.OK, dsi=dsi)
+
+        def adding(known: Scores, new: Mapping[str, Any]) -> Scores:
+            percentiles = {
+                name: corpus.norms.percentile(name, words, value)
+                for name, value in new.items()
+                if name in RANKED
+            }
+            return replace(known, **new, percentiles=known.percentiles | percentiles)
+
+        yield (scores := adding(scores, {"dsi": dsi}))
+
+        passages = self._measurer.passages(text)
+        placed = coherence_scores((yield from self._measurer.placement(passages, corpus.space)))
+        yield (scores := adding(scores, placed))
+
+        reading = yield from self._measurer.reading(passages)
+        novelty = novelty_scores(
+            reading,
+            placed["coherence"],
+            corpus.perplexity_base,
+            corpus.perplexity_ceiling,
+            corpus.norms.quantiles(EARNED_SURPRISAL, words),
+        )
+        scores = adding(scores, novelty)
+        return replace(scores, status=Status.OK, verdict=verdict(reading.sense, scores.percentiles))
+
+
+def verdict(sense: float, percentiles: Mapping[str, float]) -> Verdict:
+    if sense < _SENSE_NEEDED:
+        return Verdict.NOISE if percentiles["perplexity"] >= _MEDIAN else Verdict.DEGRADED
+    if percentiles["coherence"] < _OFF_CORPUS_PERCENTILE:
+        return Verdict.OFF_CORPUS
+    return Verdict.CREATIVE if percentiles["guarded_cn"] >= _MEDIAN else Verdict.CONVENTIONAL

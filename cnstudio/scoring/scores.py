@@ -1,0 +1,72 @@
+"""What scoring gives. Light to import, as it crosses from the worker to the window."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+MIN_WORDS = 10
+MIN_DSI_WORDS = 2
+MAX_CHARACTERS = 2_000_000
+
+
+class Status(StrEnum):
+    OK = "ok"
+    PARTIAL = "partial"  # more is on its way
+    EMPTY = "empty"
+    NO_WORDS = "no_words"
+    TOO_SHORT = "too_short"
+    TOO_LONG = "too_long"
+    FAILED = "failed"
+
+
+class Verdict(StrEnum):
+    CREATIVE = "creative"
+    CONVENTIONAL = "conventional"
+    OFF_CORPUS = "off_corpus"
+    NOISE = "noise"
+    DEGRADED = "degraded"
+
+
+SENSELESS = (Verdict.NOISE, Verdict.DEGRADED)
+
+# The scores that have norms, and so a percentile.
+RANKED = (
+    "guarded_cn",
+    "surprise_rank",
+    "dsi",
+    "cn",
+    "perplexity",
+    "surprise",
+    "retention",
+    "alignment",
+    "generativity",
+    "coherence",
+)
+
+
+@dataclass(frozen=True)
+class Provenance:
+    models: str
+    corpus: str
+    method: str
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A score that is not known is None, never 0."""
+
+    status: Status
+    words: int | None = None
+    guarded_cn: float | None = None
+    verdict: Verdict | None = None
+    sense: float | None = None
+    surprise_rank: float | None = None
+    dsi: float | None = None
+    cn: float | None = None
+    perplexity: float | None = None
+    surprise: float | None = None
+    retention: float | None = None
+    alignment: float | None = None
+    generativity: float | None = None
+    coherence: float | None = None
+    percentiles: dict[str, float] = field(default_factory=dict)
+    provenance: Provenance | None = None

@@ -1,0 +1,55 @@
+"""How common an English word is, from wordfreq, and whether it is a word at all."""
+
+import math
+import string
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from wordfreq import get_frequency_dict
+
+_RAREST = 1e-8  # where wordfreq's list ends
+# wordfreq lists common misspellings too. They are rare, and one slip away from a far commoner word.
+_TYPO_BELOW = 10**-6.2
+_TYPO_RATIO = 100
+_TYPO_LENGTHS = range(5, 25)  # most shorter words are one slip away from another
+
+
+class Entry(NamedTuple):
+    surprisal: float  # -ln of its frequency
+    is_word: bool
+
+
+@cache
+def _frequencies() -> dict[str, float]:
+    frequencies: dict[str, float] = get_frequency_dict("en", "large")
+    return frequencies
+
+
+@lru_cache(1 << 14)
+def look_up(word: str) -> Entry:
+    frequencies = _frequencies()
+    folded = unicodedata.normalize("NFKC", word).casefold()
+    frequency = frequencies.get(folded, 0)
+    if not frequency and folded.endswith("'s"):
+        owner = look_up(folded[:-2])
+        return Entry(owner.surprisal + math.log(50), owner.is_word)
+    is_typo = (
+        0 < frequency < _TYPO_BELOW
+        and len(folded) in _TYPO_LENGTHS
+        and any(frequencies.get(near, 0) > _TYPO_RATIO * frequency for near in _slips(folded))
+    )
+    return Entry(-math.log(frequency or _RAREST), bool(frequency) and not is_typo)
+
+
+def _slips(word: str) -> list[str]:
+    """All that is one letter dropped, added, changed or swapped away, its ending apart."""
+    slips = []
+    # "hoarded" is not a slip for "hoarder", nor "gulls" for "gull".
+    for place in range(len(word) - 1):
+        head, tail = word[:place], word[place:]
+        slips += [head + tail[1:], head + tail[1] + tail[0] + tail[2:]]
+        slips += [
+            head + letter + rest for letter in string.ascii_lowercase for rest in (tail, tail[1:])
+        ]
+    return slips

@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+
+from cnstudio.corpus import index
+from cnstudio.corpus.anchors import choose_anchors
+from cnstudio.corpus.index import NeighbourIndex
+from cnstudio.metrics import unit_rows
+
+NONE = np.array([], np.intp)
+
+
+def random_vectors(seed, count=500):
+    return unit_rows(np.random.default_rng(seed).normal(size=(count, 16)).astype(np.float32))
+
+
+def assert_exact(found, vectors):
+    for query in random_vectors(99, 10):
+        assert list(found.nearest(query, 10, NONE)) == list(np.argsort(-(vectors @ query))[:10])
+
+
+def test_an_intact_cache_is_reused(tmp_path, monkeypatch):
+    vectors = random_vectors(0)
+    NeighbourIndex(vectors, tmp_path / "é")
+    monkeypatch.delattr(index, "_build")
+    assert_exact(NeighbourIndex(vectors, tmp_path / "é"), vectors)
+
+
+@pytest.mark.parametrize("damage", ["emptied", "truncated", "altered", "another's"])
+def test_a_damaged_cache_is_rebuilt(tmp_path, damage):
+    vectors = random_vectors(0)
+    file = NeighbourIndex(vectors, tmp_path).cache_file
+    good = file.read_bytes()
+    spoilt = {
+        "emptied": b"",
+        "truncated": good[:9000],
+        "altered": good[:30_000] + bytes(5000) + good[35_000:],
+        "another's": NeighbourIndex(random_vectors(1), tmp_path).cache_file.read_bytes(),
+    }[damage]
+    file.write_bytes(spoilt)
+    assert_exact(NeighbourIndex(vectors, tmp_path), vectors)
+    assert file.read_bytes() != spoilt
+
+
+def test_an_unwritable_cache_does_no_harm(tmp_path):
+    (tmp_path / "file").touch()
+    assert_exact(NeighbourIndex(random_vectors(0), tmp_path / "file"), random_vectors(0))
+
+
+def test_silhouette_finds_the_number_of_topics():
+    topics = random_vectors(0, 12)
+    anchors = choose_anchors(
+        unit_rows(np.repeat(topics, 20, axis=0) + 0.1 * random_vectors(1, 240))
+    )
+    assert len(anchors) == 12
+    assert (anchors @ topics.T).max(axis=0).min() > 0.99
+    assert np.linalg.norm(anchors, axis=1) == pytest.approx(1)

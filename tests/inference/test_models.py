@@ -1,0 +1,75 @@
+"""Our own inference against the reference implementations, on real texts."""
+
+import numpy as np
+import pytest
+
+from cnstudio.cli import selftest
+from cnstudio.inference.language_model import tokenise
+from cnstudio.progress import finish
+from cnstudio.text.normalise import normalise
+from tests.support import SHORT_STORY, STORY, data_rows
+from tests.yardsticks import reference_embeddings, reference_perplexities
+
+
+@pytest.fixture(scope="module")
+def real_texts(models):
+    texts = [row["Story"] for row in data_rows("dsi-study1.csv")[::15]]
+    texts += [row["text"] for row in data_rows("fiction-passages.csv")[::250]]
+    clean = [normalise(text).text for text in texts]
+    return [text for text in clean if models.passage_encoder.fits(text)]
+
+
+def test_perplexity_is_within_3_percent_of_transformers(real_texts, score):
+    *expected, sample = reference_perplexities([*real_texts, STORY])
+    ours = np.array([score(text).perplexity for text in real_texts])
+    assert np.mean(np.abs(ours / expected - 1)) <= 0.03
+    assert sample == pytest.approx(selftest.SAMPLE_PERPLEXITY, abs=0.01)
+
+
+def test_embeddings_match_sentence_transformers(real_texts, models):
+    assert max(len(text.split()) for text in real_texts) > 150  # past the tokenizer file's cut
+    ours = np.stack([models.passage_encoder.embed(text) for text in real_texts])
+    assert np.sum(ours * reference_embeddings(real_texts), axis=1).min() >= 0.9999
+
+
+def test_dsi_matches_the_published_script_on_all_of_study_1(measurer):
+    rows = data_rows("dsi-study1.csv")
+    ours = np.array([finish(measurer.dsi(normalise(row["Story"]).text)) for row in rows])
+    assert len(rows) == 179
+    assert np.abs(ours - [float(row["DSI_script_rerun"]) for row in rows]).max() <= 0.0001
+    assert np.corrcoef(ours, [float(row["StoryRaterMean"]) for row in rows])[0, 1] >= 0.76
+
+
+def test_a_sentence_is_encoded_the_same_whatever_its_batch_mates(models):
+    ((alone,),) = models.word_encoder.encode(["The gulls queued"])
+    ((_, packed, _),) = models.word_encoder.encode(["Late again", "The gulls queued", "By noon"])
+    assert packed.vectors == pytest.approx(alone.vectors, abs=1e-4)
+
+
+def test_a_sentence_past_the_window_keeps_every_piece(models):
+    parts = [part for run in models.word_encoder.encode(["sea " * 600]) for part in run]
+    assert [(len(part.vectors), part.is_last) for part in parts] == [(1020, False), (180, True)]
+
+
+def test_typed_control_tokens_stay_text(models):
+    assert models.language.start_token not in models.language.tokenise("a <|endoftext|> b")
+    assert not models.passage_encoder.fits("[SEP] " * 100)
+
+
+def test_tokens_map_to_their_characters(models):
+    passage = "A café 😀 opened"
+    tokens = tokenise(models.language, passage)
+    ends = "".join(passage[index] for index in tokens.last_characters)
+    assert ends.startswith("Aé")
+    assert ends.endswith("😀d")
+
+
+def test_a_reader_survives_being_interrupted_by_another_passage(models):
+    reader = models.reader("default")
+    story, other = map(models.language.tokenise, (STORY, SHORT_STORY))
+    expected = finish(reader.surprisals(story))
+    finish(reader.surprisals(other))
+    interrupted = reader.surprisals(story)
+    next(interrupted)
+    finish(reader.surprisals(other))
+    assert finish(interrupted) == pytest.approx(expected, abs=0.05)

@@ -1,0 +1,83 @@
+import random
+
+import pytest
+
+from cnstudio.scoring.scores import SENSELESS, Verdict
+from tests.support import (
+    SHORT_STORY,
+    STORY,
+    data_rows,
+    keyboard_mash,
+    random_words,
+    shuffled,
+    with_typos,
+)
+
+
+def assert_guarded(story, score, rng):
+    own = score(story)
+    assert own.verdict not in SENSELESS
+    for salad in (shuffled(story, rng), random_words(own.words, rng)):
+        assert score(salad).verdict is Verdict.NOISE
+        assert score(salad).guarded_cn < own.guarded_cn
+
+
+@pytest.mark.parametrize("story", [STORY, SHORT_STORY], ids=["sample", "short"])
+def test_shuffled_and_random_words_are_noise(score, story):
+    assert_guarded(story, score, random.Random(0))
+
+
+def test_they_are_noise_for_real_stories_too(score):
+    for row in data_rows("dsi-study1.csv")[::15]:
+        assert_guarded(row["Story"], score, random.Random(row["ID"]))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (keyboard_mash(30, random.Random(0)), {Verdict.NOISE}),
+        (keyboard_mash(30, random.Random(0)).title(), {Verdict.NOISE}),
+        ("The stamp went on the letter. " * 12, {Verdict.DEGRADED}),
+        ("honey " * 40, SENSELESS),
+        (" ".join(map(str, range(100, 130))), SENSELESS),
+        (
+            "Der Leuchtturm war seit elf Jahren dunkel, als die Bienen einzogen. Sie bauten ihre "
+            "Waben in der großen Linse, und im August war der ganze Raum schwer von Honig.",
+            SENSELESS,
+        ),
+    ],
+    ids=["mash", "capitalised mash", "one phrase", "one word", "numbers", "german"],
+)
+def test_other_non_prose_earns_next_to_nothing(score, text, expected):
+    assert score(text).verdict in expected
+    assert score(text).guarded_cn < score(SHORT_STORY).guarded_cn / 10
+
+
+def test_typos_raise_perplexity_but_earn_no_surprise(score):
+    clean, sloppy = score(STORY), score(with_typos(STORY, random.Random(0), share=0.2))
+    assert sloppy.perplexity > 1.3 * clean.perplexity
+    assert sloppy.sense > 0.9
+    assert (
+        sloppy.surprise_rank - clean.surprise_rank
+        < 0.5 * (sloppy.percentiles["perplexity"] - clean.percentiles["perplexity"]) / 100
+    )
+
+
+def test_a_sentence_of_random_words_lowers_the_score(score):
+    clean, padded = score(STORY), score(f"{STORY} {random_words(12, random.Random(0))}")
+    assert padded.cn > clean.cn
+    assert padded.guarded_cn < clean.guarded_cn
+    assert 0.85 < padded.sense < 0.97
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SHORT_STORY.lower().replace(",", "").replace(".", ""),
+        SHORT_STORY.upper(),
+        "Zorvath drew his blade and turned to Quelindra. They had reached the gates of Myrrhun.",
+    ],
+    ids=["against the clock", "capitals", "invented names"],
+)
+def test_honest_but_unusual_writing_makes_sense(score, text):
+    assert score(text).verdict not in SENSELESS

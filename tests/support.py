@@ -1,0 +1,82 @@
+"""Texts and helpers that tests and benchmarks share."""
+
+import csv
+import io
+import os
+import random
+import string
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from wordfreq import top_n_list
+
+from cnstudio.locations import SAMPLE_STORY
+
+ROOT = Path(__file__).parent.parent
+DATA = Path(os.environ.get("CNSTUDIO_TEST_DATA", ROOT.parent / "shared" / "data"))
+
+STORY = SAMPLE_STORY.read_text(encoding="utf-8").strip()
+SHORT_STORY = (
+    "The ferry was late again, so Ines taught the gulls to queue. "
+    "By noon they had elected a spokesman, and he wanted to see her ticket."
+)
+
+
+def data_rows(name):
+    if not (DATA / name).exists():
+        pytest.skip(f"{name} is other people's writing and is not in {DATA}; see CONTRIBUTING.md")
+    with (DATA / name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def shuffled(text, rng):
+    words = text.split()
+    rng.shuffle(words)
+    return " ".join(words)
+
+
+def random_words(count, rng):
+    """Drawn evenly from the 20,000 commonest English words, and set out as sentences."""
+    words = rng.choices([word for word in top_n_list("en", 20_000) if word.isalpha()], k=count)
+    sentences = (" ".join(words[start : start + 12]) for start in range(0, count, 12))
+    return " ".join(f"{sentence.capitalize()}." for sentence in sentences)
+
+
+def keyboard_mash(count, rng):
+    lengths = [rng.randint(3, 9) for _ in range(count)]
+    return " ".join("".join(rng.choices(string.ascii_lowercase, k=length)) for length in lengths)
+
+
+def with_typos(text, rng, share=0.1):
+    """Two inner letters swapped in that share of the longer words."""
+    words = text.split(" ")
+    for index, word in enumerate(words):
+        if len(word) > 4 and word.isalpha() and rng.random() < share:
+            at = rng.randrange(1, len(word) - 2)
+            words[index] = word[:at] + word[at + 1] + word[at] + word[at + 2 :]
+    return " ".join(words)
+
+
+def long_text(paragraphs, seed=0):
+    """The sample's sentences in random orders, each paragraph made distinct by a number."""
+    rng = random.Random(seed)
+    sentences = [f"{sentence.strip('.')}." for sentence in " ".join(STORY.split()).split(". ")]
+    return "\n\n".join(
+        " ".join([*rng.sample(sentences, rng.randint(1, 5)), f"That was day {day}."])
+        for day in range(paragraphs)
+    )
+
+
+def cnstudio(*arguments, **environment):
+    """Run the real command. The result's `rows` are its standard output, read as CSV."""
+    result = subprocess.run(
+        [sys.executable, "-m", "cnstudio", *map(str, arguments)],
+        capture_output=True,
+        cwd=ROOT,
+        env={**os.environ, **{name: str(value) for name, value in environment.items()}},
+    )
+    result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
+    result.rows = list(csv.DictReader(io.StringIO(result.stdout, newline="")))
+    return result
