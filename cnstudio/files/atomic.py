@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from cnstudio.errors import UserError
+
 
 def write_atomically(path: Path, data: bytes) -> None:
     if path.exists() and not path.is_file():
@@ -20,3 +22,10 @@ def write_atomically(path: Path, data: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_for_user(path: Path, data: bytes) -> None:
+    try:
+        write_atomically(path, data)
+    except OSError as error:
+        raise UserError(f"Could not write {path}: {error.strerror}.") from None

@@ -1,0 +1,23 @@
+"""Chooses between the window and the command line. The worker imports it too, so it stays light."""
+
+import multiprocessing
+import sys
+from pathlib import Path
+
+
+def main() -> int:
+    multiprocessing.freeze_support()  # in a frozen app, this is where a worker turns off
+    arguments = sys.argv[1:]
+    # Commands have no extension, so a mistyped one gets the usage and not an empty window.
+    if not arguments or (len(arguments) == 1 and Path(arguments[0]).suffix):
+        from cnstudio.cli.console import run_command
+        from cnstudio.ui.app import run_app
+
+        return run_command(lambda: run_app(Path(arguments[0]) if arguments else None))
+    from cnstudio.cli.main import run_cli
+
+    return run_cli(arguments)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

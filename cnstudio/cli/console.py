@@ -1,0 +1,73 @@
+"""Results go to standard output, and progress and messages to standard error."""
+
+import io
+import os
+import sys
+import time
+from collections.abc import Callable
+from typing import Self
+
+from cnstudio.errors import UserError
+from cnstudio.files.export import Row, delimited_line
+from cnstudio.progress import Progress, TimeLeft
+
+_INTERRUPTED = 130
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def print_row(row: Row) -> None:
+    print(delimited_line(row).removesuffix("\r\n"), flush=True)
+
+
+def run_command(command: Callable[[], int]) -> int:
+    """Bad input gives one message and a non-zero exit, never a traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Whatever the locale, and without touching the line ends inside a cell.
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    try:
+        return command()
+    except BrokenPipeError:  # as in `cnstudio score ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (UserError, OSError) as error:
+        say(f"cnstudio: {error}")
+    except KeyboardInterrupt:
+        say("cnstudio: interrupted.")
+        return _INTERRUPTED
+    return 1
+
+
+class ProgressLine:
+    """Rewrites one line on a terminal. A log gets a line now and then."""
+
+    def __init__(self) -> None:
+        self._on_terminal = sys.stderr.isatty()
+        self._time_left = TimeLeft()
+        self._shown_at = time.monotonic()
+        self._width = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.clear()
+
+    def show(self, progress: Progress) -> None:
+        parts = [
+            f"{progress.activity}: {progress.fraction:.0%}",
+            self._time_left.describe(progress),
+        ]
+        line = ", ".join(filter(None, parts))
+        if self._on_terminal:
+            print(f"\r{line:{self._width}}", end="", file=sys.stderr, flush=True)
+            self._width = len(line)
+        elif time.monotonic() - self._shown_at > 5:
+            say(line)
+            self._shown_at = time.monotonic()
+
+    def clear(self) -> None:
+        if self._width:
+            print(f"\r{'':{self._width}}\r", end="", file=sys.stderr, flush=True)
+            self._width = 0

@@ -1,0 +1,23 @@
+"""From a user's file to text."""
+
+from pathlib import Path
+
+from bs4.dammit import UnicodeDammit
+
+from cnstudio.errors import UserError
+
+
+def read_text_file(path: Path, limit_megabytes: int) -> str:
+    """UTF-8, UTF-16 with its byte order mark, or Windows-1252."""
+    limit = limit_megabytes * 1_000_000
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise UserError(f"Could not read {path}: {error.strerror}.") from None
+    if len(data) > limit:
+        raise UserError(f"{path} is over the limit of {limit_megabytes} MB. Split it into parts.")
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise UserError(f"{path} is not plain text. Save it as UTF-8 text and try again.")
+    return text

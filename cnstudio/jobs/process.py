@@ -1,0 +1,73 @@
+"""Inside the worker process: one step at a time of the most urgent job."""
+
+import os
+import signal
+import traceback
+from collections.abc import Generator
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import psutil
+
+from cnstudio.errors import UserError
+from cnstudio.jobs.messages import Done, Event, Failed, JobCrashedError, Request, Update
+
+if TYPE_CHECKING:
+    from cnstudio.jobs.workshop import Workshop
+
+_Running = tuple[Request, Generator[object, None, object]]
+
+
+def serve(connection: Connection) -> None:
+    _settle_in()
+    from cnstudio.jobs.workshop import Workshop
+
+    # The pipe closes when the owner ends, however it ends, and so no worker is left behind.
+    with suppress(EOFError, OSError):
+        _work(connection, Workshop())
+
+
+def _settle_in() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the owner's to handle
+    # The models have their own threads, which these libraries' pools would compete with.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
+    with suppress(psutil.Error):  # the window comes first when the cores are busy
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
+    if os.name == "posix":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would hold the text
+
+
+def _work(connection: Connection, workshop: "Workshop") -> None:
+    lanes: dict[str, _Running] = {}
+    while True:
+        while not lanes or connection.poll():
+            request: Request = connection.recv()
+            if superseded := lanes.pop(request.lane, None):
+                superseded[1].close()
+            if request.job is not None:
+                lanes[request.lane] = request, request.job.run(workshop, request.lane)
+        request, steps = min(lanes.values(), key=lambda run: (run[0].priority, run[0].ticket))
+        event = _step(request.ticket, steps)
+        if isinstance(event, Done | Failed):
+            del lanes[request.lane]
+        if event is not None:
+            connection.send(event)
+
+
+def _step(ticket: int, steps: Generator[object, None, object]) -> Event | None:
+    try:
+        value = next(steps)
+    except StopIteration as end:
+        return Done(ticket, end.value)
+    except UserError as error:
+        return Failed(ticket, error)
+    except Exception as error:
+        # Not the exception's own message, which can quote the text.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        fault = f"{type(error).__name__} in {Path(place.filename).name}, line {place.lineno}"
+        return Failed(ticket, JobCrashedError(f"The work stopped on an internal error ({fault})."))
+    return None if value is None else Update(ticket, value)

@@ -1,0 +1,140 @@
+"""The real command, in its own process."""
+
+import csv
+import json
+
+import pytest
+
+from cnstudio.inference import prepared
+from cnstudio.inference.catalogue import Role, default_model
+from tests.support import SHORT_STORY, cnstudio
+
+CONTRACT = (
+    "words guarded_cn verdict sense surprise_rank dsi cn perplexity surprise retention alignment "
+    "generativity coherence status"
+)
+# Loaded by every Python process of the command, the worker included.
+NO_NETWORK = """
+import os, sys
+def forbid(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.sendto"):
+        os._exit(99)
+    if event == "import" and arguments[0] in ("torch", "PySide6"):
+        os._exit(98)
+sys.addaudithook(forbid)
+"""
+
+
+@pytest.fixture
+def story(tmp_path):
+    path = tmp_path / "story é.txt"
+    path.write_text(SHORT_STORY, encoding="utf-8")
+    return path
+
+
+@pytest.fixture
+def table(tmp_path):
+    path = tmp_path / "table.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(
+            [
+                ["id", "Story", "dsi"],
+                ["007", SHORT_STORY, "1.50"],
+                ["007", "", ""],
+                ["9", "😀\r\n!", ""],
+            ]
+        )
+    return path
+
+
+def link_model(role, folder):
+    spec = default_model(role)
+    folder.mkdir()
+    (folder / spec.name).symlink_to(prepared.model_folder(spec))
+
+
+def test_a_document_is_scored_without_network_or_pytorch_and_leaves_no_text(
+    story, tmp_path, score, home
+):
+    (tmp_path / "sitecustomize.py").write_text(NO_NETWORK)
+    result = cnstudio("score", story, PYTHONPATH=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
+    (row,) = result.rows
+    assert list(row)[:15] == ["file", *CONTRACT.split()]
+    expected = score(SHORT_STORY)
+    assert (row["file"], row["status"], row["verdict"]) == (str(story), "ok", expected.verdict)
+    for name in ("guarded_cn", "dsi", "perplexity", "coherence"):
+        assert float(row[name]) == pytest.approx(getattr(expected, name), rel=1e-5)
+    assert row["corpus"] == expected.provenance.corpus
+    assert {path.parent.name for path in home.rglob("*") if path.is_file()} == {"indexes"}
+
+
+def test_a_table_keeps_its_rows_and_columns(table):
+    result = cnstudio("score", table, LC_ALL="C", PYTHONUTF8=0)
+    assert [list(row.values())[:3] for row in result.rows] == [
+        ["007", SHORT_STORY, "1.50"],
+        ["007", "", ""],
+        ["9", "😀\r\n!", ""],
+    ]
+    assert [row["status"] for row in result.rows] == ["ok", "empty", "no_words"]
+    assert [bool(row["dsi_2"]) for row in result.rows] == [True, False, False]
+    assert "dsi is in dsi_2" in result.stderr
+
+
+def test_dsi_alone_needs_one_model_and_several_files_join(story, table, tmp_path, score):
+    link_model(Role.DSI, tmp_path / "models")
+    output = tmp_path / "scores.jsonl"
+    result = cnstudio(
+        "score", story, table, "--only", "dsi", "-o", output, CNSTUDIO_MODELS=tmp_path / "models"
+    )
+    assert (result.returncode, result.stdout) == (0, "")
+    rows = [json.loads(line) for line in output.read_text().splitlines()]
+    assert [(row["file"], row["id"]) for row in rows[:2]] == [(str(story), ""), (str(table), "007")]
+    assert rows[0]["dsi_2"] == rows[1]["dsi_2"] == pytest.approx(score(SHORT_STORY).dsi, abs=1e-6)
+    assert (rows[0]["status"], rows[0]["cn"]) == ("ok", None)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("score absent.txt", "No such file"),
+        ("score docs", "is a folder"),
+        ("score run.py", "Save it as"),
+        ("score {table} --corpus poetry", "Available: fiction"),
+        ("score {table} --text-column essay", "'id', 'Story', 'dsi'"),
+        ("score {table} -o {table}", "one of the inputs"),
+        ("score {table} -o out.pdf", ".xlsx"),
+        ("score README.md", "cnstudio models prepare"),
+        ("selftest", "cnstudio models prepare"),
+        ("models add README.md", "not a GGUF model"),
+    ],
+)
+def test_bad_input_gives_one_message(table, no_models, arguments, cause):
+    result = cnstudio(*(argument.format(table=table) for argument in arguments.split()))
+    assert result.returncode == 1
+    assert cause in result.stderr
+    assert len(result.stderr.splitlines()) == 1
+
+
+def test_a_mistyped_command_gives_the_usage():
+    result = cnstudio("scroe")
+    assert (result.returncode, "usage:" in result.stderr) == (2, True)
+
+
+def test_a_gguf_file_is_added_and_listed(tmp_path):
+    gguf = prepared.model_folder(default_model(Role.LANGUAGE)) / prepared.GGUF_FILE
+    link_model(Role.ENCODER, tmp_path / "models é")
+    folder = {"CNSTUDIO_MODELS": tmp_path / "models é"}
+    truncated = tmp_path / "truncated.gguf"
+    truncated.write_bytes(gguf.read_bytes()[:50_000_000])
+    assert "damaged" in cnstudio("models", "add", truncated, **folder).stderr
+    assert cnstudio("models", "add", gguf, **folder).returncode == 0
+    listed = cnstudio("models", "list", **folder).rows
+    assert [row["state"] for row in listed] == ["missing", "ready", "missing", "ready"]
+    assert listed[-1]["name"].startswith("model-")
+
+
+def test_selftest_passes():
+    result = cnstudio("selftest")
+    assert result.returncode == 0
+    assert [row["result"] for row in result.rows] == ["ok"] * 5

@@ -1,0 +1,59 @@
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from cnstudio.drafts.library import LIBRARY_FILE, Library, title
+from cnstudio.errors import UserError
+
+
+def test_the_last_opened_draft_comes_back_whole(tmp_path):
+    folder, body = tmp_path / "a b é #?%20", "'); DROP TABLE drafts; --\u2029😀\xa0\x00 end "
+    with closing(Library(folder)) as library:
+        first = replace(library.latest(), body=body, cursor=3)
+        library.save(first)
+        library.create("Second", "notes")
+        library.open(first.id)
+    with closing(Library(folder)) as library:
+        assert library.latest() == first
+        assert [name for _, name in library.titles()] == ["'); DROP TABLE drafts; --", "notes"]
+
+
+def test_titles():
+    assert title("", "") == "Untitled"
+    assert title("", "word " * 30) == "word " * 8 + "word…"
+
+
+def test_a_second_instance_is_refused_until_the_first_closes(tmp_path):
+    with closing(Library(tmp_path)), pytest.raises(UserError, match="already open"):
+        Library(tmp_path)
+    Library(tmp_path).close()
+
+
+def run_sql(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute(statement)
+
+
+def from_a_newer_release(path):
+    Library(path.parent).close()
+    run_sql(path, "INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('drafts', 'later')")
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (from_a_newer_release, "newer CN Studio"),
+        (lambda path: run_sql(path, "CREATE TABLE other (x)"), "not a CN Studio draft library"),
+        (lambda path: path.write_bytes(b"damaged " * 100), "not a database"),
+    ],
+    ids=["newer", "foreign", "damaged"],
+)
+def test_a_file_that_cannot_be_used_is_refused_untouched(tmp_path, make, cause):
+    path = tmp_path / LIBRARY_FILE
+    make(path)
+    before = path.read_bytes()
+    with pytest.raises(UserError, match=cause):
+        Library(tmp_path)
+    assert path.read_bytes() == before

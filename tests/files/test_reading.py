@@ -1,0 +1,107 @@
+import pytest
+
+from cnstudio.errors import UserError
+from cnstudio.files.documents import read_document, write_document
+from cnstudio.files.tables import read_table
+from cnstudio.text.normalise import normalise
+
+TEXT = "“Café,” she said; it’s open."
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="file.csv", encoding="utf-8"):
+        path = tmp_path / name
+        path.write_bytes(content.encode(encoding) if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_encodings(saved, encoding):
+    assert read_document(saved(TEXT, "story.TXT", encoding)) == TEXT
+    assert read_table(saved(f'text,id\r\n"{TEXT}",1\r\n', encoding=encoding)).texts == [TEXT]
+
+
+def test_a_text_that_mentions_an_encoding_is_not_read_in_it(saved):
+    text = f'<?xml version="1.0" encoding="koi8-r"?> {TEXT}'
+    assert read_document(saved(text, "story.txt", "cp1252")) == text
+
+
+def test_an_empty_file_is_an_empty_text(saved):
+    assert read_document(saved(b"", "story.txt")) == ""
+    assert read_document(saved(b"\xef\xbb\xbf", "story.txt")) == ""
+
+
+def test_markdown_is_read_without_its_marks(saved):
+    markdown = "# Bees\n\nThey *built* a [comb](x.html) &\nleft <b>.\n\n---\n\n    Then rain."
+    text = read_document(saved(markdown, "story.md"))
+    assert normalise(text).text == "Bees\n\nThey built a comb & left <b>.\n\nThen rain."
+
+
+def test_a_saved_copy_reads_back_as_the_same_text(tmp_path):
+    draft = "One 😀\u2028still one\u2029Two"
+    write_document(tmp_path / "copy.txt", draft)
+    assert normalise(read_document(tmp_path / "copy.txt")).text == normalise(draft).text
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "cause"),
+    [
+        (b"PK\x03\x04\x00\x00", "story.txt", "not plain text"),
+        (b"text", "story.docx", "Save it as .txt"),
+        (b"a" * 10_000_001, "story.txt", "limit of 10 MB"),
+    ],
+    ids=["binary", "format", "size"],
+)
+def test_unreadable_documents_name_the_cause(saved, content, name, cause):
+    with pytest.raises(UserError, match=cause):
+        read_document(saved(content, name))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,text\n007,"a, b"\n1E5,"c\nd"\n007,\n',
+        'id;Text \r\n007;a, b\r\n1E5;"c\nd"\r\n007;\r\n',
+        'id\tSTORY\n007\ta, b\n1E5\t"c\nd"\n007',
+        'sep=;\nid;text\n007;a, b\n1E5;"c\nd"\n007;\n',
+        'Story\n\nid,story\n007,"a, b"\n,\n\n1E5,"c\nd",,\n007,\n,\n',
+    ],
+    ids=["clean", "semicolons", "tabs", "sep line", "title and empty rows"],
+)
+def test_tables_as_people_save_them(saved, content):
+    table = read_table(saved(content))
+    assert table.rows == [["007", "a, b"], ["1E5", "c\nd"], ["007", ""]]
+    assert table.texts == ["a, b", "c\nd", ""]
+
+
+def test_a_single_column_keeps_its_commas_and_its_empty_texts(saved):
+    table = read_table(saved('text\nWell, then; go\n""\n"quoted, too"\n'))
+    assert table.texts == ["Well, then; go", "", "quoted, too"]
+
+
+def test_naming_the_column_finds_a_header_under_notes_as_wide_as_itself(saved):
+    assert read_table(saved("Exported,today\nid,text\n1,a\n"), "text").rows == [["1", "a"]]
+
+
+def test_a_named_column_wins_over_the_usual_ones(saved):
+    assert read_table(saved("text,Answer 1\nno,yes\n"), "answer 1").texts == ["yes"]
+
+
+@pytest.mark.parametrize(
+    ("content", "column", "cause"),
+    [
+        ("", None, "is empty"),
+        ("id,kind,essay\n1,story,a\n", None, "no column .* 'id', 'kind', 'essay'.*--text-column"),
+        ("id,text\n1,a\n", "essay", "no column named 'essay'"),
+        ("story,text\na,b\n", None, "more than one column"),
+        ("id,text\n1,a\n2,b, c\n", None, "Line 3 .* 3 cells"),
+        ('id,text\n1,a\n2,"b\n3,c\n', None, "line 3 .* quotation mark"),
+    ],
+    ids=["empty", "unknown", "absent", "two", "unquoted comma", "unclosed quote"],
+)
+def test_ambiguous_tables_name_the_cause(saved, content, column, cause):
+    with pytest.raises(UserError, match=cause):
+        read_table(saved(content), column)

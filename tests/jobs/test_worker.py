@@ -1,0 +1,102 @@
+import queue
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from cnstudio.errors import UserError
+from cnstudio.jobs.messages import Done, JobCrashedError, Priority, Update
+from cnstudio.jobs.tasks import ScoreText
+from cnstudio.jobs.worker import BlockingWorker, Worker
+from tests.jobs.faulty_jobs import Count, Fail
+from tests.support import ROOT, STORY
+
+ENDLESS = Count(10**9)
+
+
+@pytest.fixture
+def events():
+    return queue.SimpleQueue()
+
+
+@pytest.fixture
+def worker(events):
+    worker = Worker(events.put)
+    yield worker
+    worker.close()
+
+
+def until(events, kind, ticket):
+    seen = [events.get(timeout=120)]
+    while not (isinstance(seen[-1], kind) and seen[-1].ticket == ticket):
+        seen.append(events.get(timeout=120))
+    return seen
+
+
+def test_a_new_request_supersedes_the_old_one(worker, events):
+    until(events, Update, worker.submit("draft", ENDLESS))
+    waiting = worker.submit("draft", ENDLESS)
+    seen = until(events, Done, worker.submit("draft", Count(1)))
+    assert not any(isinstance(event, Done) and event.ticket == waiting for event in seen)
+    assert events.empty()
+
+
+def test_typing_outranks_background_work_which_then_goes_on(worker, events):
+    background = worker.submit("batch", ENDLESS)
+    until(events, Update, background)
+    typing = worker.submit("draft", Count(5), Priority.TYPING)
+    tickets = [event.ticket for event in until(events, Done, typing)]
+    assert tickets[-6:] == [typing] * 6
+    assert until(events, Update, background)[-1].value > 0
+
+
+def test_cancelling_frees_the_worker(worker, events):
+    until(events, Update, worker.submit("batch", ENDLESS))
+    worker.submit("batch", None)
+    assert until(events, Done, worker.submit("other", Count(1)))[-1].value == worker.pid
+
+
+def test_submitting_does_not_wait_for_a_stuck_worker(worker, events):
+    until(events, Done, worker.submit("draft", Count(0)))
+    process = psutil.Process(worker.pid)
+    process.suspend()
+    tickets = [worker.submit("draft", Count(0, "x" * 5_000_000)) for _ in range(5)]
+    process.resume()
+    assert [event.ticket for event in until(events, Done, tickets[-1])] == tickets[-1:]
+
+
+def test_a_killed_worker_restarts_and_finishes_the_job(worker, events, score):
+    ticket = worker.submit("draft", ScoreText(STORY, "fiction"))
+    until(events, Update, ticket)
+    killed = worker.pid
+    psutil.Process(killed).kill()
+    scores = until(events, Done, ticket)[-1].value
+    assert worker.pid != killed
+    assert scores.guarded_cn == pytest.approx(score(STORY).guarded_cn, rel=0.01)
+
+
+def test_failures_are_reported_without_the_text_and_the_next_job_runs():
+    with BlockingWorker() as worker:
+        with pytest.raises(UserError, match=r"Do this\."):
+            worker.run(Fail("refuse"))
+        with pytest.raises(JobCrashedError, match="KeyError") as raised:
+            worker.run(Fail("bug"))
+        assert "participant" not in str(raised.value)
+        with pytest.raises(JobCrashedError, match="keeps stopping"):
+            worker.run(Fail("abort"))
+        assert worker.run(Count(1))
+
+
+def test_the_worker_ends_when_its_owner_is_killed():
+    owner_code = (
+        "from cnstudio.jobs.worker import BlockingWorker; from tests.jobs.faulty_jobs import Count;"
+        "print(BlockingWorker().run(Count(1)), flush=True); input()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", owner_code], cwd=ROOT, **pipes) as owner:
+        orphan = psutil.Process(int(owner.stdout.readline()))
+        owner.kill()
+        # The worker shares the pipe, which therefore closes only when it has ended too.
+        assert owner.communicate(timeout=60)[0] == b""
+    assert orphan.pid != owner.pid
