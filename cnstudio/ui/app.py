@@ -1,0 +1,41 @@
+"""Starting the app."""
+
+import signal
+from contextlib import closing
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from cnstudio.drafts.library import Library
+from cnstudio.errors import UserError
+from cnstudio.locations import home_folder
+from cnstudio.ui.theme import follow_system_theme
+from cnstudio.ui.widgets import message_box
+from cnstudio.ui.window import Window
+
+_SMALLEST_FONT_POINTS = 10
+
+
+def run_app(file: Path | None) -> int:
+    # Python would not see Ctrl+C while Qt waits. The draft is saved as it is typed.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    app = QApplication(["cnstudio"])
+    set_up(app)
+    try:
+        with closing(Library(home_folder())) as library:
+            window = Window(library)
+            window.show()
+            if file:
+                window.write.desk.open_file(file)
+            return app.exec()
+    except UserError as error:
+        message_box(None, str(error)).exec()
+        raise
+
+
+def set_up(app: QApplication) -> None:
+    app.setApplicationName("CN Studio")
+    font = app.font()
+    font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_FONT_POINTS))
+    app.setFont(font)
+    follow_system_theme(app)

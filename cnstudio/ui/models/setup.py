@@ -1,0 +1,99 @@
+"""The offer to fetch the models, and its progress."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QProgressBar, QPushButton, QVBoxLayout, QWidget
+
+from cnstudio.errors import UserError
+from cnstudio.inference import prepared
+from cnstudio.inference.catalogue import catalogue
+from cnstudio.ui.models.preparation import Preparation
+from cnstudio.ui.widgets import label
+
+_BAR_STEPS = 1000
+
+
+class Setup(QWidget):
+    def __init__(self, preparation: Preparation) -> None:
+        super().__init__()
+        self._preparation = preparation
+        self.heading = label(kind="heading", wrap=True)
+        self.explanation = label(wrap=True)
+        self.problem = label(kind="problem", wrap=True)
+        self.bar = QProgressBar(maximum=_BAR_STEPS, textVisible=False)
+        self.bar.setAccessibleName("Progress of the model download")
+        self.detail = label(kind="muted", wrap=True)
+        self.button = QPushButton()
+        self.button.setObjectName("primary")
+        self.button.clicked.connect(self._toggle)
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(12)
+        for widget in (self.heading, self.explanation, self.problem, self.bar, self.detail):
+            layout.addWidget(widget)
+        layout.addWidget(self.button, alignment=Qt.AlignmentFlag.AlignLeft)
+        layout.addStretch()
+        preparation.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        preparation = self._preparation
+        self.bar.setVisible(preparation.running)
+        self.detail.setVisible(preparation.running)
+        self.problem.setText(preparation.problem)
+        if preparation.running:
+            self._show_progress()
+        else:
+            try:
+                self._show_offer()
+            except UserError as error:
+                self._say("The models cannot be used", "", "Try again")
+                self.problem.setText(str(error))
+        self.problem.setVisible(bool(self.problem.text()))
+
+    def _say(self, heading: str, explanation: str, action: str) -> None:
+        self.heading.setText(heading)
+        self.explanation.setText(explanation)
+        self.button.setText(action)
+
+    def _show_progress(self) -> None:
+        self._say(
+            "Getting the models ready",
+            "You can write in the meantime. If you pause or quit, the download resumes later.",
+            "Pause",
+        )
+        progress = self._preparation.progress
+        self.bar.setValue(round(progress.fraction * _BAR_STEPS) if progress else 0)
+        if progress is None:
+            self.detail.setText("Checking what is here…")
+            return
+        amount = f"{prepared.megabytes(progress.done)} of {prepared.megabytes(progress.total)} MB"
+        pace = ", ".join(filter(None, [amount, self._preparation.time_left]))
+        self.detail.setText(f"{progress.activity}\n{pace}")
+
+    def _show_offer(self) -> None:
+        states = {spec: prepared.model_state(spec) for spec in catalogue()}
+        wanted = [spec for spec, state in states.items() if state is not prepared.State.READY]
+        if not wanted:
+            self._say(
+                "The models are ready",
+                "CN Studio now works without a network. Your writing never leaves this computer.",
+                "Verify checksums",
+            )
+            return
+        remaining = sum(map(prepared.remaining_bytes, wanted))
+        resuming = remaining < sum(spec.download_bytes for spec in wanted)
+        damaged = prepared.State.DAMAGED in states.values()
+        self._say(
+            "A model is damaged" if damaged else "One download, then it all works offline",
+            "Scores come from language models that run on this computer, so your writing never "
+            "leaves it. They are fetched from huggingface.co, checked against their checksums, "
+            f"and take {sum(spec.prepared_megabytes for spec in wanted)} MB of disk.\n\n"
+            "You can write without them, and your text is saved.",
+            f"{'Resume' if resuming else 'Download'} ({prepared.megabytes(remaining)} MB)",
+        )
+
+    def _toggle(self) -> None:
+        if self._preparation.running:
+            self._preparation.stop()
+        else:
+            self._preparation.start()

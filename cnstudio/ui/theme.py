@@ -1,0 +1,128 @@
+"""Light and dark. Blue and amber stay apart for colour-blind readers."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
+from PySide6.QtWidgets import QApplication
+
+from cnstudio.locations import RESOURCES
+
+
+@dataclass(frozen=True)
+class Theme:
+    page: str
+    panel: str
+    line: str
+    text: str
+    muted: str
+    faded: str
+    accent: str
+    on_accent: str
+    tint: str
+    warm: str
+
+
+LIGHT = Theme(
+    page="#fdfcf9",
+    panel="#f4f2ec",
+    line="#dcd8ce",
+    text="#24221f",
+    muted="#67635b",
+    faded="#aaa59a",
+    accent="#1f6397",
+    on_accent="#ffffff",
+    tint="#dde7ee",
+    warm="#a85400",
+)
+DARK = Theme(
+    page="#1b1c1f",
+    panel="#242629",
+    line="#3b3e44",
+    text="#e6e3dc",
+    muted="#a3a29d",
+    faded="#65676b",
+    accent="#79b8e8",
+    on_accent="#10202c",
+    tint="#2a3a48",
+    warm="#f2b04e",
+)
+
+_STYLE = """
+QMainWindow, QTextEdit, #page {{ background: {page}; }}
+#panel, #rail, QMenuBar {{ background: {panel}; }}
+QMenuBar {{ border-bottom: 1px solid {line}; }}
+QMenuBar::item {{ padding: 4px 10px; background: transparent; }}
+QMenuBar::item:selected {{ background: {tint}; }}
+#rail {{ border-right: 1px solid {line}; }}
+#side {{ border-left: 1px solid {line}; background: {panel}; }}
+#card {{ background: {panel}; border: 1px solid {line}; border-radius: 8px; }}
+#alert {{ background: {panel}; border-bottom: 2px solid {warm}; }}
+QLabel[kind="muted"] {{ color: {muted}; }}
+QLabel[kind="small"], QCheckBox {{ color: {muted}; font-size: {small}pt; }}
+QLabel[kind="heading"] {{ font-size: {heading}pt; font-weight: 600; }}
+QLabel[kind="figure"] {{ font-size: {figure}pt; }}
+QLabel[kind="problem"] {{ color: {warm}; }}
+QLabel[stale="true"] {{ color: {faded}; }}
+QToolButton {{ border: 1px solid transparent; border-radius: 7px; padding: 6px; color: {muted}; }}
+QToolButton::menu-indicator {{ image: none; }}
+QToolButton:hover {{ background: {tint}; }}
+QToolButton:checked {{ background: {tint}; color: {accent}; }}
+QPushButton {{
+    border: 2px solid {line}; border-radius: 7px; padding: 6px 14px; background: {page};
+}}
+QPushButton#primary {{
+    background: {accent}; border-color: {accent}; color: {on_accent}; font-weight: 600;
+}}
+QToolButton:focus, QPushButton:focus, QPushButton#primary:focus {{ border-color: {text}; }}
+QProgressBar {{ border: none; border-radius: 3px; background: {line}; max-height: 6px; }}
+QProgressBar::chunk {{ border-radius: 3px; background: {accent}; }}
+QScrollBar:vertical {{ width: 10px; background: transparent; }}
+QScrollBar::handle:vertical {{
+    background: {faded}; border-radius: 3px; margin: 2px; min-height: 32px;
+}}
+QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+"""
+
+
+def current_theme() -> Theme:
+    return DARK if QApplication.palette().base().color() == QColor(DARK.page) else LIGHT
+
+
+def follow_system_theme(app: QApplication) -> None:
+    def follow(scheme: Qt.ColorScheme) -> None:
+        apply_theme(app, DARK if scheme is Qt.ColorScheme.Dark else LIGHT)
+
+    app.setStyle("Fusion")
+    app.styleHints().colorSchemeChanged.connect(follow)
+    follow(app.styleHints().colorScheme())
+
+
+def apply_theme(app: QApplication, theme: Theme) -> None:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.panel))
+    for colour, roles in [
+        (theme.page, [role.Base, role.ToolTipBase]),
+        (theme.text, [role.Text, role.WindowText, role.ButtonText, role.ToolTipText]),
+        (theme.muted, [role.PlaceholderText]),
+        (theme.accent, [role.Highlight, role.Link, role.Accent]),
+        (theme.on_accent, [role.HighlightedText]),
+    ]:
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faded))
+    app.setPalette(palette)
+    # Sizes follow the system's font, so that a larger one enlarges everything.
+    size = app.font().pointSizeF()
+    sizes = {"small": size * 0.92, "heading": size * 1.25, "figure": size * 2.5}
+    app.setStyleSheet(_STYLE.format(**vars(theme), **sizes))
+
+
+def icon(name: str, colour: str = "currentColor") -> QIcon:
+    drawing = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8")
+    drawing = drawing.replace("currentColor", colour).replace("<svg", '<svg width="96" height="96"')
+    pixmap = QPixmap()
+    pixmap.loadFromData(drawing.encode())
+    return QIcon(pixmap)

@@ -1,0 +1,66 @@
+"""Saving as the writer types, without making a key wait for the disk."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from cnstudio.drafts.library import Draft, Library
+
+_SAVE_WITHIN_MS = 300
+_RETRY_MS = 3000
+
+
+class Autosave(QObject):
+    changed = Signal()
+    _attempted = Signal(int, object)
+
+    def __init__(self, parent: QObject, library: Library, snapshot: Callable[[], Draft]) -> None:
+        super().__init__(parent)
+        self.problem = ""
+        self._library = library
+        self._snapshot = snapshot
+        self._revision = self._saved_revision = 0
+        self._disk = ThreadPoolExecutor(1, "autosave")
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._save_in_background)
+        self._attempted.connect(self._record, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def saved(self) -> bool:
+        return self._saved_revision == self._revision
+
+    def note_edit(self) -> None:
+        self._revision += 1
+        # Not restarted by each key, or steady typing would never be saved.
+        if not self._timer.isActive():
+            self._timer.start(_SAVE_WITHIN_MS)
+        self.changed.emit()
+
+    def flush(self) -> bool:
+        """Save now, and say whether all the text is safe."""
+        self._record(self._revision, self._start_saving().exception())
+        return self.saved
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._disk.shutdown()
+
+    def _start_saving(self) -> Future[None]:
+        self._timer.stop()
+        return self._disk.submit(self._library.save, self._snapshot())
+
+    def _save_in_background(self) -> None:
+        revision = self._revision
+        self._start_saving().add_done_callback(
+            lambda attempt: self._attempted.emit(revision, attempt.exception())
+        )
+
+    def _record(self, revision: int, error: BaseException | None) -> None:
+        if error is None:
+            self._saved_revision = max(revision, self._saved_revision)
+        failing = error is not None and not self.saved
+        self.problem = str(error) if failing else ""
+        if failing and not self._timer.isActive():
+            self._timer.start(_RETRY_MS)
+        self.changed.emit()

@@ -1,0 +1,158 @@
+"""The surprise-coherence plane of the CN paper's Figure 1."""
+
+from collections import deque
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QSizePolicy
+
+from cnstudio.corpus.norms import Norms
+from cnstudio.metrics import cn
+from cnstudio.scoring.scores import Scores
+from cnstudio.ui.theme import current_theme
+
+_TRAIL_POINTS = 20
+_CLOUD_POINTS = 400
+_DEFAULT_WORDS = 100
+# Contours of CN. Guarded CN's pass through its reference quartiles, and the verdict changes at
+# the middle one. Published CN is 0 for most texts, so its contours come from higher up.
+_GUARDED_CONTOURS = (25, 50, 75)
+_PUBLISHED_CONTOURS = (80, 90, 97)
+
+
+class Plane(pg.PlotWidget):  # type: ignore[misc]
+    def __init__(self, norms: Norms) -> None:
+        self._ready = False
+        super().__init__(enableMenu=False)
+        self._norms = norms
+        self._published = False
+        self._stale = False
+        self._current: Scores | None = None
+        self._history: deque[Scores] = deque(maxlen=_TRAIL_POINTS)
+        self._backdrop: tuple[object, ...] = ()
+        self.setAccessibleName("Surprise-coherence plane")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumHeight(170)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+
+        self.cloud = pg.ScatterPlotItem(size=3.5, pen=None)
+        self.contours = [pg.PlotCurveItem(antialias=True) for _ in _GUARDED_CONTOURS]
+        self.trail = pg.PlotCurveItem(antialias=True)
+        self.marker = pg.ScatterPlotItem(size=12)
+        self._corners = (
+            pg.TextItem("conventional", anchor=(0, 1)),
+            pg.TextItem("creative", anchor=(1, 0)),
+        )
+        for item in (self.cloud, *self.contours, *self._corners, self.trail, self.marker):
+            self.addItem(item)
+        self._ready = True
+        self._redraw()
+
+    def show_scores(self, scores: Scores) -> None:
+        self._current = scores if scores.guarded_cn is not None else None
+        self._stale = False
+        if self._current:
+            # A point for each word, not for each letter of it.
+            if self._history and self._history[-1].words == scores.words:
+                self._history.pop()
+            self._history.append(scores)
+        else:
+            self._history.clear()
+        self._redraw()
+
+    def forget(self) -> None:
+        self._current = None
+        self._history.clear()
+        self._redraw()
+
+    def set_stale(self) -> None:
+        self._stale = True
+        self._redraw()
+
+    def use_published_surprise(self, published: bool) -> None:
+        self._published = published
+        self._redraw()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if self._ready and event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
+            self._redraw()
+
+    def _redraw(self) -> None:
+        theme = current_theme()
+        surprise = "surprise" if self._published else "surprise_rank"
+        words = (self._current.words if self._current else None) or _DEFAULT_WORDS
+        xs = [getattr(scores, surprise) for scores in self._history]
+        ys = [cn.squash(scores.coherence or 0) for scores in self._history]
+        highest = cn.squash(float(self._norms.quantiles("coherence", self._norms.longest)[-3]))
+        top = max([highest, *ys]) * 1.12
+
+        backdrop = (theme, surprise, self._norms.nearest_length(words), top)
+        if backdrop != self._backdrop:
+            self._backdrop = backdrop
+            self._draw_backdrop(surprise, words, top)
+        self._draw_contours(words)
+
+        colour = QColor(theme.faded if self._stale else theme.warm)
+        self.marker.setData(
+            xs[-1:],
+            ys[-1:],
+            brush=theme.panel if self._stale else colour,
+            pen=pg.mkPen(colour if self._stale else theme.panel, width=1.5),
+        )
+        colour.setAlphaF(0.55)
+        self.trail.setData(np.array(xs), np.array(ys), pen=pg.mkPen(colour, width=1.4))
+        where = f"surprise {xs[-1]:.2f}, coherence {ys[-1]:.3f}" if xs else "not yet placed"
+        self.setAccessibleDescription(f"This draft: {where}")
+
+    def _draw_backdrop(self, surprise: str, words: int, top: float) -> None:
+        theme = current_theme()
+        self.setBackground(theme.panel)
+        self.setRange(xRange=(-0.03, 1.03), yRange=(0, top), padding=0)
+        titles = {
+            "bottom": "Published surprise S" if self._published else "Surprise rank",
+            "left": "Likeness to corpus σ(Δ)",
+        }
+        ticks = {
+            "bottom": np.linspace(0, 1, 3),
+            "left": np.arange(0, top, 0.05 if top < 0.3 else 0.2),
+        }
+        for side, title in titles.items():
+            axis = self.getAxis(side)
+            axis.setPen(theme.line)
+            axis.setTextPen(theme.muted)
+            axis.enableAutoSIPrefix(False)
+            axis.setTicks([[(tick, f"{tick:.2g}") for tick in ticks[side]]])
+            axis.setLabel(title, color=theme.muted)
+        for corner, place in zip(self._corners, [(-0.02, 0), (1.03, top)], strict=True):
+            corner.setColor(theme.muted)
+            corner.setPos(*place)
+            corner.setVisible(not self._published)  # the verdict does not rest on S
+        dots = QColor(theme.accent)
+        dots.setAlphaF(0.28)
+        coherence = self._norms.scores_near("coherence", words)
+        # Spread evenly through the corpus, which is stored source by source.
+        chosen = np.unique(np.linspace(0, len(coherence) - 1, _CLOUD_POINTS).astype(int))
+        self.cloud.setData(
+            self._norms.scores_near(surprise, words)[chosen],
+            [cn.squash(value) for value in coherence[chosen]],
+            brush=dots,
+        )
+
+    def _draw_contours(self, words: int) -> None:
+        theme = current_theme()
+        reference = self._norms.quantiles("cn" if self._published else "guarded_cn", words)
+        levels = np.percentile(
+            reference, _PUBLISHED_CONTOURS if self._published else _GUARDED_CONTOURS
+        )
+        xs = np.geomspace(0.005, 1, 60)
+        for index, (curve, level) in enumerate(zip(self.contours, levels, strict=True)):
+            if index == 1 and not self._published:
+                pen = pg.mkPen(theme.muted)
+            else:
+                pen = pg.mkPen(theme.faded, style=Qt.PenStyle.DashLine)
+            curve.setData(xs, level / xs, pen=pen)

@@ -1,0 +1,148 @@
+"""The scores beside the draft."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+
+from cnstudio.corpus.reference import ReferenceCorpus
+from cnstudio.scoring.scores import SENSELESS, Scores, Status
+from cnstudio.ui.widgets import label, set_stale
+from cnstudio.ui.write import wording
+from cnstudio.ui.write.plane import Plane
+from cnstudio.ui.write.readouts import Readout
+
+UP_TO_DATE = "● Up to date"
+UPDATING = "○ Updating…"
+# Scores that catch up sooner than this do not fade, or they would flicker with every key.
+_FADE_AFTER_MS = 250
+_DETAILS = (
+    "surprise_rank",
+    "sense",
+    "surprise",
+    "retention",
+    "alignment",
+    "generativity",
+    "coherence",
+    "cn",
+    "dsi",
+)
+
+
+class ScorePanel(QWidget):
+    def __init__(self, corpus: ReferenceCorpus) -> None:
+        super().__init__()
+        self.scores: Scores | None = None  # of the text as it is now, once they are whole
+        self.freshness = label(kind="small")
+        self.headlines = {name: Readout(name, headline=True) for name in ("guarded_cn", "dsi")}
+        self.details = {name: Readout(name) for name in _DETAILS}
+        self.verdict = label(kind="heading")
+        self.sentence = label(wrap=True)
+        self.plane = Plane(corpus.norms)
+        self.published_switch = QCheckBox("Plot published S")
+        self.published_switch.toggled.connect(self.plane.use_published_surprise)
+        self._outdated: set[Readout] = set()
+        self._senseless = False
+        self._fade = QTimer(self, singleShot=True, interval=_FADE_AFTER_MS)
+        self._fade.timeout.connect(self._fade_outdated)
+        self._lay_out(corpus)
+        self.reset()
+
+    def reset(self) -> None:
+        """Show no scores, as for a draft that has just been opened."""
+        self._show_values(Scores(Status.EMPTY))
+        self._say(*wording.WAITING)
+        self.plane.forget()
+        self.scores = None
+        self.freshness.setText(UPDATING)
+
+    def mark_outdated(self) -> None:
+        if not self._fade.isActive():
+            self._fade.start()
+        self.scores = None
+        self.freshness.setText(UPDATING)
+        self._outdated = {*self.headlines.values(), *self.details.values()}
+
+    def show_scores(self, scores: Scores) -> None:
+        if scores.status is Status.PARTIAL:
+            self._show_values(scores)
+            return
+        self.scores = scores
+        self._show_values(scores if scores.status is Status.OK else Scores(scores.status))
+        self._say(*wording.reading(scores))
+        self.plane.show_scores(scores)
+        self.freshness.setText(UP_TO_DATE)
+
+    def show_problem(self, message: str) -> None:
+        self.reset()
+        self._say("Not scored", f"{message} Your text is safe, and the next edit tries again.")
+        self.freshness.clear()
+
+    def _show_values(self, scores: Scores) -> None:
+        whole = scores.status is not Status.PARTIAL
+        if whole:
+            self._senseless = scores.verdict in SENSELESS
+            self._fade.stop()
+        # Nonsense does well on DSI, so it is then a detail and no headline.
+        self.details["dsi"].set_visible(self._senseless)
+        for readout in (*self.headlines.values(), *self.details.values()):
+            value = getattr(scores, readout.name)
+            if value is None and not whole:
+                continue
+            if self._senseless and readout in self.headlines.values():
+                readout.show(None, None)
+            else:
+                readout.show(value, scores.percentiles.get(readout.name))
+            self._outdated.discard(readout)
+
+    def _say(self, heading: str, sentence: str) -> None:
+        for shown, text in ((self.verdict, heading), (self.sentence, sentence)):
+            shown.setText(text)
+            set_stale(shown, False)
+
+    def _fade_outdated(self) -> None:
+        for readout in self._outdated:
+            readout.set_stale(True)
+        set_stale(self.verdict, True)
+        set_stale(self.sentence, True)
+        self.plane.set_stale()
+
+    def _lay_out(self, corpus: ReferenceCorpus) -> None:
+        comparison = label(f"Among {corpus.name} of the same length", "small")
+        comparison.setToolTip(
+            "<p>Percentiles compare this draft with reference texts of the same length, "
+            f"or of {corpus.norms.longest} words if it is longer.</p>"
+        )
+        top = QHBoxLayout()
+        top.addWidget(comparison, 1)
+        top.addWidget(self.freshness)
+        headlines = QHBoxLayout()
+        headlines.setSpacing(24)
+        for readout in self.headlines.values():
+            headlines.addLayout(readout.as_headline(), 1)
+        self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.sentence.setMinimumHeight(2 * self.sentence.fontMetrics().lineSpacing() + 2)
+        legend = QHBoxLayout()
+        legend.addWidget(label("Small dots are reference texts", "small"), 1)
+        legend.addWidget(self.published_switch)
+        details = QGridLayout()
+        details.setHorizontalSpacing(10)
+        details.setVerticalSpacing(2)
+        for readout in self.details.values():
+            readout.as_row(details)
+        self.details["sense"].gauge.hide()  # ordinary prose is all at 1, so it has no percentile
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        layout.addLayout(top)
+        layout.addSpacing(6)
+        layout.addLayout(headlines)
+        layout.addSpacing(10)
+        layout.addWidget(self.verdict)
+        layout.addWidget(self.sentence)
+        layout.addSpacing(4)
+        layout.addWidget(self.plane, 1)
+        layout.addLayout(legend)
+        layout.addSpacing(4)
+        layout.addLayout(details)
+        layout.addSpacing(6)
+        layout.addWidget(label(wording.CAUTION, "small", wrap=True))

@@ -1,0 +1,132 @@
+"""What the Write screen says about scores."""
+
+from typing import NamedTuple
+
+from cnstudio.scoring.scores import MAX_CHARACTERS, MIN_WORDS, Scores, Status, Verdict
+
+
+class Measure(NamedTuple):
+    title: str
+    meaning: str
+    decimals: int = 2
+
+
+MEASURES = {
+    "guarded_cn": Measure(
+        "Guarded CN",
+        "Coherent Novelty with a guard against nonsense: surprise rank × σ(Δ) × sense. "
+        "Experimental: it has not been validated against readers.",
+        3,
+    ),
+    "dsi": Measure(
+        "DSI",
+        "Divergent Semantic Integration: how far apart the ideas are that the text connects. "
+        "Validated against readers on English stories of up to about 500 words.",
+        3,
+    ),
+    "surprise_rank": Measure(
+        "Surprise rank",
+        "How unexpected the wording is, among reference texts of the same length. "
+        "Misspelt words and nonsense earn none.",
+    ),
+    "sense": Measure("Sense", "How much of the text reads as meaningful English; 1 is all of it."),
+    "surprise": Measure(
+        "Surprise S",
+        "The paper's surprise: perplexity, from the corpus mean (0) to its 99th percentile (1). "
+        "It is 0 for most honest prose.",
+    ),
+    "retention": Measure(
+        "Retention P", "How close the text is to its ten nearest reference texts."
+    ),
+    "alignment": Measure("Alignment A", "How close the text is to the corpus's nearest topic."),
+    "generativity": Measure("Generativity R", "How varied its ten nearest reference texts are."),
+    "coherence": Measure(
+        "Coherence Δ",
+        "P, A and R combined: likeness to the corpus, not whether a text hangs together.",
+        3,
+    ),
+    "cn": Measure(
+        "Published CN",
+        "S × σ(Δ), as in the paper. It is 0 whenever S is, and nonsense scores well on it.",
+        3,
+    ),
+}
+
+CAUTION = (
+    "DSI is validated on short stories; CN is experimental. "
+    "Neither is a diagnosis, or fit for high-stakes decisions."
+)
+
+_VERDICTS = {
+    Verdict.CREATIVE: (
+        "Creative",
+        "It makes sense, and its wording is more surprising than in most texts of its length.",
+    ),
+    Verdict.CONVENTIONAL: (
+        "Conventional",
+        "It makes sense, and its wording is more expected than in most texts of its length.",
+    ),
+    Verdict.OFF_CORPUS: (
+        "Outside the corpus",
+        "It makes sense, but is so unlike the reference texts that CN says little about it.",
+    ),
+    Verdict.NOISE: (
+        "Reads as noise",
+        "Much of it does not read as connected English, so its surprise earns no score.",
+    ),
+    Verdict.DEGRADED: (
+        "Reads as degraded",
+        "Much of it repeats itself or does not read as connected English, so it earns no score.",
+    ),
+}
+# Where likeness to the corpus, and not surprise, settled the verdict. Keyed by "is it surprising?"
+_SETTLED_BY_LIKENESS = {
+    (Verdict.CONVENTIONAL, True): (
+        "Its wording surprises, but CN is held back by a subject unlike the reference texts'."
+    ),
+    (Verdict.CREATIVE, False): (
+        "Its wording is fairly expected, but CN is lifted by its likeness to the reference texts."
+    ),
+}
+_REASONS = {
+    Status.EMPTY: (
+        "Nothing to score yet",
+        f"Scores appear once you have written {MIN_WORDS} words.",
+    ),
+    Status.NO_WORDS: ("No words yet", "There is only punctuation, or symbols, so far."),
+    Status.TOO_LONG: (
+        "Too long to score",
+        f"The limit is {MAX_CHARACTERS:,} characters. The draft is still saved.",
+    ),
+}
+WAITING = ("Reading…", "The first scores take a few seconds, while the models load.")
+
+
+def reading(scores: Scores) -> tuple[str, str]:
+    """A heading and one plain sentence, for finished scores."""
+    if scores.status is Status.TOO_SHORT:
+        missing = max(MIN_WORDS - (scores.words or 0), 1)
+        return "Keep going", f"Scores appear after {counted(missing, 'more word')}."
+    if scores.verdict is None:
+        return _REASONS[scores.status]
+    heading, sentence = _VERDICTS[scores.verdict]
+    surprising = scores.percentiles["surprise_rank"] >= 50
+    return heading, _SETTLED_BY_LIKENESS.get((scores.verdict, surprising), sentence)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def figure(value: float, decimals: int) -> str:
+    """A small score is not shown as 0."""
+    smallest = 10.0**-decimals
+    return f"<{smallest:.{decimals}f}" if 0 < value < smallest / 2 else f"{value:.{decimals}f}"
+
+
+def ordinal(percentile: float) -> str:
+    if not 1 <= percentile <= 99:
+        return "<1st" if percentile < 1 else ">99th"
+    number = round(percentile)
+    suffix = "th" if 10 < number < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"

@@ -1,0 +1,37 @@
+import pytest
+
+from cnstudio.drafts.library import Library
+from cnstudio.ui.app import set_up
+from cnstudio.ui.window import Window
+
+
+@pytest.fixture(scope="session")
+def app(qapp):
+    set_up(qapp)
+    return qapp
+
+
+@pytest.fixture
+def start(app, qtbot, tmp_path):
+    """Starts the app on one library, closing the window from any earlier start."""
+    running = []
+
+    def stop():
+        if running:
+            window, library = running.pop()
+            assert window.close()
+            library.close()
+            window.deleteLater()
+
+    def start():
+        stop()
+        library = Library(tmp_path / "library")
+        window = Window(library)
+        running.append((window, library))
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        return window
+
+    yield start
+    stop()
