@@ -7,9 +7,6 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-# Long work is a generator that yields between chunks, so that its caller can pause or drop it.
-Steps = Generator[None, None, T]
-
 
 def finish(steps: Generator[object, None, T]) -> T:
     """Run stepwise work to its end and return its result."""
@@ -32,20 +29,30 @@ class Progress:
         return self.done / self.total if self.total else 1.0
 
 
+# Long work is a generator that yields between chunks, so that its caller can pause or drop it.
+Steps = Generator[Progress | None, None, T]
+
+
 class TimeLeft:
     """Estimates the time left from the pace since the first report, which may be a resumed one."""
 
     _SETTLING_SECONDS = 2.0
 
     def __init__(self) -> None:
-        self._first: tuple[float, Progress] | None = None
+        self._first = (0.0, Progress("", 0, 0))
+        self._last: Progress | None = None
 
     def describe(self, progress: Progress) -> str:
         now = time.monotonic()
-        if self._first is None or self._first[1].total != progress.total:
-            self._first = (now, progress)
+        last, self._last = self._last, progress
+        if last is None or progress.total != last.total or progress.done < last.done:
+            self._first = (now, progress)  # another piece of work has begun
         elapsed, gained = now - self._first[0], progress.done - self._first[1].done
         if elapsed < self._SETTLING_SECONDS or gained <= 0:
             return ""
         minutes = (progress.total - progress.done) * elapsed / gained / 60
         return "under a minute left" if minutes < 1 else f"about {round(minutes)} min left"
+
+    def summarise(self, progress: Progress) -> str:
+        share = f"{progress.activity}: {progress.fraction:.0%}"
+        return ", ".join(filter(None, [share, self.describe(progress)]))

@@ -55,11 +55,7 @@ class ProgressLine:
         self.clear()
 
     def show(self, progress: Progress) -> None:
-        parts = [
-            f"{progress.activity}: {progress.fraction:.0%}",
-            self._time_left.describe(progress),
-        ]
-        line = ", ".join(filter(None, parts))
+        line = self._time_left.summarise(progress)
         if self._on_terminal:
             print(f"\r{line:{self._width}}", end="", file=sys.stderr, flush=True)
             self._width = len(line)

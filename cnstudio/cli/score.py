@@ -80,10 +80,15 @@ def _with_score_columns(given: Sequence[str]) -> list[str]:
 
 def _score_texts(texts: Sequence[str], corpus: str | None) -> Iterator[Scores]:
     with BlockingWorker() as worker, ProgressLine() as line:
+
+        def show_progress_of_a_lone_text(update: Scores | Progress) -> None:
+            if len(texts) == 1 and isinstance(update, Progress):
+                line.show(update)
+
         for done, text in enumerate(texts):
             line.show(Progress("Scoring", done, len(texts)))
             try:
-                scores = worker.run(ScoreText(text, corpus))
+                scores = worker.run(ScoreText(text, corpus), show_progress_of_a_lone_text)
             except JobCrashedError as error:
                 say(f"Text {done + 1} was not scored. {error}")
                 scores = Scores(Status.FAILED)

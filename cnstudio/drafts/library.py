@@ -89,13 +89,15 @@ class Library:
         self._sole_use.release()
 
     def create(self, body: str = "", name: str = "") -> Draft:
+        """A new draft, unless there is one of this very name and text already."""
         times = {"created": _now(), "modified": _now(), "opened": 0}
         with self._transaction() as database:
-            drafts = database.table("drafts").insert(
-                {"name": name, "body": body, "cursor": 0, **times}
-            )
-        assert isinstance(drafts.last_pk, int)
-        return self.open(drafts.last_pk)
+            drafts = database.table("drafts")
+            twin = next(drafts.rows_where("name = ? AND body = ?", [name, body], select="id"), None)
+            fields = {"name": name, "body": body, "cursor": 0, **times}
+            draft_id = twin["id"] if twin else drafts.insert(fields).last_pk
+        assert isinstance(draft_id, int)
+        return self.open(draft_id)
 
     def open(self, draft_id: int) -> Draft:
         """Read a draft, and make it the one that the next start shows."""

@@ -18,7 +18,7 @@ class ScoreText:
     text: str
     corpus: str | None  # None for DSI alone
 
-    def run(self, workshop: "Workshop", lane: str) -> Generator[Scores | None, None, Scores]:
+    def run(self, workshop: "Workshop", lane: str) -> Generator[object, None, Scores]:
         return workshop.score(self.text, self.corpus, lane)
 
 

@@ -16,9 +16,7 @@ class Workshop:
         self._corpora: dict[str, ReferenceCorpus] = {}
         self._scorers: dict[tuple[str, str | None], tuple[Scorer, MemoryCache]] = {}
 
-    def score(
-        self, text: str, corpus: str | None, lane: str
-    ) -> Generator[Scores | None, None, Scores]:
+    def score(self, text: str, corpus: str | None, lane: str) -> Generator[object, None, Scores]:
         if (lane, corpus) not in self._scorers:
             cache = MemoryCache()
             reference = None if corpus is None else self._corpus(corpus)

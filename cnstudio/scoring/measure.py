@@ -1,7 +1,7 @@
 """Running the models on a normalised text, skipping whatever the cache already holds."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,7 +12,7 @@ from cnstudio.inference.catalogue import Role
 from cnstudio.inference.language_model import Tokens, tokenise
 from cnstudio.inference.loaded import Models
 from cnstudio.metrics import Floats, dsi
-from cnstudio.progress import Steps
+from cnstudio.progress import Progress, Steps
 from cnstudio.scoring.cache import Cache, cache_key
 from cnstudio.scoring.combine import METHOD
 from cnstudio.scoring.guard import Reading, combine_tallies, tally_passage
@@ -20,6 +20,9 @@ from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.passages import passage_spans
 
 _REMEMBERED_PASSAGES = 2048
+# Less work than this is over before a report on it could be read.
+_REPORTED_SENTENCES = 60
+_REPORTED_PASSAGES = 5
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Passage:
 
 
 class Measurer:
+    """Caches each result before it yields, as a newer edit may drop the run at any yield."""
+
     def __init__(self, models: Models, cache: Cache, lane: str) -> None:
         self.models = models
         self._cache = cache
@@ -45,15 +50,16 @@ class Measurer:
         sentences = Counter(dsi_sentences(text))
         tallies = {sentence: self._cache.get(cache_key(model, sentence)) for sentence in sentences}
         new = [sentence for sentence, tally in tallies.items() if tally is None]
-        totals: dict[str, Floats] = {}
+        unfinished: dict[str, Floats] = {}
         for parts in self.models.word_encoder.encode(new):
             for index, vectors, is_last in parts:
                 sentence = new[index]
-                totals[sentence] = totals.get(sentence, 0) + dsi.tally(vectors)
-                if is_last:  # cached at once, as a newer edit may drop this run at any yield
-                    tallies[sentence] = tally = totals.pop(sentence).astype(np.float32)
+                unfinished[sentence] = unfinished.get(sentence, 0) + dsi.tally(vectors)
+                if is_last:
+                    tallies[sentence] = tally = unfinished.pop(sentence).astype(np.float32)
                     self._cache.put(cache_key(model, sentence), tally)
-            yield
+            progress = Progress("DSI", parts[-1].sentence, len(new))
+            yield progress if len(new) >= _REPORTED_SENTENCES else None
         counted = [
             sentences[sentence] * tally.astype(np.float64)
             for sentence, tally in tallies.items()
@@ -65,20 +71,17 @@ class Measurer:
         self, passages: Sequence[Passage], space: ReferenceSpace, own_work: int | None = None
     ) -> Steps[Placement]:
         """P, A and R as token-weighted means over the passages."""
-        placements = []
-        for passage in passages:
+
+        def place(passage: Passage) -> Steps[Floats]:
+            yield from ()  # done in one step
             work = space.work_of(passage.text) if own_work is None else own_work
-            key = cache_key(space.fingerprint, str(work), passage.text)
-            placed = self._cache.get(key)
-            if placed is None:
-                placed = np.array(
-                    space.place(self.models.passage_encoder.embed(passage.text), work)
-                )
-                self._cache.put(key, placed)
-                yield
-            placements.append(placed)
+            return np.array(space.place(self.models.passage_encoder.embed(passage.text), work))
+
+        placed = yield from self._each(
+            passages, "Coherence", f"{space.fingerprint} {own_work}", place
+        )
         weights = [len(passage.tokens.ids) for passage in passages]
-        return Placement(*map(float, np.average(placements, axis=0, weights=weights)))
+        return Placement(*map(float, np.average(placed, axis=0, weights=weights)))
 
     def surprisals(self, passage: Passage) -> Steps[Floats]:
         """-ln p of each of the passage's tokens."""
@@ -87,17 +90,33 @@ class Measurer:
         if values is None:
             values = yield from self.models.reader(self._lane).surprisals(passage.tokens.ids)
             self._cache.put(key, values)
-            yield
         return values
 
     def reading(self, passages: Sequence[Passage]) -> Steps[Reading]:
-        tallies = []
+        def tally(passage: Passage) -> Steps[Floats]:
+            surprisals = yield from self.surprisals(passage)
+            return tally_passage(passage.text, passage.tokens.last_characters, surprisals)
+
+        basis = f"{self.models.identities[Role.LANGUAGE]} {METHOD}"
+        return combine_tallies((yield from self._each(passages, "Surprise", basis, tally)))
+
+    def _each(
+        self,
+        passages: Sequence[Passage],
+        activity: str,
+        basis: str,
+        measure: Callable[[Passage], Steps[Floats]],
+    ) -> Steps[list[Floats]]:
+        """`basis` names all that a result depends on besides its passage."""
+        known: dict[str, Floats] = {}
+        new: dict[str, Passage] = {}
         for passage in passages:
-            key = cache_key(self.models.identities[Role.LANGUAGE], METHOD, passage.text)
-            tally = self._cache.get(key)
-            if tally is None:
-                surprisals = yield from self.surprisals(passage)
-                tally = tally_passage(passage.text, passage.tokens.last_characters, surprisals)
-                self._cache.put(key, tally)
-            tallies.append(tally)
-        return combine_tallies(tallies)
+            if (cached := self._cache.get(cache_key(basis, passage.text))) is None:
+                new[passage.text] = passage
+            else:
+                known[passage.text] = cached
+        for done, passage in enumerate(new.values()):
+            yield Progress(activity, done, len(new)) if len(new) >= _REPORTED_PASSAGES else None
+            known[passage.text] = yield from measure(passage)
+            self._cache.put(cache_key(basis, passage.text), known[passage.text])
+        return [known[passage.text] for passage in passages]

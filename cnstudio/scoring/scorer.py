@@ -7,6 +7,7 @@ from typing import Any
 from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.inference.catalogue import Role
 from cnstudio.inference.loaded import Models
+from cnstudio.progress import Progress
 from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.combine import EARNED_SURPRISAL, METHOD, coherence_scores, novelty_scores
 from cnstudio.scoring.measure import Measurer
@@ -46,7 +47,7 @@ class Scorer:
             METHOD,
         )
 
-    def steps(self, typed: str) -> Generator[Scores | None, None, Scores]:
+    def steps(self, typed: str) -> Generator[Scores | Progress | None, None, Scores]:
         """Yields between chunks of work, with partial scores as they come: DSI, then Δ."""
         if len(typed) > MAX_CHARACTERS:
             return Scores(Status.TOO_LONG)

@@ -1,6 +1,8 @@
 """Starting the app."""
 
+import os
 import signal
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -17,6 +19,9 @@ _SMALLEST_FONT_POINTS = 10
 
 
 def run_app(file: Path | None) -> int:
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, screens)):  # Qt would abort
+        raise UserError("There is no screen to open the app on. `cnstudio score` needs none.")
     # Python would not see Ctrl+C while Qt waits. The draft is saved as it is typed.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     app = QApplication(["cnstudio"])

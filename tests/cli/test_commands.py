@@ -2,6 +2,7 @@
 
 import csv
 import json
+import sys
 
 import pytest
 
@@ -114,6 +115,12 @@ def test_bad_input_gives_one_message(table, no_models, arguments, cause):
     assert result.returncode == 1
     assert cause in result.stderr
     assert len(result.stderr.splitlines()) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
+def test_the_app_without_a_screen_says_so():
+    result = cnstudio(DISPLAY="", WAYLAND_DISPLAY="", QT_QPA_PLATFORM="")
+    assert (result.returncode, "no screen" in result.stderr) == (1, True)
 
 
 def test_a_mistyped_command_gives_the_usage():

@@ -20,6 +20,15 @@ def test_the_last_opened_draft_comes_back_whole(tmp_path):
         assert [name for _, name in library.titles()] == ["'); DROP TABLE drafts; --", "notes"]
 
 
+def test_opening_a_file_twice_makes_one_draft_unless_it_was_edited(tmp_path):
+    with closing(Library(tmp_path)) as library:
+        first = library.create("Bees.", "story")
+        assert library.create("Bees.", "story") == first
+        library.save(replace(first, body="Wasps."))
+        assert library.create("Bees.", "story").id != first.id
+        assert library.open(first.id).body == "Wasps."
+
+
 def test_titles():
     assert title("", "") == "Untitled"
     assert title("", "word " * 30) == "word " * 8 + "word…"

@@ -18,7 +18,7 @@ from cnstudio.ui.write import wording
 from cnstudio.ui.write.readouts import NO_SCORE
 from cnstudio.ui.write.score_panel import UP_TO_DATE, UPDATING
 from tests.hub import serving
-from tests.support import SHORT_STORY, STORY, shuffled
+from tests.support import SHORT_STORY, STORY, long_text, shuffled
 
 PATIENCE_MS = 120_000
 
@@ -135,6 +135,14 @@ def test_after_an_edit_in_the_middle_dsi_and_coherence_come_first(start, qtbot):
     worker.resume()
     assert settled(qtbot, window).dsi != before.dsi
     assert seen == [{"dsi"}, {"dsi", "retention", "alignment", "generativity", "coherence"}]
+
+
+def test_a_long_text_shows_progress(start, qtbot):
+    window = start()
+    window.write.desk.editor.insertPlainText(long_text(300))
+    sentence = window.write.live.panel.sentence
+    qtbot.waitUntil(lambda: "%" in sentence.text(), timeout=PATIENCE_MS)
+    assert window.write.live.panel.freshness.text() == UPDATING
 
 
 def test_the_first_start_offers_the_models_and_takes_text(start, qtbot, tmp_path, monkeypatch):

@@ -8,6 +8,7 @@ from cnstudio.errors import UserError
 from cnstudio.inference.prepared import ModelUnavailableError
 from cnstudio.jobs.messages import Priority
 from cnstudio.jobs.tasks import ScoreText
+from cnstudio.progress import Progress
 from cnstudio.scoring.scores import Scores
 from cnstudio.ui.lane import Jobs, Lane
 from cnstudio.ui.models.preparation import Preparation
@@ -37,7 +38,7 @@ class LiveScores(QWidget):
         self.setup.hide()
 
         self._lane = Lane(jobs, "draft", Priority.TYPING)
-        self._lane.updated.connect(self._show_scores)
+        self._lane.updated.connect(self._show_update)
         self._lane.done.connect(self._show_scores)
         self._lane.failed.connect(self._show_failure)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -60,6 +61,13 @@ class LiveScores(QWidget):
     def _request(self) -> None:
         self._pause.stop()
         self._lane.submit(ScoreText(self._editor.text(), self._corpus.name))
+
+    def _show_update(self, update: Scores | Progress) -> None:
+        if isinstance(update, Progress):
+            self._offer_setup(False)
+            self.panel.show_progress(update)
+        else:
+            self._show_scores(update)
 
     def _show_scores(self, scores: Scores) -> None:
         self._offer_setup(False)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from cnstudio.corpus.reference import ReferenceCorpus
+from cnstudio.progress import Progress, TimeLeft
 from cnstudio.scoring.scores import SENSELESS, Scores, Status
 from cnstudio.ui.widgets import label, set_stale
 from cnstudio.ui.write import wording
@@ -41,6 +42,7 @@ class ScorePanel(QWidget):
         self.published_switch.toggled.connect(self.plane.use_published_surprise)
         self._outdated: set[Readout] = set()
         self._senseless = False
+        self._time_left = TimeLeft()
         self._fade = QTimer(self, singleShot=True, interval=_FADE_AFTER_MS)
         self._fade.timeout.connect(self._fade_outdated)
         self._lay_out(corpus)
@@ -70,6 +72,9 @@ class ScorePanel(QWidget):
         self._say(*wording.reading(scores))
         self.plane.show_scores(scores)
         self.freshness.setText(UP_TO_DATE)
+
+    def show_progress(self, progress: Progress) -> None:
+        self._say("Reading a long text", self._time_left.summarise(progress))
 
     def show_problem(self, message: str) -> None:
         self.reset()
