@@ -35,7 +35,7 @@ def create_corpus(database: Database) -> None:
         pk="id",
         foreign_keys=[("document", "documents", "id")],
     )
-    database.table("anchors").create({"id": int, "vector": bytes}, pk="id")
+    database.table("anchors").create({"id": int, "vector": bytes, "keywords": str}, pk="id")
     database.table("samples").create(
         {
             "document": int,

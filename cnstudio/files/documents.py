@@ -39,6 +39,8 @@ def _without_markup(markdown: str) -> str:
                     if part.type != "image"
                 )
             )
+        elif block.type == "hr":
+            paragraphs.append(block.markup)
         elif block.content:
             paragraphs.append(block.content)
     return "\n\n".join(paragraphs)

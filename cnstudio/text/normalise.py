@@ -8,11 +8,12 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-# Scores depend on these rules and on those of passages.py and sentences.py: raise the version
+# Scores depend on these rules and on those that cut passages and sentences: raise the version
 # with any change to them, and measure the starter corpora again.
 TEXT_VERSION = 1
 
 PARAGRAPH_BREAK = "\n\n"
+SCENE_BREAK = "* * *"
 
 _INVISIBLE = regex.compile(
     r"(?V1)[[\p{Cc}\p{Cf}\p{Cs}\p{Default_Ignorable_Code_Point}\ufffc]--\p{White_Space}]+"
@@ -32,6 +33,8 @@ _IRREGULAR_SPACE = regex.compile(r"\s{2,}|[^\S ]|\A | \Z")
 # Editors wrap "well-known" and "so—then" at the dash, where there was no space.
 _WRAP_AT_DASH = regex.compile(r"(?<=\w-|\S—)\s+(?=\S)|(?<=\S)\s+(?=—\S)")
 _LINE_END = regex.compile(r"\r\n|[\n\r\v\f\x85\u2028]")
+_SCENE_MARKS = regex.compile(r"(?m)^[-–—*#~_=+•·⁂ ]+$")
+_HEADING_MARKS = regex.compile(r"(?m)^(?:#{1,6} )+")
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ def normalise(typed: str) -> Normalised:
     """NFC, straight quotes, nothing invisible, single spaces, and wrapped lines joined.
 
     A blank line or U+2029, which is how the editor ends a paragraph, becomes `PARAGRAPH_BREAK`.
+    However a format marks a scene break or a heading, they come out the same.
     """
     starts = np.arange(len(typed))
     result = Normalised(typed, np.column_stack([starts, starts + 1]))
@@ -59,7 +63,9 @@ def normalise(typed: str) -> Normalised:
         )
     result = _rewrite(result, _RESPELT, lambda match: _SPELLINGS[match[0]])
     result = _rewrite(result, _LONG_DASH, lambda _: "—")
-    return _rewrite(result, _IRREGULAR_SPACE, _regular_space)
+    result = _rewrite(result, _IRREGULAR_SPACE, _regular_space)
+    result = _rewrite(result, _SCENE_MARKS, lambda _: SCENE_BREAK)
+    return _rewrite(result, _HEADING_MARKS, lambda _: "")
 
 
 def _regular_space(match: regex.Match[str]) -> str:

@@ -4,6 +4,7 @@ import zlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 
+from cnstudio.text.headings import possible_heading_starts
 from cnstudio.text.sentences import sentence_starts
 from cnstudio.text.words import Span
 
@@ -16,12 +17,14 @@ _HASHED_CHARACTERS = 24
 def passage_spans(text: str, fits_encoder: Callable[[str], bool]) -> list[Span]:
     """Cover a normalised text with passages, leaving out only the spaces between them.
 
-    A stretch that does not fit is cut at its strongest boundary, and so on. Paragraph ends beat
-    sentence ends, which beat spaces, and a hash of the characters around a boundary settles the
-    rest. Strength does not depend on position, so an edit moves only the cuts near it.
+    A stretch that does not fit is cut at its strongest boundary, and so on. Headings beat
+    paragraph ends, then come sentence ends and spaces, and a hash of the characters around a
+    boundary settles the rest. Strength does not depend on position, so an edit moves only the cuts
+    near it, and a chapter is cut alike alone and in its book.
     """
     starts = sentence_starts(text)
-    strengths = [_strength(text, start) for start in starts]
+    headings = possible_heading_starts(text)
+    strengths = [(start in headings, *_strength(text, start)) for start in starts]
 
     def best_cut(start: int, end: int) -> int:
         margin = min(_SHORTEST_PASSAGE_CHARACTERS, (end - start) // 3)

@@ -25,6 +25,8 @@ AWKWARD = st.text(
         ("so--then", "so—then"),
         ("well-\nknown so—\nthen, a -\nb", "well-known so—then, a - b"),
         ("ﬁne ❤\ufe0f", "fine ❤"),
+        ("a\n\n---\n\nb\u2029#\u2029c\n\n *  *  * ", "a\n\n* * *\n\nb\n\n* * *\n\nc\n\n* * *"),
+        ("# Bees\u2029## Two\u2029#1 fan # 2", "Bees\n\nTwo\n\n#1 fan # 2"),
         ("half \ud83d emoji", "half emoji"),
     ],
 )

@@ -58,3 +58,9 @@ def test_an_edit_moves_only_the_passages_near_it(cut):
         moved.append(len(set(cut(f"{text[:at]} quite suddenly{text[at:]}")) - before))
     assert len(before) > 50
     assert max(moved) <= 3
+
+
+@pytest.mark.parametrize("heading", ["Chapter {}.", "The winter of year {}", "* * *"])
+def test_a_chapter_is_cut_alike_alone_and_in_its_book(cut, heading):
+    chapters = [f"{heading.format(number)}\n\n{long_text(15, number)}" for number in range(5)]
+    assert cut("\n\n".join(chapters)) == [passage for each in chapters for passage in cut(each)]

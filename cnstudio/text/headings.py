@@ -1,0 +1,45 @@
+"""Telling the headings of a normalised text from its prose."""
+
+from itertools import pairwise
+
+import regex
+
+from cnstudio.text.normalise import SCENE_BREAK
+
+_LONGEST_HEADING = 100
+_PARAGRAPH = regex.compile(r".+")
+_NUMBER = (
+    r"\d+|[IVXLC]+|(?i:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+    r"|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[- ]\w+)?)"
+)
+_PLAIN_HEADING = regex.compile(
+    rf"""
+    (?: (?i:chapter|part|book|act|scene) [ ] (?:{_NUMBER}) | (?i:prologue|epilogue|interlude) )
+        (?: [ ]? [.:—–-] .* | [ ] \p{{Lu}} .* [^.,] )?
+    | (?: \d{{1,3}} | [IVXL]{{2,}} | [VX] | I(?=\.) ) \.?     # a lone "I" is a sentence just begun
+    | (?= .* \p{{Lu}}{{3}} ) [\p{{Lu}}\d] [^\p{{Ll}}"]* [\p{{Lu}}\d]
+    """,
+    regex.VERBOSE,
+)
+_ENDS_LIKE_PROSE = regex.compile(r"""[.,;:!?"'—]\Z""")
+
+
+def is_heading(paragraph: str) -> bool:
+    """By its wording alone: "Chapter 2", a number, a line in capitals, or a scene break."""
+    return len(paragraph) <= _LONGEST_HEADING and (
+        paragraph == SCENE_BREAK or bool(_PLAIN_HEADING.fullmatch(paragraph))
+    )
+
+
+def possible_heading_starts(text: str) -> set[int]:
+    """Where a heading, or a run of them, follows prose. Any short, unpunctuated line may be one."""
+    paragraphs = [
+        (found.start(), _may_be_heading(found[0])) for found in _PARAGRAPH.finditer(text)
+    ]
+    return {start for (_, before), (start, this) in pairwise(paragraphs) if this and not before}
+
+
+def _may_be_heading(paragraph: str) -> bool:
+    return len(paragraph) <= _LONGEST_HEADING and (
+        not _ENDS_LIKE_PROSE.search(paragraph) or is_heading(paragraph)
+    )
