@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cnstudio.cli.console import ProgressLine, run_command
 from cnstudio.corpus.file import STARTER_FOLDER, SUFFIX, open_corpus, write_facts
+from cnstudio.corpus.topics import name_topics
 from cnstudio.inference.loaded import Models
 from cnstudio.scoring.calibrate import ReferenceText, measure_corpus
 from cnstudio.scoring.derive_norms import derive_norms
@@ -61,6 +62,7 @@ def main() -> int:
             for progress in measure_corpus(database, texts, models, _SAMPLE_SIZE):
                 line.show(progress)
         derive_norms(database, texts, models)
+        name_topics(database, [reference.text for reference in texts])
         write_facts(database, description=_DESCRIPTION, credit=_CREDIT)
         database.vacuum()
     unfinished.replace(target)

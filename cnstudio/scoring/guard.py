@@ -15,7 +15,7 @@ from cnstudio.metrics import Floats, cn
 from cnstudio.metrics.sense import prose_probabilities, ramp
 from cnstudio.text.lexicon import look_up
 from cnstudio.text.sentences import sentence_starts
-from cnstudio.text.words import lexical_spans
+from cnstudio.text.words import Span, lexical_spans
 
 # Raise it with any change here or in lexicon.py, and derive the starter corpora's norms again.
 GUARD_VERSION = 1
@@ -35,6 +35,17 @@ _REPEAT_WORDS = 4
 _REPEATED_SHARE = (0.75, 0.5)
 _COMMON_SURPRISAL = -math.log(10**-4.5)
 _COMMON_SHARE = (0.25, 0.45)
+
+
+class Words(NamedTuple):
+    """What the guard finds, for each word of a passage."""
+
+    spans: list[Span]
+    owners: NDArray[np.intp]  # for each token, its word
+    surprisal: Floats
+    is_word: NDArray[np.bool_]
+    prose: Floats
+    sense: Floats
 
 
 class Tally(NamedTuple):
@@ -70,11 +81,29 @@ def combine_tallies(tallies: Sequence[Floats]) -> Reading:
 
 
 def tally_passage(text: str, token_ends: NDArray[np.int64], surprisals: Floats) -> Floats:
-    """`token_ends` holds the index in `text` of each token's last character."""
     surprisals = surprisals.astype(np.float64)
+    words = judge_words(text, token_ends, surprisals)
+    if words is None:
+        return np.array(Tally(len(surprisals), surprisals.sum(), 0, 0, 0, 0, 0))
+    earning = (words.prose * words.is_word)[words.owners]
+    return np.array(
+        Tally(
+            tokens=len(surprisals),
+            surprisal=surprisals.sum(),
+            earning_tokens=earning.sum(),
+            earned_surprisal=earning @ surprisals,
+            words=len(words.spans),
+            prose_words=words.prose.sum(),
+            sensible_words=words.sense.sum(),
+        )
+    )
+
+
+def judge_words(text: str, token_ends: NDArray[np.int64], surprisals: Floats) -> Words | None:
+    """`token_ends` holds the index in `text` of each token's last character."""
     spans = lexical_spans(text)
     if not spans:
-        return np.array(Tally(len(surprisals), surprisals.sum(), 0, 0, 0, 0, 0))
+        return None
     words = [text[start:end] for start, end in spans]
     starts, ends = np.array(spans).T
     # Punctuation goes with the word before it, though it is no part of that word's gain.
@@ -93,20 +122,9 @@ def tally_passage(text: str, token_ends: NDArray[np.int64], surprisals: Floats) 
     switches[np.searchsorted(starts, sentence_starts(text))] = _SWITCH_BETWEEN_SENTENCES
     prose = np.minimum(prose_probabilities(evidence, switches, _PROSE_PRIOR) / _CERTAIN, 1)
 
-    earning = (prose * is_word)[owners]
     varied = ramp(float(repeated.mean()), *_REPEATED_SHARE)
     english = ramp(float(np.mean(alone < _COMMON_SURPRISAL)), *_COMMON_SHARE)
-    return np.array(
-        Tally(
-            tokens=len(surprisals),
-            surprisal=surprisals.sum(),
-            earning_tokens=earning.sum(),
-            earned_surprisal=earning @ surprisals,
-            words=len(words),
-            prose_words=prose.sum(),
-            sensible_words=prose.sum() * varied * english,
-        )
-    )
+    return Words(spans, owners, in_context.astype(float), is_word, prose, prose * varied * english)
 
 
 def _repeated(words: Sequence[str]) -> NDArray[np.bool_]:

@@ -13,6 +13,7 @@ _RAREST = 1e-8  # where wordfreq's list ends
 _TYPO_BELOW = 10**-6.2
 _TYPO_RATIO = 100
 _TYPO_LENGTHS = range(5, 25)  # most shorter words are one slip away from another
+_CONTENT_BELOW = 10**-3.2  # commoner words are nearly all grammar
 
 
 class Entry(NamedTuple):
@@ -40,6 +41,11 @@ def look_up(word: str) -> Entry:
         and any(frequencies.get(near, 0) > _TYPO_RATIO * frequency for near in _slips(folded))
     )
     return Entry(-math.log(frequency or _RAREST), bool(frequency) and not is_typo)
+
+
+def is_content_word(word: str) -> bool:
+    surprisal, is_word = look_up(word)
+    return is_word and word.isalpha() and len(word) > 2 and surprisal > -math.log(_CONTENT_BELOW)
 
 
 def _slips(word: str) -> list[str]:
