@@ -86,17 +86,16 @@ def tally_passage(text: str, token_ends: NDArray[np.int64], surprisals: Floats) 
     if words is None:
         return np.array(Tally(len(surprisals), surprisals.sum(), 0, 0, 0, 0, 0))
     earning = (words.prose * words.is_word)[words.owners]
-    return np.array(
-        Tally(
-            tokens=len(surprisals),
-            surprisal=surprisals.sum(),
-            earning_tokens=earning.sum(),
-            earned_surprisal=earning @ surprisals,
-            words=len(words.spans),
-            prose_words=words.prose.sum(),
-            sensible_words=words.sense.sum(),
-        )
+    tally = Tally(
+        tokens=len(surprisals),
+        surprisal=surprisals.sum(),
+        earning_tokens=earning.sum(),
+        earned_surprisal=float(earning @ surprisals),
+        words=len(words.spans),
+        prose_words=words.prose.sum(),
+        sensible_words=words.sense.sum(),
     )
+    return np.array(tally)
 
 
 def judge_words(text: str, token_ends: NDArray[np.int64], surprisals: Floats) -> Words | None:

@@ -33,9 +33,7 @@ def is_heading(paragraph: str) -> bool:
 
 def possible_heading_starts(text: str) -> set[int]:
     """Where a heading, or a run of them, follows prose. Any short, unpunctuated line may be one."""
-    paragraphs = [
-        (found.start(), _may_be_heading(found[0])) for found in _PARAGRAPH.finditer(text)
-    ]
+    paragraphs = [(found.start(), _may_be_heading(found[0])) for found in _PARAGRAPH.finditer(text)]
     return {start for (_, before), (start, this) in pairwise(paragraphs) if this and not before}
 
 
