@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cnstudio.errors import UserError
-from cnstudio.files.documents import DOCUMENT_SUFFIXES, read_document
+from cnstudio.files.documents import READABLE, read_document
 from cnstudio.files.export import distinct_name
 from cnstudio.files.tables import TABLE_SUFFIXES, Table, read_table
 
@@ -37,9 +37,9 @@ def _read(path: Path, text_column: str | None) -> Table:
         raise UserError(f"{path} is a folder. Name the files in it, as in {path / '*.txt'}.")
     if suffix in TABLE_SUFFIXES:
         return read_table(path, text_column)
-    if suffix in DOCUMENT_SUFFIXES:
+    if suffix in READABLE:
         return Table([], [[]], [read_document(path)])
-    known = ", ".join(DOCUMENT_SUFFIXES + TABLE_SUFFIXES)
+    known = ", ".join(READABLE + TABLE_SUFFIXES)
     raise UserError(f"Cannot read {path}. Save it as one of {known} and try again.")
 
 

@@ -10,7 +10,8 @@ from cnstudio.cli.console import run_command
 from cnstudio.cli.score import score
 from cnstudio.cli.selftest import selftest
 from cnstudio.corpus.file import DEFAULT_CORPUS
-from cnstudio.files.tables import USUAL_TEXT_COLUMNS
+from cnstudio.files.documents import READABLE
+from cnstudio.files.tables import TABLE_SUFFIXES, USUAL_TEXT_COLUMNS
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -25,7 +26,7 @@ def _parser() -> argparse.ArgumentParser:
     scoring = commands.add_parser("score", help="score documents, or the rows of tables")
     scoring.set_defaults(command=score)
     scoring.add_argument(
-        "files", metavar="FILE", nargs="+", type=Path, help="a .txt, .md, .csv or .tsv file"
+        "files", metavar="FILE", nargs="+", type=Path, help=", ".join(READABLE + TABLE_SUFFIXES)
     )
     scoring.add_argument(
         "--text-column",

@@ -19,9 +19,9 @@ from cnstudio.jobs.worker import BlockingWorker
 from cnstudio.locations import SAMPLE_STORY
 from cnstudio.scoring.scores import SENSELESS, Scores, Verdict
 
-# The sample story under the reference implementations, which the tests run to confirm these.
-SAMPLE_DSI = 0.8
-SAMPLE_PERPLEXITY = 40.0
+# The sample story under transformers in fp32: all of BERT-large, and SmolLM2-135M unquantised.
+SAMPLE_DSI = 0.834401
+SAMPLE_PERPLEXITY = 41.57
 _DSI_TOLERANCE = 0.0001
 _PERPLEXITY_TOLERANCE = 0.05
 

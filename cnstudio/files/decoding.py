@@ -7,8 +7,7 @@ from bs4.dammit import UnicodeDammit
 from cnstudio.errors import UserError
 
 
-def read_text_file(path: Path, limit_megabytes: int) -> str:
-    """UTF-8, UTF-16 with its byte order mark, or Windows-1252."""
+def read_file(path: Path, limit_megabytes: int) -> bytes:
     limit = limit_megabytes * 1_000_000
     try:
         with path.open("rb") as file:
@@ -17,6 +16,12 @@ def read_text_file(path: Path, limit_megabytes: int) -> str:
         raise UserError(f"Could not read {path}: {error.strerror}.") from None
     if len(data) > limit:
         raise UserError(f"{path} is over the limit of {limit_megabytes} MB. Split it into parts.")
+    return data
+
+
+def read_text_file(path: Path, limit_megabytes: int) -> str:
+    """UTF-8, UTF-16 with its byte order mark, or Windows-1252."""
+    data = read_file(path, limit_megabytes)
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if text is None or "\0" in text:
         raise UserError(f"{path} is not plain text. Save it as UTF-8 text and try again.")

@@ -37,7 +37,7 @@ def test_an_empty_file_is_an_empty_text(saved):
 def test_markdown_is_read_without_its_marks(saved):
     markdown = "# Bees\n\nThey *built* a [comb](x.html) &\nleft <b>.\n\n---\n\n    Then rain."
     text = read_document(saved(markdown, "story.md"))
-    assert normalise(text).text == "Bees\n\nThey built a comb & left <b>.\n\nThen rain."
+    assert normalise(text).text == "Bees\n\nThey built a comb & left <b>.\n\n* * *\n\nThen rain."
 
 
 def test_a_saved_copy_reads_back_as_the_same_text(tmp_path):
@@ -50,7 +50,7 @@ def test_a_saved_copy_reads_back_as_the_same_text(tmp_path):
     ("content", "name", "cause"),
     [
         (b"PK\x03\x04\x00\x00", "story.txt", "not plain text"),
-        (b"text", "story.docx", "Save it as .txt"),
+        (b"text", "story.pages", "Save it as one of .txt"),
         (b"a" * 10_000_001, "story.txt", "limit of 10 MB"),
     ],
     ids=["binary", "format", "size"],

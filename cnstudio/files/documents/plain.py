@@ -1,0 +1,41 @@
+"""Plain text."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from textwrap import TextWrapper
+
+from cnstudio.files.decoding import read_text_file
+
+LIMIT_MEGABYTES = 10
+_LINE_END = re.compile(r"\r\n|[\r\n]")
+_BLANK_LINES = re.compile(r"\n(?:[^\S\n]*\n)+|\u2029")
+_WIDEST_WRAP = 150
+_LONG_LINE_AND_ANOTHER = re.compile(rf"(?m)^.{{{_WIDEST_WRAP + 1},}}\n[^\S\n]*\S")
+
+
+def read(path: Path) -> list[str]:
+    return split_paragraphs(read_text_file(path, LIMIT_MEGABYTES))
+
+
+def split_paragraphs(text: str) -> list[str]:
+    """A blank line ends a paragraph. So does every line, in text as a word processor gives it.
+
+    There a paragraph is one long line, with the next straight below it.
+    """
+    lines = _LINE_END.sub("\n", text)
+    if _LONG_LINE_AND_ANOTHER.search(lines):
+        lines = lines.replace("\n", "\n\n")
+    return [part.strip("\n").replace("\n", "\u2028") for part in _BLANK_LINES.split(lines)]
+
+
+def encode(paragraphs: Sequence[str]) -> bytes:
+    return ("\n\n".join(map(_as_lines, paragraphs)) + "\n").encode()
+
+
+def _as_lines(paragraph: str) -> str:
+    """A long line before a line break is wrapped, or it would read back as a paragraph."""
+    *lines, last = paragraph.split("\u2028")
+    wrapper = TextWrapper(_WIDEST_WRAP, break_long_words=False, break_on_hyphens=False)
+    wrapped = (wrapper.fill(line) if len(line) > _WIDEST_WRAP else line for line in lines)
+    return "\n".join([*wrapped, last])
