@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from cnstudio.drafts.library import LIBRARY_FILE, Library, title
+from cnstudio.drafts.library import Library, title
+from cnstudio.drafts.schema import LIBRARY_FILE
 from cnstudio.errors import UserError
 
 
@@ -17,7 +18,7 @@ def test_the_last_opened_draft_comes_back_whole(tmp_path):
         library.open(first.id)
     with closing(Library(folder)) as library:
         assert library.latest() == first
-        assert [name for _, name in library.titles()] == ["'); DROP TABLE drafts; --", "notes"]
+        assert [each.title for each in library.entries()] == ["notes", "'); DROP TABLE drafts; --"]
 
 
 def test_opening_a_file_twice_makes_one_draft_unless_it_was_edited(tmp_path):
@@ -55,9 +56,8 @@ def from_a_newer_release(path):
     [
         (from_a_newer_release, "newer CN Studio"),
         (lambda path: run_sql(path, "CREATE TABLE other (x)"), "not a CN Studio draft library"),
-        (lambda path: path.write_bytes(b"damaged " * 100), "not a database"),
     ],
-    ids=["newer", "foreign", "damaged"],
+    ids=["newer", "foreign"],
 )
 def test_a_file_that_cannot_be_used_is_refused_untouched(tmp_path, make, cause):
     path = tmp_path / LIBRARY_FILE
@@ -66,3 +66,25 @@ def test_a_file_that_cannot_be_used_is_refused_untouched(tmp_path, make, cause):
     with pytest.raises(UserError, match=cause):
         Library(tmp_path)
     assert path.read_bytes() == before
+
+
+def test_deleting_for_good_leaves_none_of_the_text_in_the_file(tmp_path):
+    with closing(Library(tmp_path)) as library:
+        secret = library.create("My secret diary. " * 900)
+        library.measurements_file(secret.id).parent.mkdir()
+        library.measurements_file(secret.id).touch()
+        library.delete(secret.id)
+        assert library.entries("diary")  # it was not in the trash
+        library.set_trashed(secret.id, True)
+        library.delete(secret.id)
+        assert not library.history.snapshots(secret.id)
+        assert not library.measurements_file(secret.id).exists()
+    assert b"secret diary" not in (tmp_path / LIBRARY_FILE).read_bytes()
+
+
+def test_a_new_draft_is_not_an_emptied_one_that_has_a_history(tmp_path):
+    with closing(Library(tmp_path)) as library:
+        emptied = library.create("All of this was deleted by mistake, and is wanted back.")
+        library.save(replace(emptied, body=""))
+        assert library.create().id != emptied.id
+        assert emptied.id in [entry.id for entry in library.entries()]

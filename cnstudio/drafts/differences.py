@@ -1,0 +1,56 @@
+"""What changed between two versions of a draft."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from enum import Enum, auto
+from itertools import groupby
+from typing import NamedTuple
+
+import regex
+
+# From coarse to fine: paragraphs, sentences, and words with the spaces and marks between them.
+_UNITS = [
+    regex.compile(r"[^\u2029]+|\u2029"),
+    regex.compile(r"[^.!?\u2029]+[.!?]*|[.!?\u2029]"),
+    regex.compile(r"\w+(?:['’]\w+)*|\X"),
+]
+# Matching takes quadratic time, and a rewrite this large reads better whole.
+_MOST_WORDS_MATCHED = 3000
+
+
+class Change(Enum):
+    KEPT = auto()
+    REMOVED = auto()
+    ADDED = auto()
+
+
+class Piece(NamedTuple):
+    change: Change
+    text: str
+
+
+def differences(old: str, new: str) -> list[Piece]:
+    """The kept and removed pieces add up to `old`, and the kept and added ones to `new`."""
+    pieces = (piece for piece in _compare(old, new, 0) if piece.text)
+    return [
+        Piece(change, "".join(piece.text for piece in run))
+        for change, run in groupby(pieces, key=lambda piece: piece.change)
+    ]
+
+
+def _compare(old: str, new: str, level: int) -> Iterator[Piece]:
+    if level < len(_UNITS):
+        before, after = _UNITS[level].findall(old), _UNITS[level].findall(new)
+        is_last = level == len(_UNITS) - 1
+        if not is_last or max(len(before), len(after)) <= 2 * _MOST_WORDS_MATCHED:
+            # A space between two changed words is no likeness worth showing.
+            matcher = SequenceMatcher(str.isspace, before, after, autojunk=len(after) > 1000)
+            for tag, start, end, new_start, new_end in matcher.get_opcodes():
+                was, now = "".join(before[start:end]), "".join(after[new_start:new_end])
+                if tag == "equal":
+                    yield Piece(Change.KEPT, was)
+                else:
+                    yield from _compare(was, now, level + 1)
+            return
+    yield Piece(Change.REMOVED, old)
+    yield Piece(Change.ADDED, new)
