@@ -18,6 +18,17 @@ def finish(steps: Generator[object, None, T]) -> T:
             return result
 
 
+def quietly(steps: Generator[object, None, T]) -> Generator[None, None, T]:
+    """The same work and pauses, without its reports. Even work that is cached pauses once."""
+    while True:
+        yield None
+        try:
+            next(steps)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+
+
 @dataclass(frozen=True)
 class Progress:
     activity: str

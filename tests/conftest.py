@@ -31,7 +31,7 @@ def home(tmp_path_factory):
 def nothing_left_running():
     yield
     assert not multiprocessing.active_children()
-    ours = ("worker", "autosave")
+    ours = ("worker", "autosave", "upkeep")
     assert not [thread for thread in threading.enumerate() if thread.name.startswith(ours)]
 
 

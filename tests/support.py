@@ -69,6 +69,10 @@ def long_text(paragraphs, seed=0):
     )
 
 
+def book(chapters):
+    return "\n\n".join(f"Chapter {n}\n\n{long_text(6, seed=n)}" for n in range(1, chapters + 1))
+
+
 def cnstudio(*arguments, **environment):
     """Run the real command. The result's `rows` are its standard output, read as CSV."""
     result = subprocess.run(

@@ -1,5 +1,7 @@
 """The same measurements made plainly, in fp32, with transformers and sentence-transformers."""
 
+from functools import cache
+
 import torch
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -7,20 +9,34 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from cnstudio.inference.catalogue import Role, default_model
 
 
-def reference_perplexities(texts):
+@cache
+def _language_model():
     spec = default_model(Role.LANGUAGE)
     tokenizer = AutoTokenizer.from_pretrained(spec.repository, revision=spec.revision)
     model = AutoModelForCausalLM.from_pretrained(
         spec.repository, revision=spec.revision, dtype=torch.float32
     )
-    perplexities = []
-    for text in texts:
-        ids = torch.tensor(
-            [[tokenizer.bos_token_id, *tokenizer.encode(text, add_special_tokens=False)]]
-        )
-        with torch.no_grad():
-            perplexities.append(model(ids, labels=ids).loss.exp().item())
-    return perplexities
+    return tokenizer, model
+
+
+@torch.no_grad()
+def _read(text):
+    tokenizer, model = _language_model()
+    ids = torch.tensor(
+        [[tokenizer.bos_token_id, *tokenizer.encode(text, add_special_tokens=False)]]
+    )
+    return model(ids, labels=ids)
+
+
+def reference_perplexities(texts):
+    return [_read(text).loss.exp().item() for text in texts]
+
+
+def reference_next_tokens(text):
+    """The probability of each of the likeliest continuations."""
+    chances, tokens = _read(text).logits[0, -1].softmax(0).topk(3000)
+    pieces = (_language_model()[0].decode([token]) for token in tokens)
+    return dict(zip(pieces, chances.tolist(), strict=True))
 
 
 def reference_embeddings(texts):

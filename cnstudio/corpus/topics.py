@@ -5,13 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sqlite_utils import Database
 
 from cnstudio.corpus.file import HALF, SINGLE, from_blob
 from cnstudio.text.lexicon import is_content_word
 from cnstudio.text.words import lexical_spans
 
-_KEYWORDS = 4
+_KEYWORDS = 5
 _STEM_LETTERS = 4
 
 
@@ -35,7 +36,7 @@ def name_topics(database: Database, texts: Sequence[str]) -> None:
 def _vocabulary(text: str) -> set[str]:
     """Without names, which belong to one story and not to a topic."""
     words = {text[start:end] for start, end in lexical_spans(text)}
-    return {word for word in words if word.islower() and is_content_word(word)}
+    return {word for word in words - ENGLISH_STOP_WORDS if word.islower() and is_content_word(word)}
 
 
 def _keywords(within: Counter[str], overall: Counter[str], share: float) -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cnstudio.errors import UserError
 from cnstudio.inference import llama, prepared
-from cnstudio.inference.language_model import SurprisalReader
+from cnstudio.inference.language_model import Reader
 from cnstudio.inference.prepare import staging_folder
 from cnstudio.progress import Progress, finish
 
@@ -17,7 +17,7 @@ def add_model(file: Path) -> Generator[Progress, None, str]:
         raise UserError(f"{file} is not a file.")
     yield Progress(f"Checking {file.name}", 0, 2)
     model = llama.Model(file)
-    finish(SurprisalReader(model).surprisals(model.tokenise("A short trial run.")))
+    finish(Reader(model).predictions(model.tokenise("A short trial run.")))
     digest = prepared.file_sha256(file)
     # The checksum keeps two files of one name apart, and makes adding a file twice harmless.
     name = f"{file.stem}-{digest[:8]}"

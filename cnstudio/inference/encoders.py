@@ -8,12 +8,14 @@ import numpy as np
 
 from cnstudio.inference.runtime import open_session, open_tokenizer
 from cnstudio.metrics import Floats, unit_rows
+from cnstudio.progress import Steps
 
 
 class PassageEncoder:
     """Mean pooling and unit length, as sentence-transformers runs all-MiniLM-L6-v2."""
 
     WINDOW = 256
+    _WORDS_AT_ONCE = 200
 
     def __init__(self, folder: Path) -> None:
         self._tokenizer = open_tokenizer(folder)
@@ -23,15 +25,32 @@ class PassageEncoder:
         return len(self._tokenizer.encode(passage)) <= self.WINDOW
 
     def embed(self, passage: str) -> Floats:
-        pieces = np.array([self._tokenizer.encode(passage).ids], np.int64)
-        if pieces.size > self.WINDOW:
+        pieces = self._tokenizer.encode(passage).ids
+        if len(pieces) > self.WINDOW:
             raise ValueError("the passage does not fit the encoder")
+        vector: Floats = self._run([pieces])[0]
+        return vector
+
+    def embed_words(self, words: Sequence[str]) -> Steps[Floats]:
+        """A row for each. Words with as many pieces run together, and so need no padding."""
+        encoded = [self._tokenizer.encode(word).ids for word in words]
+        vectors: dict[int, Floats] = {}
+        for length in set(map(len, encoded)):
+            alike = [index for index, pieces in enumerate(encoded) if len(pieces) == length]
+            for start in range(0, len(alike), self._WORDS_AT_ONCE):
+                batch = alike[start : start + self._WORDS_AT_ONCE]
+                vectors.update(zip(batch, self._run([encoded[i] for i in batch]), strict=True))
+                yield None
+        return np.stack([vectors[index] for index in range(len(words))])
+
+    def _run(self, batch: list[list[int]]) -> Floats:
+        pieces = np.array(batch, np.int64)
         inputs = {
             "input_ids": pieces,
             "attention_mask": np.ones_like(pieces),
             "token_type_ids": np.zeros_like(pieces),
         }
-        return unit_rows(self._session.run(None, inputs)[0][0].mean(axis=0))
+        return unit_rows(self._session.run(None, inputs)[0].mean(axis=1))
 
 
 class _Part(NamedTuple):
@@ -42,7 +61,7 @@ class _Part(NamedTuple):
 
 class EncodedPart(NamedTuple):
     sentence: int
-    vectors: Floats
+    vectors: Floats  # those of state 6, and then those of state 7
     is_last: bool
 
 
@@ -56,6 +75,9 @@ class WordEncoder:
         self._tokenizer = open_tokenizer(folder)
         self._session = open_session(folder)
         self._opening, self._closing = self._tokenizer.encode("").ids
+
+    def count_pieces(self, word: str) -> int:
+        return len(self._tokenizer.encode(word, add_special_tokens=False))
 
     def encode(self, sentences: Sequence[str]) -> Iterator[list[EncodedPart]]:
         """The parts that each run of the model gives. A sentence past the window has several."""

@@ -6,14 +6,14 @@ from pathlib import Path
 from cnstudio.inference import llama, prepared
 from cnstudio.inference.catalogue import Role, default_model
 from cnstudio.inference.encoders import PassageEncoder, WordEncoder
-from cnstudio.inference.language_model import SurprisalReader
+from cnstudio.inference.language_model import Reader
 
 
 class Models:
     def __init__(self) -> None:
         self.specs = {role: default_model(role) for role in Role}
         self.identities = {role: spec.identity for role, spec in self.specs.items()}
-        self._readers: dict[str, SurprisalReader] = {}
+        self._readers: dict[str, Reader] = {}
         self._folders: dict[Role, Path] = {}
 
     def folder(self, role: Role) -> Path:
@@ -34,8 +34,8 @@ class Models:
     def word_encoder(self) -> WordEncoder:
         return WordEncoder(self.folder(Role.DSI))
 
-    def reader(self, lane: str) -> SurprisalReader:
+    def reader(self, lane: str) -> Reader:
         """Each lane has its own key-value cache, so background work never evicts the draft's."""
         if lane not in self._readers:
-            self._readers[lane] = SurprisalReader(self.language)
+            self._readers[lane] = Reader(self.language)
         return self._readers[lane]

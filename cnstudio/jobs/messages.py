@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 
 class Priority(IntEnum):
     TYPING = 0
-    BACKGROUND = 1
+    BRIEF = 1  # soon over, so it need not wait behind long work
+    AWAITED = 2  # the user asked for it, and it may be long
+    BACKGROUND = 3
 
 
 class Job(Protocol):

@@ -1,10 +1,12 @@
 """What the worker keeps between jobs. All of it stays in memory."""
 
 from collections.abc import Generator
+from pathlib import Path
 
 from cnstudio.corpus.file import corpus_path
 from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.inference.loaded import Models
+from cnstudio.jobs.draft_bench import DraftBench
 from cnstudio.scoring.cache import MemoryCache
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import Scores
@@ -15,6 +17,14 @@ class Workshop:
         self._models = Models()
         self._corpora: dict[str, ReferenceCorpus] = {}
         self._scorers: dict[tuple[str, str | None], tuple[Scorer, MemoryCache]] = {}
+        self._benches: dict[tuple[str, Path], DraftBench] = {}
+
+    def bench(self, corpus: str, measurements: Path) -> DraftBench:
+        """That of the open draft. Another draft's is let go."""
+        key = corpus, measurements
+        if key not in self._benches:
+            self._benches = {key: DraftBench(self._models, self._corpus(corpus), measurements)}
+        return self._benches[key]
 
     def score(self, text: str, corpus: str | None, lane: str) -> Generator[object, None, Scores]:
         if (lane, corpus) not in self._scorers:

@@ -96,7 +96,7 @@ def _measure_openings(
     for words in [*(length for length in NORM_LENGTHS if length < whole), whole]:
         text = opening(reference.text, words)
         passages = measurer.passages(text)
-        surprisals = [finish(measurer.surprisals(passage)) for passage in passages]
+        surprisals = [finish(measurer.predictions(passage)).surprisals for passage in passages]
         samples.append(
             {
                 "document": number,

@@ -1,15 +1,17 @@
 """Running the models on a normalised text, skipping whatever the cache already holds."""
 
+import copy
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 
 from cnstudio.corpus.space import Placement, ReferenceSpace
 from cnstudio.inference.catalogue import Role
-from cnstudio.inference.language_model import Tokens, tokenise
+from cnstudio.inference.language_model import Predictions, Reader, Tokens, tokenise
 from cnstudio.inference.loaded import Models
 from cnstudio.metrics import Floats, dsi
 from cnstudio.progress import Progress, Steps
@@ -18,8 +20,9 @@ from cnstudio.scoring.combine import METHOD
 from cnstudio.scoring.guard import Reading, combine_tallies, tally_passage
 from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.passages import passage_spans
+from cnstudio.text.words import Span
 
-_REMEMBERED_PASSAGES = 2048
+_REMEMBERED_PASSAGES = 8192  # more than the longest text has
 # Less work than this is over before a report on it could be read.
 _REPORTED_SENTENCES = 60
 _REPORTED_PASSAGES = 5
@@ -40,32 +43,65 @@ class Measurer:
         self._lane = lane
         remember = lru_cache(_REMEMBERED_PASSAGES)
         self._fits = remember(lambda text: models.passage_encoder.fits(text))
-        self._passage = remember(lambda text: Passage(text, tokenise(models.language, text)))
+        self.passage = remember(lambda text: Passage(text, tokenise(models.language, text)))
+        # A basis names all that a result depends on besides its sentence or passage.
+        self._dsi_basis = models.identities[Role.DSI]
+        self._prediction_basis = models.identities[Role.LANGUAGE]
+        self._reading_basis = f"{self._prediction_basis} {METHOD}"
+
+    def in_lane(self, lane: str) -> Self:
+        """A twin that shares all that is remembered, but for the model's key-value cache."""
+        twin = copy.copy(self)
+        twin._lane = lane
+        return twin
+
+    @property
+    def reader(self) -> Reader:
+        return self.models.reader(self._lane)
+
+    def passage_spans(self, text: str) -> list[Span]:
+        return passage_spans(text, self._fits)
 
     def passages(self, text: str) -> list[Passage]:
-        return [self._passage(text[start:end]) for start, end in passage_spans(text, self._fits)]
+        return [self.passage(text[start:end]) for start, end in self.passage_spans(text)]
+
+    def unread(self, passages: Sequence[Passage]) -> set[str]:
+        """The text of those that the language model has yet to read."""
+        texts = {passage.text for passage in passages}
+        basis = self._prediction_basis
+        return {text for text in texts if self._cache.get(cache_key(basis, text)) is None}
+
+    def cache_keys(self, text: str, space: ReferenceSpace) -> set[bytes]:
+        """Those under which all the measurements of a text are cached."""
+        bases = (self._prediction_basis, self._reading_basis, _placement_basis(space, None))
+        return {
+            *(cache_key(self._dsi_basis, sentence) for sentence in dsi_sentences(text)),
+            *(cache_key(basis, each.text) for each in self.passages(text) for basis in bases),
+        }
 
     def dsi(self, text: str) -> Steps[float | None]:
-        model = self.models.identities[Role.DSI]
-        sentences = Counter(dsi_sentences(text))
-        tallies = {sentence: self._cache.get(cache_key(model, sentence)) for sentence in sentences}
+        counts = Counter(dsi_sentences(text))
+        tallies = yield from self.dsi_tallies(list(counts))
+        if not tallies:
+            return None
+        weights = np.array([counts[sentence] for sentence in tallies], np.float64)
+        return dsi.mean_pairwise_distance(np.einsum("i,ij", weights, list(tallies.values())))
+
+    def dsi_tallies(self, sentences: Sequence[str]) -> Steps[dict[str, Floats]]:
+        """In the order given, without any sentence that has no word piece."""
+        tallies = {each: self._cache.get(cache_key(self._dsi_basis, each)) for each in sentences}
         new = [sentence for sentence, tally in tallies.items() if tally is None]
         unfinished: dict[str, Floats] = {}
-        for parts in self.models.word_encoder.encode(new):
+        for parts in self.models.word_encoder.encode(new) if new else ():
             for index, vectors, is_last in parts:
                 sentence = new[index]
                 unfinished[sentence] = unfinished.get(sentence, 0) + dsi.tally(vectors)
                 if is_last:
                     tallies[sentence] = tally = unfinished.pop(sentence).astype(np.float32)
-                    self._cache.put(cache_key(model, sentence), tally)
+                    self._cache.put(cache_key(self._dsi_basis, sentence), tally)
             progress = Progress("DSI", parts[-1].sentence, len(new))
             yield progress if len(new) >= _REPORTED_SENTENCES else None
-        counted = [
-            sentences[sentence] * tally.astype(np.float64)
-            for sentence, tally in tallies.items()
-            if tally is not None
-        ]
-        return dsi.mean_pairwise_distance(np.sum(counted, axis=0)) if counted else None
+        return {sentence: tally for sentence, tally in tallies.items() if tally is not None}
 
     def placement(
         self, passages: Sequence[Passage], space: ReferenceSpace, own_work: int | None = None
@@ -77,28 +113,26 @@ class Measurer:
             work = space.work_of(passage.text) if own_work is None else own_work
             return np.array(space.place(self.models.passage_encoder.embed(passage.text), work))
 
-        placed = yield from self._each(
-            passages, "Coherence", f"{space.fingerprint} {own_work}", place
-        )
+        basis = _placement_basis(space, own_work)
+        placed = yield from self._each(passages, "Coherence", basis, place)
         weights = [len(passage.tokens.ids) for passage in passages]
         return Placement(*map(float, np.average(placed, axis=0, weights=weights)))
 
-    def surprisals(self, passage: Passage) -> Steps[Floats]:
-        """-ln p of each of the passage's tokens."""
-        key = cache_key(self.models.identities[Role.LANGUAGE], passage.text)
-        values = self._cache.get(key)
-        if values is None:
-            values = yield from self.models.reader(self._lane).surprisals(passage.tokens.ids)
-            self._cache.put(key, values)
-        return values
+    def predictions(self, passage: Passage) -> Steps[Predictions]:
+        key = cache_key(self._prediction_basis, passage.text)
+        rows = self._cache.get(key)
+        if rows is None:
+            rows = (yield from self.reader.predictions(passage.tokens.ids)).rows
+            self._cache.put(key, rows)
+        return Predictions(rows.reshape(len(passage.tokens.ids), -1))
 
     def reading(self, passages: Sequence[Passage]) -> Steps[Reading]:
         def tally(passage: Passage) -> Steps[Floats]:
-            surprisals = yield from self.surprisals(passage)
+            surprisals = (yield from self.predictions(passage)).surprisals
             return tally_passage(passage.text, passage.tokens.last_characters, surprisals)
 
-        basis = f"{self.models.identities[Role.LANGUAGE]} {METHOD}"
-        return combine_tallies((yield from self._each(passages, "Surprise", basis, tally)))
+        tallies = yield from self._each(passages, "Surprise", self._reading_basis, tally)
+        return combine_tallies(tallies)
 
     def _each(
         self,
@@ -107,7 +141,6 @@ class Measurer:
         basis: str,
         measure: Callable[[Passage], Steps[Floats]],
     ) -> Steps[list[Floats]]:
-        """`basis` names all that a result depends on besides its passage."""
         known: dict[str, Floats] = {}
         new: dict[str, Passage] = {}
         for passage in passages:
@@ -120,3 +153,7 @@ class Measurer:
             known[passage.text] = yield from measure(passage)
             self._cache.put(cache_key(basis, passage.text), known[passage.text])
         return [known[passage.text] for passage in passages]
+
+
+def _placement_basis(space: ReferenceSpace, own_work: int | None) -> str:
+    return f"{space.fingerprint} {own_work}"

@@ -1,8 +1,9 @@
 """The one scoring path: a score depends on the text, the models and the corpus alone."""
 
+import copy
 from collections.abc import Generator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.inference.catalogue import Role
@@ -24,7 +25,7 @@ from cnstudio.scoring.scores import (
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words
 
-_SENSE_NEEDED = 0.5
+SENSE_NEEDED = 0.5
 _MEDIAN = 50
 _OFF_CORPUS_PERCENTILE = 1
 
@@ -40,12 +41,17 @@ class Scorer:
         if corpus:
             corpus.check_measured_with(models.identities, METHOD)
         self._corpus = corpus
-        self._measurer = Measurer(models, cache, lane)
-        self._provenance = Provenance(
+        self.measurer = Measurer(models, cache, lane)
+        self.provenance = Provenance(
             " ".join(models.identities[role] for role in roles),
             corpus.identity if corpus else "",
             METHOD,
         )
+
+    def in_lane(self, lane: str) -> Self:
+        twin = copy.copy(self)
+        twin.measurer = self.measurer.in_lane(lane)
+        return twin
 
     def steps(self, typed: str) -> Generator[Scores | Progress | None, None, Scores]:
         """Yields between chunks of work, with partial scores as they come: DSI, then Δ."""
@@ -55,8 +61,8 @@ class Scorer:
         words = count_words(text)
         if not words:
             return Scores(Status.NO_WORDS if text else Status.EMPTY, words)
-        dsi = (yield from self._measurer.dsi(text)) if words >= MIN_DSI_WORDS else None
-        scores = Scores(Status.PARTIAL, words, provenance=self._provenance)
+        dsi = (yield from self.measurer.dsi(text)) if words >= MIN_DSI_WORDS else None
+        scores = Scores(Status.PARTIAL, words, provenance=self.provenance)
         corpus = self._corpus
         if dsi is None or (corpus and words < MIN_WORDS):
             return replace(scores, status=Status.TOO_SHORT, dsi=dsi)
@@ -73,11 +79,11 @@ class Scorer:
 
         yield (scores := adding(scores, {"dsi": dsi}))
 
-        passages = self._measurer.passages(text)
-        placed = coherence_scores((yield from self._measurer.placement(passages, corpus.space)))
+        passages = self.measurer.passages(text)
+        placed = coherence_scores((yield from self.measurer.placement(passages, corpus.space)))
         yield (scores := adding(scores, placed))
 
-        reading = yield from self._measurer.reading(passages)
+        reading = yield from self.measurer.reading(passages)
         novelty = novelty_scores(
             reading,
             placed["coherence"],
@@ -90,7 +96,7 @@ class Scorer:
 
 
 def verdict(sense: float, percentiles: Mapping[str, float]) -> Verdict:
-    if sense < _SENSE_NEEDED:
+    if sense < SENSE_NEEDED:
         return Verdict.NOISE if percentiles["perplexity"] >= _MEDIAN else Verdict.DEGRADED
     if percentiles["coherence"] < _OFF_CORPUS_PERCENTILE:
         return Verdict.OFF_CORPUS

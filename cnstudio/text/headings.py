@@ -7,7 +7,7 @@ import regex
 from cnstudio.text.normalise import SCENE_BREAK
 
 _LONGEST_HEADING = 100
-_PARAGRAPH = regex.compile(r".+")
+PARAGRAPH = regex.compile(r".+")
 _NUMBER = (
     r"\d+|[IVXLC]+|(?i:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
     r"|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[- ]\w+)?)"
@@ -33,7 +33,7 @@ def is_heading(paragraph: str) -> bool:
 
 def possible_heading_starts(text: str) -> set[int]:
     """Where a heading, or a run of them, follows prose. Any short, unpunctuated line may be one."""
-    paragraphs = [(found.start(), _may_be_heading(found[0])) for found in _PARAGRAPH.finditer(text)]
+    paragraphs = [(found.start(), _may_be_heading(found[0])) for found in PARAGRAPH.finditer(text)]
     return {start for (_, before), (start, this) in pairwise(paragraphs) if this and not before}
 
 

@@ -67,9 +67,9 @@ def test_tokens_map_to_their_characters(models):
 def test_a_reader_survives_being_interrupted_by_another_passage(models):
     reader = models.reader("default")
     story, other = map(models.language.tokenise, (STORY, SHORT_STORY))
-    expected = finish(reader.surprisals(story))
-    finish(reader.surprisals(other))
-    interrupted = reader.surprisals(story)
+    expected = finish(reader.predictions(story)).surprisals
+    finish(reader.predictions(other))
+    interrupted = reader.predictions(story)
     next(interrupted)
-    finish(reader.surprisals(other))
-    assert finish(interrupted) == pytest.approx(expected, abs=0.05)
+    finish(reader.predictions(other))
+    assert finish(interrupted).surprisals == pytest.approx(expected, abs=0.05)

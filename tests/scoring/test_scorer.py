@@ -127,7 +127,7 @@ def test_live_scores_equal_cold_scores_after_any_edits(models, corpus, seed, tex
         warm = finish(live.steps(text))
         if edit % 6:
             continue
-        finish(models.reader("cold").surprisals(models.language.tokenise("§")))
+        finish(models.reader("cold").predictions(models.language.tokenise("§")))
         cold = finish(Scorer(models, corpus, MemoryCache(), lane="cold").steps(text))
         assert (warm.status, warm.words, warm.verdict) == (Status.OK, cold.words, cold.verdict)
         assert warm.dsi == pytest.approx(cold.dsi, abs=0.00001)

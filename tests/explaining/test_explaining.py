@@ -1,0 +1,155 @@
+import math
+import random
+
+import pytest
+
+from cnstudio.drafts import measurements
+from cnstudio.errors import UserError
+from cnstudio.explaining.alternatives import find_alternatives
+from cnstudio.explaining.marks import mark_text
+from cnstudio.explaining.reasons import find_reasons
+from cnstudio.inference import llama
+from cnstudio.inference.encoders import PassageEncoder, WordEncoder
+from cnstudio.jobs.draft_bench import DraftBench
+from cnstudio.progress import finish
+from tests.support import SHORT_STORY, STORY, book, random_words
+from tests.yardsticks import reference_next_tokens
+
+
+@pytest.fixture
+def bench(models, corpus, tmp_path):
+    return DraftBench(models, corpus, tmp_path / "measurements.sqlite")
+
+
+def marks_of(bench, text):
+    return finish(mark_text(bench.aside.measurer, bench.layout(text), 0, len(text)))
+
+
+def test_a_words_chance_and_rivals_are_those_that_transformers_gives(bench):
+    (late,) = [
+        w for w in marks_of(bench, SHORT_STORY).words if w.start == SHORT_STORY.index("late")
+    ]
+    reference = reference_next_tokens("The ferry was")
+    assert math.log(late.probability) == pytest.approx(math.log(reference[" late"]), abs=0.25)
+    assert late.expected[0][0] == max(reference, key=reference.get)
+    for piece, probability in late.expected:
+        assert probability == pytest.approx(reference[piece], rel=0.2)
+
+
+def test_a_sentences_contribution_is_what_deleting_it_would_cost(bench, score):
+    marks = marks_of(bench, STORY)
+    assert len(marks.sentences) == 10
+    assert max(abs(each.strength) for each in marks.sentences) == 1
+    for start, end, contribution, _ in marks.sentences[::4]:
+        without = finish(bench.aside.measurer.dsi(f"{STORY[:start]}{STORY[end:]}".strip()))
+        assert contribution == pytest.approx(score(STORY).dsi - without, abs=1e-6)
+
+
+def test_only_the_sentence_of_random_words_is_marked_as_senseless(bench):
+    salad = random_words(12, random.Random(0))
+    text = f"{SHORT_STORY} {salad} She paid him in herring and went aboard."
+    assert [text[start:end] for start, end in marks_of(bench, text).senseless] == [salad[:-1]]
+
+
+def test_reasons_name_the_neighbours_topic_and_distant_ideas(bench, score):
+    text = (
+        "The captain steered the rocket past the planet, and the crew watched the stars from the "
+        "ship. Far below them his grandmother was pickling onions."
+    )
+    reasons = finish(find_reasons(bench.aside.measurer, bench.space, bench.layout(text), 0))
+    assert "planet" in reasons.topic
+    likeness = [neighbour.likeness for neighbour in reasons.neighbours]
+    assert likeness == sorted(likeness, reverse=True)
+    assert likeness[0] > score(text).retention
+    assert all(neighbour.title and neighbour.author for neighbour in reasons.neighbours)
+    ideas = [word for pair in reasons.pairs for word in pair[:2]]
+    assert len(set(ideas)) == 8
+    assert all(idea in text.lower() for idea in ideas)
+    assert not {"the", "and", "was"} & set(ideas)
+    assert reasons.pairs[0].distance > score(text).dsi
+
+
+def test_alternatives_are_less_expected_and_their_scores_are_true(bench, score):
+    text = "It was a cold night, and the old man walked slowly home along the river."
+    found = finish(find_alternatives(bench.aside, bench.layout(text), text.index("old n")))
+    assert (text[found.start : found.end], found.original.word) == ("cold", "cold")
+    assert {"chilly", "snowy", "rainy", "frozen"} & {other.word for other in found.others}
+    for other in found.others:
+        assert other.probability < found.original.probability
+        assert not other.word.startswith("cold")
+        true = score(text.replace("cold", other.word))
+        assert other.scores.guarded_cn == pytest.approx(true.guarded_cn, rel=0.01)
+        assert other.scores.dsi == pytest.approx(true.dsi, abs=0.00001)
+
+
+@pytest.mark.parametrize("text", ["", "?! …", "one   —   two"])
+def test_alternatives_need_a_word(bench, text):
+    with pytest.raises(UserError, match="cursor in a word"):
+        finish(find_alternatives(bench.aside, bench.layout(text), len(text) // 2 + 1))
+
+
+@pytest.mark.parametrize("text", ["", "?!", "Bee", "😀 x", "a\u0301\u200b. \U000f0000."])
+def test_next_to_no_text_can_still_be_marked(bench, text):
+    marks = marks_of(bench, text)
+    assert all(0 <= word.start < word.end <= len(text) for word in marks.words)
+
+
+@pytest.fixture
+def model_runs(monkeypatch):
+    runs = []
+    for owner, name in ((llama.Context, "decode"), (WordEncoder, "_run"), (PassageEncoder, "_run")):
+        real = getattr(owner, name)
+
+        def counted(*arguments, run=real, owner=owner):
+            runs.append(owner)
+            return run(*arguments)
+
+        monkeypatch.setattr(owner, name, counted)
+    return runs
+
+
+def read_whole(bench, text, cursor=0):
+    outline = finish(bench.outliner.steps(bench.layout(text), cursor))
+    return outline, finish(bench.score(text, cursor))
+
+
+def test_a_manuscript_from_first_passage_to_reopening(
+    bench, models, corpus, score, model_runs, tmp_path
+):
+    text = book(chapters=3)
+    layout, measurer = bench.layout(text), bench.aside.measurer
+    cursor = layout.typed_span(*layout.spans[-2])[0] + 5
+
+    first = finish(bench.score(text, cursor))
+    assert len(measurer.unread(layout.passages)) == len(layout.passages) - 1
+    assert not measurer.unread(layout.passages[-2:-1])
+    assert (first.is_whole, first.scores.words) == (False, score(layout.passages[-2].text).words)
+
+    outline, whole = read_whole(bench, text, cursor)
+    assert (whole.is_whole, outline.progress.fraction) == (True, 1)
+    assert [chapter.title for chapter in outline.chapters] == [f"Chapter {n}" for n in (1, 2, 3)]
+    chapter = outline.chapters[1]
+    alone = score(text[chapter.start : chapter.end])
+    assert chapter.scores.guarded_cn == pytest.approx(alone.guarded_cn, rel=0.01)
+
+    edited = text.replace("That was day 3.", "That was, alas, day 3.", 1)
+    model_runs.clear()
+    outline, whole = read_whole(bench, edited)
+    assert 1 <= model_runs.count(PassageEncoder) <= 3
+
+    measurements.apply(finish(bench.unsaved(text)))
+    measurements.apply(changes := finish(bench.unsaved(edited)))
+    assert 0 < len(changes.removed) <= len(changes.added) <= 10
+    model_runs.clear()
+    reopened = DraftBench(models, corpus, tmp_path / "measurements.sqlite")
+    assert finish(reopened.score(edited, 0)) == whole
+    assert read_whole(reopened, edited)[0] == outline
+    assert all(word.expected for word in marks_of(reopened, edited).words)
+    assert model_runs == []
+
+
+def test_passages_too_short_to_score_alone_do_not_hold_up_the_whole(bench):
+    text = "\n\n".join([SHORT_STORY, *(f"{number} " + "!?" * 120 for number in range(6))])
+    outline, whole = read_whole(bench, text)
+    assert whole.is_whole
+    assert outline.points[-1].guarded_cn is None
