@@ -47,6 +47,10 @@ class Lane(QObject):
         """Drop the job's results. It runs on until it is replaced, and so still fills the cache."""
         self._ticket = None
 
+    def cancel(self) -> None:
+        self._ticket = None
+        self._jobs.worker.submit(self._name, None)
+
     def _receive(self, event: Event) -> None:
         if event.ticket != self._ticket:
             return

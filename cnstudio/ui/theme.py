@@ -21,6 +21,7 @@ class Theme:
     on_accent: str
     tint: str
     warm: str
+    marker: str
 
 
 LIGHT = Theme(
@@ -34,6 +35,7 @@ LIGHT = Theme(
     on_accent="#ffffff",
     tint="#dde7ee",
     warm="#a85400",
+    marker="#f5a81c",
 )
 DARK = Theme(
     page="#1b1c1f",
@@ -46,16 +48,20 @@ DARK = Theme(
     on_accent="#10202c",
     tint="#2a3a48",
     warm="#f2b04e",
+    marker="#c77d0a",
 )
 
 _STYLE = """
-QMainWindow, QTextEdit, #page {{ background: {page}; }}
+QMainWindow, QDialog, QTextEdit, #page {{ background: {page}; }}
 #panel, #rail, QMenuBar {{ background: {panel}; }}
 QMenuBar {{ border-bottom: 1px solid {line}; }}
 QMenuBar::item {{ padding: 4px 10px; background: transparent; }}
 QMenuBar::item:selected {{ background: {tint}; }}
 #rail {{ border-right: 1px solid {line}; }}
 #side {{ border-left: 1px solid {line}; background: {panel}; }}
+#drawer {{ border-right: 1px solid {line}; background: {panel}; }}
+#strip {{ border-top: 1px solid {line}; }}
+#popup {{ background: {panel}; border: 1px solid {faded}; }}
 #card {{ background: {panel}; border: 1px solid {line}; border-radius: 8px; }}
 #alert {{ background: {panel}; border-bottom: 2px solid {warm}; }}
 QLabel[kind="muted"] {{ color: {muted}; }}
@@ -63,16 +69,31 @@ QLabel[kind="small"], QCheckBox {{ color: {muted}; font-size: {small}pt; }}
 QLabel[kind="heading"] {{ font-size: {heading}pt; font-weight: 600; }}
 QLabel[kind="figure"] {{ font-size: {figure}pt; }}
 QLabel[kind="problem"] {{ color: {warm}; }}
+QLabel[kind="section"] {{ color: {muted}; font-size: {small}pt; font-weight: 600; }}
+QLabel[marked="true"] {{ color: {accent}; font-weight: 600; }}
 QLabel[stale="true"] {{ color: {faded}; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 7px; padding: 6px; color: {muted}; }}
-QToolButton::menu-indicator {{ image: none; }}
+#strip QToolButton {{ padding: 2px 6px; }}
 QToolButton:hover {{ background: {tint}; }}
 QToolButton:checked {{ background: {tint}; color: {accent}; }}
 QPushButton {{
-    border: 2px solid {line}; border-radius: 7px; padding: 6px 14px; background: {page};
+    border: 1px solid {line}; border-radius: 7px; padding: 5px 10px; background: {page};
+}}
+QPushButton:hover {{ background: {tint}; }}
+QLineEdit {{ border: 1px solid {line}; border-radius: 7px; padding: 5px; background: {page}; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QTabWidget::pane {{ border: none; border-top: 1px solid {line}; top: -1px; }}
+QTabBar::tab {{ padding: 5px 12px; color: {muted}; border-bottom: 2px solid transparent; }}
+QTabBar::tab:selected {{ color: {accent}; border-color: {accent}; }}
+QTabBar::tab:selected:focus {{ background: {tint}; }}
+QTreeView, QListWidget, QHeaderView {{ background: transparent; border: none; }}
+QTreeView::item {{ padding: 3px 4px; }}
+QTreeView::item:hover, QTreeView::item:selected {{ background: {tint}; color: {text}; }}
+QHeaderView::section {{
+    background: transparent; border: none; padding: 4px 6px; color: {muted}; font-size: {small}pt;
 }}
 QPushButton#primary {{
-    background: {accent}; border-color: {accent}; color: {on_accent}; font-weight: 600;
+    background: {accent}; border: 2px solid {accent}; color: {on_accent}; font-weight: 600;
 }}
 QToolButton:focus, QPushButton:focus, QPushButton#primary:focus {{ border-color: {text}; }}
 QProgressBar {{ border: none; border-radius: 3px; background: {line}; max-height: 6px; }}
@@ -84,6 +105,12 @@ QScrollBar::handle:vertical {{
 QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 """
+
+
+def translucent(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
 
 
 def current_theme() -> Theme:

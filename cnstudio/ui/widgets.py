@@ -1,7 +1,28 @@
 """Small parts that several screens use. Whatever they show is plain text, never markup."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QMessageBox, QScrollArea, QWidget
+import html
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QHeaderView,
+    QInputDialog,
+    QLabel,
+    QMessageBox,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from cnstudio.errors import UserError
 
 
 def label(text: str = "", kind: str = "", *, wrap: bool = False) -> QLabel:
@@ -15,8 +36,12 @@ def label(text: str = "", kind: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def set_stale(widget: QLabel, stale: bool) -> None:
-    if bool(widget.property("stale")) != stale:
-        widget.setProperty("stale", stale)
+    set_style_flag(widget, "stale", stale)
+
+
+def set_style_flag(widget: QLabel, name: str, value: bool) -> None:
+    if bool(widget.property(name)) != value:
+        widget.setProperty(name, value)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
 
@@ -26,6 +51,95 @@ def frame(name: str) -> QFrame:
     widget = QFrame()
     widget.setObjectName(name)
     return widget
+
+
+def tooltip(*lines: str) -> str:
+    """Qt would otherwise guess whether a tooltip is markup."""
+    return f"<p style='white-space: pre-wrap'>{'<br>'.join(map(html.escape, lines))}</p>"
+
+
+def button(text: str, on_click: Callable[[], object]) -> QPushButton:
+    widget = QPushButton(text)
+    widget.setAutoDefault(False)
+    widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def action_button(action: QAction) -> QToolButton:
+    widget = QToolButton()
+    widget.setDefaultAction(action)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys in the text
+    return widget
+
+
+def row(*widgets: QWidget | None, margins: Sequence[int] = (0, 0, 0, 0)) -> QHBoxLayout:
+    """None is a gap that stretches."""
+    layout = QHBoxLayout()
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(6)
+    for widget in widgets:
+        if widget is None:
+            layout.addStretch(1)
+        else:
+            layout.addWidget(widget)
+    return layout
+
+
+def column(owner: QWidget, margins: Sequence[int] = (0, 0, 0, 0), spacing: int = 0) -> QVBoxLayout:
+    layout = QVBoxLayout(owner)
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(spacing)
+    return layout
+
+
+def one_shot(owner: QObject, milliseconds: int, on_timeout: Callable[[], object]) -> QTimer:
+    timer = QTimer(owner, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(on_timeout)
+    return timer
+
+
+class Table(QTreeWidget):
+    """A column of names, and then columns of figures."""
+
+    def __init__(self, name: str, headers: Sequence[str]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setHeaderLabels(list(headers))
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setAllColumnsShowFocus(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionsMovable(False)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self._rows: list[Sequence[str]] = []
+        self._align(self.headerItem())
+
+    def current_row(self) -> int | None:
+        return self.currentIndex().row() if self.currentIndex().isValid() else None
+
+    def choose(self, number: int) -> None:
+        self.setCurrentIndex(self.model().index(number, 0))
+
+    def show_rows(self, rows: Sequence[Sequence[str]]) -> None:
+        """Touches only the rows that changed, which keeps the scroll and the current row."""
+        while self.topLevelItemCount() > len(rows):
+            self.takeTopLevelItem(len(rows))
+        for number, cells in enumerate(rows):
+            if self._rows[number : number + 1] != [cells]:
+                item = self.topLevelItem(number) or self._align(QTreeWidgetItem(self))
+                item.setToolTip(0, tooltip(cells[0]))
+                for place, cell in enumerate(cells):
+                    item.setText(place, cell)
+        self._rows = list(rows)
+
+    def _align(self, item: QTreeWidgetItem) -> QTreeWidgetItem:
+        for place in range(1, self.columnCount()):
+            item.setTextAlignment(
+                place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            )
+        return item
 
 
 def scrolling(content: QWidget) -> QScrollArea:
@@ -49,3 +163,24 @@ def tell(parent: QWidget, text: str) -> None:
     box = message_box(parent, text)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
+
+
+@contextmanager
+def telling_failure(parent: QWidget) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        tell(parent, str(error))
+
+
+def confirm(parent: QWidget, question: str, action: str) -> bool:
+    box = message_box(parent, question)
+    agreed = box.addButton(action, QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.exec()
+    return box.clickedButton() is agreed
+
+
+def ask_name(parent: QWidget, question: str, suggestion: str) -> str | None:
+    name, agreed = QInputDialog.getText(parent, "CN Studio", question, text=suggestion)
+    return " ".join(name.split()) if agreed else None

@@ -1,11 +1,14 @@
 """The main window: the rail, the screens and the menus."""
 
-from PySide6.QtGui import QCloseEvent, QKeySequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QWidget
 
 from cnstudio import __version__
 from cnstudio.drafts.library import Library
-from cnstudio.locations import SAMPLE_STORY
 from cnstudio.ui.lane import Jobs
 from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.models.screen import ModelsScreen
@@ -13,6 +16,7 @@ from cnstudio.ui.rail import Rail
 from cnstudio.ui.theme import icon
 from cnstudio.ui.widgets import tell
 from cnstudio.ui.write import wording
+from cnstudio.ui.write.menus import fill_menus
 from cnstudio.ui.write.screen import WriteScreen
 
 _ABOUT = f"""CN Studio {__version__}, under the MIT licence.
@@ -52,6 +56,8 @@ class Window(QMainWindow):
         layout.addWidget(self.screens, 1)
         self.setCentralWidget(centre)
         self.write.desk.opened.connect(self.rail.buttons.button(0).click)
+        self.write.focus_mode.toggled.connect(self.rail.setHidden)
+        self.setAcceptDrops(True)
         self._add_menus()
         available = self.screen().availableSize()
         self.resize(min(1280, available.width()), min(800, available.height() - 40))
@@ -65,42 +71,39 @@ class Window(QMainWindow):
             return
         self._closed = True
         self.write.live.stop()
-        self.write.desk.autosave.close()
+        self.write.desk.shut()
         self.preparation.close()
         self.jobs.worker.close()
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_files(event):
+            event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the file would be deleted
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        for path in _dropped_files(event):
+            # Afterwards, as the program that it came from is frozen until the drop returns.
+            QTimer.singleShot(0, self, partial(self.write.desk.open_file, path))
+
     def _show_screen(self, index: int) -> None:
+        if index:
+            self.write.focus_mode.setChecked(False)
         self.screens.setCurrentIndex(index)
         if screen := self.screens.widget(index):
             screen.setFocus()
 
     def _add_menus(self) -> None:
-        desk, editor, keys = self.write.desk, self.write.desk.editor, QKeySequence.StandardKey
-        file = self.menuBar().addMenu("&File")
-        file.addAction("&New draft", keys.New, desk.new_draft)
-        file.addAction("&Open a text…", keys.Open, desk.choose_file)
-        file.addAction("Open the sample s&tory", lambda: desk.open_file(SAMPLE_STORY))
-        file.addMenu(desk.drafts_menu)
-        file.addSeparator()
-        file.addAction("&Save a copy…", QKeySequence("Ctrl+Shift+S"), desk.save_copy)
-        file.addSeparator()
-        file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
-
-        edit = self.menuBar().addMenu("&Edit")
-        for name, key, action in [
-            ("&Undo", keys.Undo, editor.undo),
-            ("&Redo", keys.Redo, editor.redo),
-            ("Cu&t", keys.Cut, editor.cut),
-            ("&Copy", keys.Copy, editor.copy),
-            ("&Paste", keys.Paste, editor.paste),
-            ("Select &all", keys.SelectAll, editor.selectAll),
-        ]:
-            # Not on another screen, where they would change a draft that is out of sight.
-            entry = edit.addAction(name, key, action)
-            self.rail.buttons.button(0).toggled.connect(entry.setEnabled)
-
-        view = self.menuBar().addMenu("&View")
+        file, edit, view = map(self.menuBar().addMenu, ("&File", "&Edit", "&View"))
         for number, button in enumerate(self.rail.buttons.buttons(), 1):
             view.addAction(f"&{button.text()}", QKeySequence(f"Ctrl+{number}"), button.click)
-
+        for action in fill_menus(self.write, file, edit, view):
+            self.rail.buttons.button(0).toggled.connect(action.setEnabled)
+        file.addSeparator()
+        file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
         self.menuBar().addMenu("&Help").addAction("&About CN Studio", lambda: tell(self, _ABOUT))
+
+
+def _dropped_files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

@@ -43,7 +43,7 @@ def pause(milliseconds):
 
 
 def measure(window, words, times):
-    editor, panel = window.write.desk.editor, window.write.live.panel
+    editor, panel = window.write.editor, window.write.side.panel
 
     def fresh():
         return wait_until(lambda: panel.scores is not None)

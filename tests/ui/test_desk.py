@@ -1,6 +1,7 @@
 """Writing and saving, which need no model."""
 
 import os
+import random
 import sqlite3
 import subprocess
 import sys
@@ -8,12 +9,17 @@ import textwrap
 from contextlib import closing
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMessageBox
 
-from cnstudio.drafts.library import LIBRARY_FILE, Library
+from cnstudio.drafts.schema import LIBRARY_FILE
+from cnstudio.files.documents import read_document, write_document
+from cnstudio.locations import SAMPLE_STORY
 from cnstudio.text.normalise import normalise
-from tests.support import ROOT, STORY
+from tests.support import ROOT, STORY, long_text
+from tests.ui.driving import answer, choose, click_row, press, save_to
+from tests.ui.typist import keys, type_until_killed
 
 pytestmark = pytest.mark.usefixtures("no_models")
 
@@ -53,25 +59,46 @@ def test_steady_typing_is_saved_without_a_pause(start, qtbot, stored):
     assert editor.text().startswith(stored()[0])
 
 
-def test_saved_text_survives_the_app_being_killed(tmp_path):
-    script = """
-        import psutil
-        from PySide6.QtWidgets import QApplication
-        from cnstudio.drafts.library import Library
-        from cnstudio.locations import home_folder
-        from cnstudio.ui.window import Window
-        app = QApplication([])
-        window = Window(Library(home_folder()))
-        desk = window.write.desk
-        desk.editor.insertPlainText("Unfinished sent")
-        desk.autosave.changed.connect(lambda: psutil.Process().kill())
-        app.exec()
-    """
-    environment = {**os.environ, "CNSTUDIO_HOME": str(tmp_path)}
-    command = [sys.executable, "-c", textwrap.dedent(script)]
-    assert subprocess.run(command, env=environment, cwd=ROOT, timeout=60).returncode != 0
-    with closing(Library(tmp_path)) as library:
-        assert library.latest().body == "Unfinished sent"
+@pytest.mark.parametrize("seed", range(3))
+def test_a_kill_at_any_moment_keeps_all_that_was_shown_as_saved(tmp_path, seed):
+    before = long_text(300).replace("\n\n", "\u2029")
+    run = type_until_killed(tmp_path, before, random.Random(seed).uniform(0, 0.6))
+    assert run.found.endswith(before)
+    kept = run.found.removesuffix(before)
+    assert kept == keys(len(kept))
+    assert len(kept) >= run.shown_as_saved > 0
+    assert not run.recovery_notice
+
+
+def test_a_second_instance_says_so_and_writes_nothing(start, qtbot, tmp_path, stored):
+    desk = start().write.desk
+    qtbot.keyClicks(desk.editor, "Mine")
+    assert desk.autosave.flush()
+    script = (
+        "from PySide6.QtWidgets import QMessageBox as Box; Box.exec = lambda box: print(box.text());"
+        "import sys; from cnstudio.__main__ import main; sys.exit(main())"
+    )
+    second = subprocess.run(
+        [sys.executable, "-c", script, SAMPLE_STORY],
+        env={**os.environ, "CNSTUDIO_HOME": str(tmp_path / "library")},
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert (second.returncode, "already open" in second.stdout) == (1, True)
+    assert stored() == ["Mine"]
+
+
+def test_a_damaged_library_is_restored_and_the_writer_is_told(start, qtbot, tmp_path):
+    window = start()
+    qtbot.keyClicks(window.write.editor, "A year of work")
+    window.close()
+    (tmp_path / "library" / LIBRARY_FILE).write_bytes(b"\xff" * 9000)
+    desk = start().write.desk
+    assert desk.editor.text() == "A year of work"
+    assert desk.notice.isVisible()
+    assert "restored from the backup" in desk.notice.message.text()
 
 
 def test_opening_a_file_keeps_the_draft_and_the_file(start, qtbot, tmp_path):
@@ -84,10 +111,7 @@ def test_opening_a_file_keeps_the_draft_and_the_file(start, qtbot, tmp_path):
     assert normalise(desk.editor.text()).text == STORY
     qtbot.keyClicks(desk.editor, "x")
 
-    desk.drafts_menu.aboutToShow.emit()
-    drafts = [action for action in desk.drafts_menu.actions() if action.isCheckable()]
-    assert [action.text() for action in drafts] == ["bees", "Salt && <i>honey"]
-    drafts[1].trigger()
+    desk.open_draft(desk.library.entries("honey")[-1].id)
     assert desk.editor.text() == "Salt & <i>honey"
     assert file.read_text() == wrapped
 
@@ -102,30 +126,24 @@ def test_an_unreadable_file_gives_a_message_and_changes_nothing(start, qtbot, tm
     assert (desk.editor.text(), stored()) == ("Kept", ["Kept"])
 
 
-def answer(button_text):
-    def press():
-        buttons = QApplication.activeModalWidget().buttons()
-        next(button for button in buttons if button_text in button.text()).click()
-
-    QTimer.singleShot(0, press)
-
-
 def test_a_full_disk_is_shown_and_loses_nothing(start, qtbot, stored, tmp_path, monkeypatch):
     window = start()
     desk = window.write.desk
     qtbot.keyClicks(desk.editor, "Good. ")
     assert desk.autosave.flush()
-    database = desk._library._database
+    database = desk.library.storage.database
     database.execute("PRAGMA max_page_count = 1")  # SQLite's own way to be full
     desk.editor.insertPlainText(STORY * 20)
     qtbot.waitUntil(desk.alert.isVisible)
-    assert "disk is full" in desk.alert_text.text()
+    assert "is full. The last saved version is safe" in desk.alert.message.text()
     assert stored() == ["Good. "]
 
     answer("Cancel")
     assert not window.close()
     copy = tmp_path / "rescued.txt"
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(copy), ""))
+    save_to(monkeypatch, copy)
+    desk.alert.button.click()
+    copy.unlink()
     answer("Save a copy")
     assert desk.may_leave()
     assert normalise(copy.read_text()).text == "Good. " + STORY * 20
@@ -153,3 +171,145 @@ def test_paragraph_spacing_survives_editing(start, qtbot):
     for key in (Qt.Key.Key_Backspace, Qt.Key.Key_Backspace, Qt.Key.Key_Return, Qt.Key.Key_Return):
         qtbot.keyClick(editor, key)
         assert editor.textCursor().blockFormat().bottomMargin() == spacing > 0
+
+
+def test_pasting_keeps_paragraphs_and_line_breaks_apart(start):
+    editor = start().write.editor
+    for pasted, expected in [
+        ("one\r\ntwo", "one\u2029two"),
+        ("one\nwrapped\n\ntwo", "one\u2028wrapped\u2029two"),
+    ]:
+        QApplication.clipboard().setText(pasted)
+        editor.selectAll()
+        editor.paste()
+        assert editor.text() == expected
+    editor.selectAll()
+    editor.cut()
+    editor.paste()
+    assert editor.text() == expected
+    QApplication.clipboard().clear()
+
+
+def drop(widget, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+    details = (actions, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(40, 40), *details))
+    QApplication.sendEvent(widget, event := QDropEvent(QPointF(40, 40), *details))
+    assert (event.isAccepted(), event.dropAction()) == (True, Qt.DropAction.CopyAction)
+
+
+def test_a_file_dropped_on_the_text_opens_and_is_exported_again(
+    start, qtbot, tmp_path, monkeypatch
+):
+    window, text = start(), "# Bees\u2029They <b>came</b> 😀\u2028and *stayed*."
+    write_document(tmp_path / "in.docx", text)
+    drop(window.write.editor.viewport(), tmp_path / "in.docx")
+    qtbot.waitUntil(lambda: window.write.editor.text() == text)
+    assert window.write.header.title.text() == "in"
+    for suffix in (".txt", ".md", ".docx"):
+        save_to(monkeypatch, tmp_path / f"v1.2{suffix}")
+        choose(window, "Export the text…")
+        assert read_document(tmp_path / f"v1.2{suffix}") == text
+
+
+def test_an_export_asks_before_it_replaces_a_file_by_adding_a_suffix(start, tmp_path, monkeypatch):
+    window = start()
+    (tmp_path / "novel.md").write_text("Precious")
+    save_to(monkeypatch, tmp_path / "novel", "Markdown (*.md)")
+    answer("Cancel")
+    choose(window, "Export the text…")
+    assert (tmp_path / "novel.md").read_text() == "Precious"
+
+
+def test_a_text_past_the_limit_is_refused(start, tmp_path, stored):
+    desk = start().write.desk
+    (tmp_path / "long.txt").write_text("word " * 400_001)
+    desk.open_file(tmp_path / "long.txt")
+    box = desk.findChild(QMessageBox)
+    assert "limit of 2,000,000 characters" in box.text()
+    box.close()
+    assert stored() == [""]
+
+
+def test_the_library_searches_renames_duplicates_and_trashes(start, qtbot, stored):
+    window = start()
+    screen, drawer = window.write, window.write.drawer
+
+    def titles():
+        return [drawer.list.item(row).text() for row in range(drawer.list.count())]
+
+    screen.editor.insertPlainText("The café’s <b>bees</b> & co")
+    choose(window, "New draft")
+    qtbot.keyClicks(screen.editor, "Gulls")
+    choose(window, "Drafts")
+    assert titles() == ["Gulls", "The café’s <b>bees</b> & co"]
+
+    drawer.search.setText("CAFE\u0301'S")
+    qtbot.waitUntil(lambda: len(titles()) == 1)
+    click_row(qtbot, drawer.list, 0)
+    assert screen.editor.textCursor().selectedText() == "café’s"
+    assert screen.header.title.text() == "The café’s <b>bees</b> && co"
+    drawer.search.clear()
+    answer("Honey")
+    press(drawer, "Rename…")
+    press(drawer, "Duplicate")
+    screen.editor.insertPlainText("Copied: ")
+    assert titles() == ["Honey (copy)", "Gulls", "Honey"]
+
+    press(drawer, "Trash")
+    assert (titles(), screen.desk.title()) == (["Gulls", "Honey"], "Honey")
+    drawer.shelves.setCurrentIndex(1)
+    press(drawer, "Put back")
+    assert screen.editor.text().startswith("Copied: ")
+    choose(window, "Move to trash")
+    answer("Cancel")
+    press(drawer, "Delete for good…")
+    assert len(stored()) == 3
+    answer("Delete for good")
+    press(drawer, "Delete for good…")
+    assert (len(stored()), titles(), drawer.note.text()) == (2, [], "The trash is empty.")
+
+
+def test_find_and_replace(start, qtbot):
+    window = start()
+    editor, bar = window.write.editor, window.write.find_bar
+    original = "😀 Bee, bees and 👩‍👩‍👧 bee’s.\u2029A (bee)"
+    editor.insertPlainText(original)
+    qtbot.keyClick(editor, "f", Qt.KeyboardModifier.ControlModifier)
+    qtbot.keyClicks(bar.query, "bee")
+    assert bar.tally.text() == "1 of 4"
+    assert [each.cursor.selectedText() for each in editor.extraSelections()] == ["Bee"] + [
+        "bee"
+    ] * 3
+    qtbot.keyClick(bar.query, Qt.Key.Key_Return, Qt.KeyboardModifier.ShiftModifier)
+    assert bar.tally.text() == "4 of 4"
+
+    bar.whole_words.click()
+    bar.replacement.setText("\\1 bee 🐝")
+    press(bar, "Replace")
+    assert editor.text() == original.replace("(bee)", "(\\1 bee 🐝)")
+    editor.undo()
+    bar.match_case.click()
+    bar.replacement.setText("wasp")
+    press(bar, "Replace all")
+    assert editor.text() == "😀 Bee, bees and 👩‍👩‍👧 wasp’s.\u2029A (wasp)"
+    assert bar.tally.text() == "2 replaced"
+    editor.undo()
+    assert editor.text() == original
+
+    qtbot.keyClick(bar.query, Qt.Key.Key_Escape)
+    assert (bar.isVisible(), editor.hasFocus(), editor.extraSelections()) == (False, True, [])
+
+
+def test_the_font_size_is_remembered_and_is_no_edit(start, qtbot):
+    window = start()
+    usual = window.write.editor.font().pointSizeF()
+    for _ in range(2):
+        qtbot.keyClick(window.write.editor, "=", Qt.KeyboardModifier.ControlModifier)
+    assert not window.write.editor.document().isUndoAvailable()
+    window = start()
+    assert window.write.editor.font().pointSizeF() == pytest.approx(usual * 1.2)
+    choose(window, "Usual size")
+    assert window.write.editor.font().pointSizeF() == pytest.approx(usual)

@@ -6,7 +6,14 @@ import psutil
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QAbstractButton, QApplication, QTextEdit
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QHeaderView,
+    QLineEdit,
+    QTextEdit,
+)
 
 from cnstudio.inference import prepared
 from cnstudio.inference.catalogue import Role, catalogue
@@ -15,30 +22,16 @@ from cnstudio.metrics import cn
 from cnstudio.scoring.scores import Status
 from cnstudio.ui import theme
 from cnstudio.ui.write import wording
-from cnstudio.ui.write.readouts import NO_SCORE
-from cnstudio.ui.write.score_panel import UP_TO_DATE, UPDATING
+from cnstudio.ui.write.scores.score_panel import UP_TO_DATE, UPDATING
+from cnstudio.ui.write.wording import NO_SCORE
 from tests.hub import serving
-from tests.support import SHORT_STORY, STORY, long_text, shuffled
-
-PATIENCE_MS = 120_000
-
-
-def settled(qtbot, window):
-    panel = window.write.live.panel
-    qtbot.waitUntil(lambda: panel.scores is not None, timeout=PATIENCE_MS)
-    return panel.scores
-
-
-def assert_same(live, cold):
-    assert (live.status, live.words, live.verdict) == (Status.OK, cold.words, cold.verdict)
-    assert live.dsi == pytest.approx(cold.dsi, abs=0.00001)
-    assert live.perplexity == pytest.approx(cold.perplexity, rel=0.01)
-    assert live.guarded_cn == pytest.approx(cold.guarded_cn, rel=0.01)
+from tests.support import SHORT_STORY, STORY, shuffled
+from tests.ui.driving import PATIENCE_MS, assert_same, settled
 
 
 def test_scores_follow_the_typing(start, qtbot, score):
     window = start()
-    editor, panel = window.write.desk.editor, window.write.live.panel
+    editor, panel = window.write.editor, window.write.side.panel
     assert editor.hasFocus()
     assert settled(qtbot, window).status is Status.EMPTY
 
@@ -76,7 +69,7 @@ def test_scores_follow_the_typing(start, qtbot, score):
 
 def test_random_edits_in_the_editor_end_at_the_cold_scores(start, qtbot, score):
     window, rng = start(), random.Random(0)
-    editor = window.write.desk.editor
+    editor = window.write.editor
     editor.insertPlainText(f"😀 {SHORT_STORY}\n{SHORT_STORY[::-1][:20]} 👩‍👩‍👧")
     settled(qtbot, window)
     keys = [Qt.Key.Key_Backspace, Qt.Key.Key_Delete, Qt.Key.Key_Return, Qt.Key.Key_Space]
@@ -96,7 +89,7 @@ def test_random_edits_in_the_editor_end_at_the_cold_scores(start, qtbot, score):
 
 def test_typing_goes_on_while_the_worker_is_stuck_or_killed(start, qtbot, score):
     window = start()
-    editor, panel = window.write.desk.editor, window.write.live.panel
+    editor, panel = window.write.editor, window.write.side.panel
     editor.insertPlainText(SHORT_STORY)
     settled(qtbot, window)
     headline = panel.headlines["guarded_cn"]
@@ -114,17 +107,17 @@ def test_typing_goes_on_while_the_worker_is_stuck_or_killed(start, qtbot, score)
     worker.kill()
     assert_same(settled(qtbot, window), score(f"{SHORT_STORY} She paid."))
     assert not headline.stale
-    assert start().write.desk.editor.text() == f"{SHORT_STORY} She paid."
+    assert start().write.editor.text() == f"{SHORT_STORY} She paid."
 
 
 def test_after_an_edit_in_the_middle_dsi_and_coherence_come_first(start, qtbot):
     window = start()
     window.write.desk.open_file(SAMPLE_STORY)
-    editor, live = window.write.desk.editor, window.write.live
+    editor, live = window.write.editor, window.write.live
     before = settled(qtbot, window)
     seen = []
-    shown = {**live.panel.details, **live.panel.headlines}
-    live._lane.updated.connect(
+    shown = {**window.write.side.panel.details, **window.write.side.panel.headlines}
+    live._typing.updated.connect(
         lambda _: seen.append({name for name, readout in shown.items() if not readout.stale})
     )
     worker = psutil.Process(window.jobs.worker.pid)
@@ -137,14 +130,6 @@ def test_after_an_edit_in_the_middle_dsi_and_coherence_come_first(start, qtbot):
     assert seen == [{"dsi"}, {"dsi", "retention", "alignment", "generativity", "coherence"}]
 
 
-def test_a_long_text_shows_progress(start, qtbot):
-    window = start()
-    window.write.desk.editor.insertPlainText(long_text(300))
-    sentence = window.write.live.panel.sentence
-    qtbot.waitUntil(lambda: "%" in sentence.text(), timeout=PATIENCE_MS)
-    assert window.write.live.panel.freshness.text() == UPDATING
-
-
 def test_the_first_start_offers_the_models_and_takes_text(start, qtbot, tmp_path, monkeypatch):
     ready = {spec: prepared.model_folder(spec) for spec in catalogue()}
     folder = tmp_path / "models"
@@ -153,8 +138,8 @@ def test_the_first_start_offers_the_models_and_takes_text(start, qtbot, tmp_path
         hub.status = 503
         monkeypatch.setenv("HF_ENDPOINT", hub.address)
         window = start()
-        setup = window.write.live.setup
-        qtbot.keyClicks(window.write.desk.editor, SHORT_STORY)
+        setup = window.write.side.setup
+        qtbot.keyClicks(window.write.editor, SHORT_STORY)
         qtbot.waitUntil(setup.isVisible, timeout=PATIENCE_MS)
         assert setup.button.text() == "Download (843 MB)"
         assert not hub.asked
@@ -185,18 +170,25 @@ def test_the_first_start_offers_the_models_and_takes_text(start, qtbot, tmp_path
 def test_it_fits_a_small_laptop_in_both_themes_and_everything_is_named(start, qtbot, app):
     window = start()
     window.resize(1366, 700)
-    window.write.desk.editor.insertPlainText(STORY)
+    window.write.editor.insertPlainText(STORY)
     settled(qtbot, window)
     assert (window.width(), window.height()) == (1366, 700)
-    assert window.write.live.height() <= window.write.live.parentWidget().height()
+    window.write.show_drawer.trigger()
+    window.write.find_bar.open()
+    QApplication.processEvents()
+    assert (window.width(), window.write.side.area.verticalScrollBar().maximum()) == (1366, 0)
     for chosen in (theme.DARK, theme.LIGHT):
         theme.apply_theme(app, chosen)
         QApplication.processEvents()
-        assert window.write.live.panel.plane.backgroundBrush().color().name() == chosen.panel
-    for widget in (*window.findChildren(QAbstractButton), *window.findChildren(QTextEdit)):
-        if widget.isVisible():
-            assert widget.accessibleName() or widget.text()
-            assert widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        assert window.write.side.panel.plane.backgroundBrush().color().name() == chosen.panel
+    tabs = window.write.side.panel.tabs
+    for tab in range(tabs.count()):
+        tabs.setCurrentIndex(tab)
+        for kind in (QAbstractButton, QTextEdit, QLineEdit, QAbstractItemView):
+            for widget in window.findChildren(kind):
+                if widget.isVisible() and not isinstance(widget, QHeaderView):
+                    assert widget.accessibleName() or widget.text()
+                    assert widget.focusPolicy() & Qt.FocusPolicy.TabFocus
 
 
 @pytest.mark.parametrize(

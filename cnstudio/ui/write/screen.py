@@ -1,41 +1,150 @@
-"""The draft, with its scores to the right."""
+"""The draft, with the library to its left and the scores to its right."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QWidget
 
 from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_path
 from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.drafts.library import Library
+from cnstudio.errors import UserError
 from cnstudio.ui.lane import Jobs
 from cnstudio.ui.models.preparation import Preparation
-from cnstudio.ui.widgets import frame, scrolling
-from cnstudio.ui.write.desk import Desk
-from cnstudio.ui.write.live_scores import LiveScores
+from cnstudio.ui.widgets import action_button, frame, label, row
+from cnstudio.ui.write.drafts.desk import Desk
+from cnstudio.ui.write.drafts.drawer import Drawer
+from cnstudio.ui.write.drafts.header import Header
+from cnstudio.ui.write.drafts.history_tab import HistoryTab
+from cnstudio.ui.write.drafts.versions import Versions
+from cnstudio.ui.write.manuscript.chapters import ChaptersTab
+from cnstudio.ui.write.manuscript.curve import CurveStrip
+from cnstudio.ui.write.manuscript.report_export import ReportExport
+from cnstudio.ui.write.scores.live_scores import LiveScores
+from cnstudio.ui.write.scores.side import Side
+from cnstudio.ui.write.scores.why import WhyTab
+from cnstudio.ui.write.text.alternatives import AlternativesPopup
+from cnstudio.ui.write.text.find_bar import FindBar
+from cnstudio.ui.write.text.layers import Layers
 
-_SIDE_IN_LINES = 23  # so that it widens with the system's font
+USUAL_ZOOM = 100
+_ZOOM_LIMITS = (60, 250)
 
 
 class WriteScreen(QWidget):
     def __init__(self, library: Library, jobs: Jobs, preparation: Preparation) -> None:
         super().__init__()
-        self.desk = Desk(library)
-        corpus = ReferenceCorpus(corpus_path(DEFAULT_CORPUS))
-        self.live = LiveScores(self.desk.editor, corpus, jobs, preparation)
-        self.desk.edited.connect(self.live.note_edit)
-        self.desk.opened.connect(self.live.start_afresh)
+        self._library = library
+        self.desk = desk = Desk(library)
+        self.editor = editor = desk.editor
+        self.live = live = LiveScores(desk, ReferenceCorpus(corpus_path(DEFAULT_CORPUS)), jobs)
+        self.drawer = Drawer(desk)
+        self.find_bar = FindBar(editor)
+        self.layers = Layers(editor, live)
+        self.alternatives = AlternativesPopup(editor, live)
+        self.curve = CurveStrip(editor, live)
+        self.report = ReportExport(desk, live)
+        self.versions = Versions(desk, live)
+        self.side = Side(live, preparation)
+        self.why = WhyTab(live)
+        self.chapters = ChaptersTab(editor, live)
+        self.history = HistoryTab(self.versions, live)
 
-        side = frame("side")
-        side.setFixedWidth(max(_SIDE_IN_LINES * self.fontMetrics().height(), 380))
-        area = scrolling(self.live)
-        area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        area.setAccessibleName("Scores")
-        inside = QVBoxLayout(side)
-        inside.setContentsMargins(0, 0, 0, 0)
-        inside.addWidget(area)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        self.show_drawer = self._action("&Drafts", "Ctrl+L", self.drawer.setVisible, toggles=True)
+        self.focus_mode = self._action("&Focus", "F11", self._set_focus_mode, toggles=True)
+        self.focus_mode.setToolTip("Hide every score (F11)")
+        offer = self.alternatives.offer
+        self.offer_words = self._action("Other &words…", "Ctrl+.", lambda _: offer())
+        self.offer_words.setToolTip("Less expected words for the one at the cursor (Ctrl+.)")
+        self.header = Header(desk, self.show_drawer, self.focus_mode)
+        self.tools = frame("strip")
+        self._lay_out()
+
+        self.drawer.found.connect(self.find_bar.open)
+        desk.opened.connect(self.find_bar.refresh_soon)
+        editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        editor.customContextMenuRequested.connect(self._show_context_menu)
+        self._restore_settings()
+        live.start_afresh()
+
+    def set_zoom(self, percent: int) -> None:
+        self.zoom = min(max(percent, _ZOOM_LIMITS[0]), _ZOOM_LIMITS[1])
+        self.editor.set_zoom(self.zoom)
+        self._remember("zoom", self.zoom)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Escape closes one thing at a time."""
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+            return
+        if self.find_bar.isVisible():
+            self.find_bar.dismiss()
+        elif self.drawer.isVisible():
+            self.show_drawer.setChecked(False)
+        else:
+            self.focus_mode.setChecked(False)
+        self.editor.setFocus()
+
+    def _action(
+        self, text: str, keys: str, act: Callable[[bool], object], *, toggles: bool = False
+    ) -> QAction:
+        action = QAction(text, self, checkable=toggles)
+        action.setShortcut(QKeySequence(keys))
+        (action.toggled if toggles else action.triggered).connect(act)
+        return action
+
+    def _set_focus_mode(self, on: bool) -> None:
+        self.show_drawer.setChecked(False)
+        self.side.setVisible(not on)
+        self.tools.setVisible(not on)
+        self.offer_words.setEnabled(not on)
+        self.live.switch(not on)
+        self.layers.refresh()
+        self.editor.setFocus()
+
+    def _show_context_menu(self, place: QPoint) -> None:
+        if not self.editor.textCursor().hasSelection():
+            self.editor.setTextCursor(self.editor.cursorForPosition(place))
+        menu = self.editor.createStandardContextMenu()
+        menu.insertSeparator(menu.actions()[0])
+        menu.insertAction(menu.actions()[0], self.offer_words)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(self.editor.viewport().mapToGlobal(place))
+
+    def _restore_settings(self) -> None:
+        self.zoom = self._library.setting("zoom", USUAL_ZOOM)
+        self.editor.set_zoom(self.zoom)
+        for name, switch in self.layers.switches.items():
+            switch.setChecked(bool(self._library.setting(f"layer {name}", name == "sense")))
+            switch.toggled.connect(partial(self._remember, f"layer {name}"))
+
+    def _remember(self, name: str, value: int) -> None:
+        with suppress(UserError):  # on a full disk the setting still holds until the app closes
+            self._library.remember(name, value)
+
+    def _lay_out(self) -> None:
+        tabs = self.side.panel.tabs
+        for name, tab in (
+            ("Why", self.why),
+            ("Chapters", self.chapters),
+            ("History", self.history),
+        ):
+            tabs.addTab(tab, name)
+        switches = map(action_button, self.layers.switches.values())
+        words = action_button(self.offer_words)
+        self.tools.setLayout(
+            row(label("Show in the text", "small"), *switches, None, words, margins=(20, 4, 14, 4))
+        )
+        page = self.desk.column
+        page.insertWidget(page.indexOf(self.editor), self.header)
+        page.insertWidget(page.indexOf(self.editor), self.find_bar)
+        page.addWidget(self.curve)
+        page.addWidget(self.tools)
+        layout = row(self.drawer, self.desk, self.side)
         layout.setSpacing(0)
-        layout.addWidget(self.desk, 1)
-        layout.addWidget(side)
+        layout.setStretchFactor(self.desk, 1)
+        self.setLayout(layout)
         self.setFocusProxy(self.desk)
-        self.live.start_afresh()

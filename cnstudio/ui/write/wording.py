@@ -1,8 +1,12 @@
 """What the Write screen says about scores."""
 
+from datetime import datetime
 from typing import NamedTuple
 
-from cnstudio.scoring.scores import MAX_CHARACTERS, MIN_WORDS, Scores, Status, Verdict
+from cnstudio.scoring.scores import MAX_CHARACTERS, MIN_WORDS, SENSELESS, Scores, Status, Verdict
+
+NO_SCORE = "–"
+SUMMARY_TITLES = ("Words", "Guarded CN", "DSI")
 
 
 class Measure(NamedTuple):
@@ -114,6 +118,23 @@ def reading(scores: Scores) -> tuple[str, str]:
     return heading, _SETTLED_BY_LIKENESS.get((scores.verdict, surprising), sentence)
 
 
+def summary(scores: Scores | None) -> list[str]:
+    """The cells under `SUMMARY_TITLES`: the length, and each headline score's percentile."""
+    if scores is None:
+        return ["", "…", "…"]
+    words = "" if scores.words is None else f"{scores.words:,}"
+    if scores.verdict is None or scores.verdict in SENSELESS:
+        return [words, (scores.verdict or scores.status).replace("_", " "), NO_SCORE]
+    return [words, *(ordinal(scores.percentiles[name]) for name in ("guarded_cn", "dsi"))]
+
+
+def moment(time: datetime) -> str:
+    local, today = time.astimezone(), datetime.now().astimezone()
+    if local.date() == today.date():
+        return f"Today {local:%H:%M}"
+    return f"{local.day} {local:%b %H:%M}" if local.year == today.year else f"{local:%d %b %Y}"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -122,6 +143,18 @@ def figure(value: float, decimals: int) -> str:
     """A small score is not shown as 0."""
     smallest = 10.0**-decimals
     return f"<{smallest:.{decimals}f}" if 0 < value < smallest / 2 else f"{value:.{decimals}f}"
+
+
+def change(before: float | None, after: float | None, decimals: int) -> str:
+    if before is None or after is None:
+        return NO_SCORE
+    difference = round(after - before, decimals)
+    return f"{difference:+.{decimals}f}".replace("-", "−") if difference else "same"
+
+
+def rank(value: float | None, percentile: float | None) -> str:
+    """Most texts share a published score of 0, which is then no rank among them."""
+    return "" if percentile is None else "floor" if value == 0 else ordinal(percentile)
 
 
 def ordinal(percentile: float) -> str:

@@ -4,14 +4,14 @@ from collections import deque
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtWidgets import QSizePolicy
 
 from cnstudio.corpus.norms import Norms
 from cnstudio.metrics import cn
 from cnstudio.scoring.scores import Scores
-from cnstudio.ui.theme import current_theme
+from cnstudio.ui.theme import Theme, current_theme
 
 _TRAIL_POINTS = 20
 _CLOUD_POINTS = 400
@@ -23,18 +23,21 @@ _PUBLISHED_CONTOURS = (80, 90, 97)
 
 
 class Plane(pg.PlotWidget):  # type: ignore[misc]
-    def __init__(self, norms: Norms) -> None:
+    def __init__(self, norms: Norms, theme: Theme | None = None) -> None:
+        """Without a theme, it follows the app's."""
         self._ready = False
         super().__init__(enableMenu=False)
         self._norms = norms
+        self._theme = theme
         self._published = False
         self._stale = False
         self._current: Scores | None = None
+        self._is_draft = True
         self._history: deque[Scores] = deque(maxlen=_TRAIL_POINTS)
         self._backdrop: tuple[object, ...] = ()
         self.setAccessibleName("Surprise-coherence plane")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumHeight(170)
+        self.setMinimumHeight(120)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMouseEnabled(False, False)
         self.hideButtons()
@@ -52,15 +55,16 @@ class Plane(pg.PlotWidget):  # type: ignore[misc]
         self._ready = True
         self._redraw()
 
-    def show_scores(self, scores: Scores) -> None:
+    def show_scores(self, scores: Scores, *, is_draft: bool) -> None:
+        """Only the whole draft leaves a trail, which waits while a part of it is shown."""
         self._current = scores if scores.guarded_cn is not None else None
-        self._stale = False
-        if self._current:
+        self._stale, self._is_draft = False, is_draft
+        if is_draft and self._current:
             # A point for each word, not for each letter of it.
             if self._history and self._history[-1].words == scores.words:
                 self._history.pop()
             self._history.append(scores)
-        else:
+        elif is_draft:
             self._history.clear()
         self._redraw()
 
@@ -77,17 +81,34 @@ class Plane(pg.PlotWidget):  # type: ignore[misc]
         self._published = published
         self._redraw()
 
+    def picture(self, size: QSize) -> QPixmap:
+        """At twice the size, for print."""
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.resize(size)
+        self.setBackground("white")
+        self.show()
+        self.grab()  # pyqtgraph lays itself out as it paints
+        picture = QPixmap(size * 2)
+        picture.setDevicePixelRatio(2)
+        picture.fill(Qt.GlobalColor.white)
+        with QPainter(picture) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.render(painter, QRectF(0, 0, size.width(), size.height()))
+        self.hide()
+        return picture
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if self._ready and event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
             self._redraw()
 
     def _redraw(self) -> None:
-        theme = current_theme()
+        theme = self._theme or current_theme()
         surprise = "surprise" if self._published else "surprise_rank"
         words = (self._current.words if self._current else None) or _DEFAULT_WORDS
-        xs = [getattr(scores, surprise) for scores in self._history]
-        ys = [cn.squash(scores.coherence or 0) for scores in self._history]
+        shown = list(self._history if self._is_draft else filter(None, [self._current]))
+        xs = [getattr(scores, surprise) for scores in shown]
+        ys = [cn.squash(scores.coherence or 0) for scores in shown]
         highest = cn.squash(float(self._norms.quantiles("coherence", self._norms.longest)[-3]))
         top = max([highest, *ys]) * 1.12
 
@@ -107,10 +128,10 @@ class Plane(pg.PlotWidget):  # type: ignore[misc]
         colour.setAlphaF(0.55)
         self.trail.setData(np.array(xs), np.array(ys), pen=pg.mkPen(colour, width=1.4))
         where = f"surprise {xs[-1]:.2f}, coherence {ys[-1]:.3f}" if xs else "not yet placed"
-        self.setAccessibleDescription(f"This draft: {where}")
+        self.setAccessibleDescription(f"This text: {where}")
 
     def _draw_backdrop(self, surprise: str, words: int, top: float) -> None:
-        theme = current_theme()
+        theme = self._theme or current_theme()
         self.setBackground(theme.panel)
         self.setRange(xRange=(-0.03, 1.03), yRange=(0, top), padding=0)
         titles = {
@@ -144,7 +165,7 @@ class Plane(pg.PlotWidget):  # type: ignore[misc]
         )
 
     def _draw_contours(self, words: int) -> None:
-        theme = current_theme()
+        theme = self._theme or current_theme()
         reference = self._norms.quantiles("cn" if self._published else "guarded_cn", words)
         levels = np.percentile(
             reference, _PUBLISHED_CONTOURS if self._published else _GUARDED_CONTOURS

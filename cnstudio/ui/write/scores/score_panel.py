@@ -1,20 +1,22 @@
 """The scores beside the draft."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QSizePolicy, QTabWidget, QWidget
 
 from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.progress import Progress, TimeLeft
 from cnstudio.scoring.scores import SENSELESS, Scores, Status
-from cnstudio.ui.widgets import label, set_stale
+from cnstudio.ui.widgets import column, label, set_stale, set_style_flag
 from cnstudio.ui.write import wording
-from cnstudio.ui.write.plane import Plane
-from cnstudio.ui.write.readouts import Readout
+from cnstudio.ui.write.scores.live_scores import Scope
+from cnstudio.ui.write.scores.plane import Plane
+from cnstudio.ui.write.scores.readouts import Readout
 
 UP_TO_DATE = "● Up to date"
 UPDATING = "○ Updating…"
 # Scores that catch up sooner than this do not fade, or they would flicker with every key.
 _FADE_AFTER_MS = 250
+_TABS_IN_LINES = 21
 _DETAILS = (
     "surprise_rank",
     "sense",
@@ -32,7 +34,11 @@ class ScorePanel(QWidget):
     def __init__(self, corpus: ReferenceCorpus) -> None:
         super().__init__()
         self.scores: Scores | None = None  # of the text as it is now, once they are whole
+        self.scope = Scope.DRAFT
+        self.comparison = label(kind="small")
         self.freshness = label(kind="small")
+        self.tabs = QTabWidget()
+        self._corpus = corpus
         self.headlines = {name: Readout(name, headline=True) for name in ("guarded_cn", "dsi")}
         self.details = {name: Readout(name) for name in _DETAILS}
         self.verdict = label(kind="heading")
@@ -50,6 +56,7 @@ class ScorePanel(QWidget):
 
     def reset(self) -> None:
         """Show no scores, as for a draft that has just been opened."""
+        self._set_scope(Scope.DRAFT)
         self._show_values(Scores(Status.EMPTY))
         self._say(*wording.WAITING)
         self.plane.forget()
@@ -63,14 +70,18 @@ class ScorePanel(QWidget):
         self.freshness.setText(UPDATING)
         self._outdated = {*self.headlines.values(), *self.details.values()}
 
-    def show_scores(self, scores: Scores) -> None:
+    def show_scores(self, scores: Scores, scope: Scope) -> None:
+        if scope is not self.scope:
+            self.mark_outdated()
+            self._fade_outdated()  # at once, as they would pass for those of the new scope
+        self._set_scope(scope, scores.words)
         if scores.status is Status.PARTIAL:
             self._show_values(scores)
             return
         self.scores = scores
         self._show_values(scores if scores.status is Status.OK else Scores(scores.status))
         self._say(*wording.reading(scores))
-        self.plane.show_scores(scores)
+        self.plane.show_scores(scores, is_draft=scope is Scope.DRAFT)
         self.freshness.setText(UP_TO_DATE)
 
     def show_progress(self, progress: Progress) -> None:
@@ -80,6 +91,13 @@ class ScorePanel(QWidget):
         self.reset()
         self._say("Not scored", f"{message} Your text is safe, and the next edit tries again.")
         self.freshness.clear()
+
+    def _set_scope(self, scope: Scope, words: int | None = None) -> None:
+        self.scope = scope
+        longest = self._corpus.norms.longest
+        length = "its length" if (words or 0) <= longest else f"{longest} words"
+        self.comparison.setText(f"{scope}, among {self._corpus.name} of {length}")
+        set_style_flag(self.comparison, "marked", scope is not Scope.DRAFT)
 
     def _show_values(self, scores: Scores) -> None:
         whole = scores.status is not Status.PARTIAL
@@ -111,13 +129,13 @@ class ScorePanel(QWidget):
         self.plane.set_stale()
 
     def _lay_out(self, corpus: ReferenceCorpus) -> None:
-        comparison = label(f"Among {corpus.name} of the same length", "small")
-        comparison.setToolTip(
-            "<p>Percentiles compare this draft with reference texts of the same length, "
+        self.comparison.setMinimumWidth(1)
+        self.comparison.setToolTip(
+            "<p>Percentiles compare the text with reference texts of the same length, "
             f"or of {corpus.norms.longest} words if it is longer.</p>"
         )
         top = QHBoxLayout()
-        top.addWidget(comparison, 1)
+        top.addWidget(self.comparison, 1)
         top.addWidget(self.freshness)
         headlines = QHBoxLayout()
         headlines.setSpacing(24)
@@ -135,19 +153,24 @@ class ScorePanel(QWidget):
             readout.as_row(details)
         self.details["sense"].gauge.hide()  # ordinary prose is all at 1, so it has no percentile
 
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
+        components = QWidget()
+        page = column(components, (0, 6, 0, 0), spacing=4)
+        page.addWidget(self.plane, 1)
+        page.addLayout(legend)
+        page.addLayout(details)
+        self.tabs.addTab(components, "Scores")
+        # They take what height is left, and never ask for so much that the panel must scroll.
+        self.tabs.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self.tabs.setMinimumHeight(_TABS_IN_LINES * self.fontMetrics().height())
+        self.tabs.tabBar().setAccessibleName("More about the scores")
+
+        layout = column(self, spacing=4)
         layout.addLayout(top)
         layout.addSpacing(6)
         layout.addLayout(headlines)
-        layout.addSpacing(10)
+        layout.addSpacing(6)
         layout.addWidget(self.verdict)
         layout.addWidget(self.sentence)
-        layout.addSpacing(4)
-        layout.addWidget(self.plane, 1)
-        layout.addLayout(legend)
-        layout.addSpacing(4)
-        layout.addLayout(details)
-        layout.addSpacing(6)
+        layout.addWidget(self.tabs, 1)
+        layout.addSpacing(2)
         layout.addWidget(label(wording.CAUTION, "small", wrap=True))

@@ -30,6 +30,11 @@ class Autosave(QObject):
     def saved(self) -> bool:
         return self._saved_revision == self._revision
 
+    def start_afresh(self) -> None:
+        """Another draft has been opened, and nothing in it is unsaved."""
+        self._timer.stop()
+        self._record(self._revision, None)
+
     def note_edit(self) -> None:
         self._revision += 1
         # Not restarted by each key, or steady typing would never be saved.

@@ -6,9 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from cnstudio.ui.theme import current_theme
 from cnstudio.ui.widgets import label, set_stale
-from cnstudio.ui.write.wording import MEASURES, figure, ordinal
-
-NO_SCORE = "–"
+from cnstudio.ui.write.wording import MEASURES, NO_SCORE, figure, rank
 
 
 class Gauge(QWidget):
@@ -84,14 +82,10 @@ class Readout:
             widget.setVisible(visible)
 
     def show(self, value: float | None, percentile: float | None) -> None:
-        # Most texts share a published score of 0, which is then no rank among them.
-        at_floor = value == 0 and percentile is not None
         self._percentile = percentile
         self.value.setText(NO_SCORE if value is None else figure(value, self._measure.decimals))
-        if percentile is None:
-            self.rank.clear()
-        else:
-            self.rank.setText("floor" if at_floor else ordinal(percentile) + self._suffix)
+        is_ranked = percentile is not None and value != 0
+        self.rank.setText(rank(value, percentile) + self._suffix * is_ranked)
         self.set_stale(False)
 
     def set_stale(self, stale: bool) -> None:

@@ -1,0 +1,1 @@
+"""The open draft, the library and the versions of a draft."""

@@ -1,0 +1,105 @@
+"""The open draft's versions, and the scoring of those that have no scores yet."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from cnstudio.errors import UserError
+from cnstudio.jobs.draft_tasks import ScoreAside
+from cnstudio.jobs.messages import Priority
+from cnstudio.scoring.scores import Scores
+from cnstudio.ui.widgets import ask_name, telling_failure
+from cnstudio.ui.write.drafts.desk import Desk
+from cnstudio.ui.write.scores.live_scores import LiveScores
+from cnstudio.ui.write.wording import moment
+
+
+@dataclass(frozen=True)
+class Version:
+    snapshot: int | None  # None for the text as it is now
+    name: str
+    title: str
+    scores: Scores | None
+
+
+class Versions(QObject):
+    changed = Signal()
+
+    def __init__(self, desk: Desk, live: LiveScores) -> None:
+        super().__init__(desk)
+        self.all: list[Version] = []  # newest first
+        self._desk = desk
+        self._live = live
+        self._history = desk.library.history
+        self._scoring: int | None = None
+        self._scored: dict[int | None, Scores | None] = {}  # even if they could not be stored
+        self._lane = live.lane("history", Priority.BACKGROUND)
+        self._lane.done.connect(self._record)
+        self._lane.failed.connect(lambda: self._record(None))
+        live.restarted.connect(self._scored.clear)
+
+    def refresh(self) -> None:
+        draft = self._live.draft
+        self.all = [Version(None, "", "Now", draft.scores if draft and draft.is_whole else None)]
+        with suppress(UserError):  # saving fails too then, and says why
+            for snapshot in reversed(self._history.snapshots(self._desk.draft.id)):
+                scores = self._scored.get(snapshot.id, snapshot.scores)
+                # Scores from other models, or another corpus, are not to be compared.
+                made_with = scores and scores.provenance
+                if made_with and draft and draft.scores.provenance not in (None, made_with):
+                    scores = None
+                title = " · ".join(filter(None, [snapshot.name, moment(snapshot.taken)]))
+                self.all.append(Version(snapshot.id, snapshot.name, title, scores))
+        self.changed.emit()
+        if not self._lane.busy:
+            self.score_first(self.all)
+
+    def score_first(self, versions: list[Version]) -> None:
+        for version in versions:
+            if version.snapshot and not version.scores and version.snapshot not in self._scored:
+                if self._live.draft:  # so the models work
+                    self._scoring = version.snapshot
+                    try:
+                        self._lane.submit(ScoreAside(self._live.subject(self.body(version))))
+                    except UserError:
+                        self._scored[version.snapshot] = None
+                        continue
+                return
+
+    def body(self, version: Version) -> str:
+        if version.snapshot is None:
+            return self._desk.editor.text()
+        return self._history.body(version.snapshot)
+
+    def name(self, version: Version | None = None) -> None:
+        """Naming the text as it is now takes a snapshot of it."""
+        name = ask_name(self._desk, "Name of the snapshot:", version.name if version else "")
+        if name is None:
+            return
+        with telling_failure(self._desk):
+            if version and version.snapshot:
+                self._history.rename(version.snapshot, name)
+            else:
+                self._history.take(
+                    self._desk.draft.id, self._desk.editor.text(), name or "Snapshot"
+                )
+        self.refresh()
+
+    def restore(self, version: Version) -> None:
+        """The text that it replaces becomes a snapshot first, and undo brings it back too."""
+        editor = self._desk.editor
+        with telling_failure(self._desk):
+            body, now, cursor = self.body(version), editor.text(), editor.selection()[0]
+            self._history.take(self._desk.draft.id, now, "Before a restore", automatic=True)
+            editor.replace([(0, len(now), body)])
+            editor.go_to(cursor)
+            editor.setFocus()
+        self.refresh()
+
+    def _record(self, scores: Scores | None) -> None:
+        self._scored[self._scoring] = scores
+        if scores and self._scoring:
+            with suppress(UserError):
+                self._history.record_scores(self._scoring, scores)
+        self.refresh()

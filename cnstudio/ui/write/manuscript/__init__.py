@@ -1,0 +1,1 @@
+"""A whole text: its curve, its chapters and its report."""

@@ -1,0 +1,57 @@
+"""The table of a long text's chapters and scenes."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from cnstudio.explaining.findings import Chapter, Outline
+from cnstudio.ui.widgets import Table, column, label
+from cnstudio.ui.write import wording
+from cnstudio.ui.write.scores.live_scores import LiveScores
+from cnstudio.ui.write.text.editor import Editor
+
+_HOW = (
+    "A text of over about 500 words is listed here by chapter and scene. "
+    "Open a chapter with a line such as “Chapter 2” or “# Any title”, and a scene with “* * *”."
+)
+_USE = "Percentiles. Click to go to a chapter; double-click or press Enter to select it."
+
+
+def chapter_rows(chapters: Sequence[Chapter]) -> list[list[str]]:
+    indent = "\u2003" * any(not each.is_scene for each in chapters)
+    return [
+        [indent * each.is_scene + each.title, *wording.summary(each.scores)] for each in chapters
+    ]
+
+
+class ChaptersTab(QWidget):
+    def __init__(self, editor: Editor, live: LiveScores) -> None:
+        super().__init__()
+        self.chapters: list[Chapter] = []
+        self.table = Table("Chapters and scenes", ["Chapter", *wording.SUMMARY_TITLES])
+        self.note = label(kind="small", wrap=True)
+        self._editor = editor
+        layout = column(self, (0, 6, 0, 0), spacing=4)
+        layout.addWidget(self.table, 1000)
+        layout.addWidget(self.note)
+        layout.addStretch(1)
+        self.table.itemClicked.connect(self._go_to)
+        self.table.itemActivated.connect(self._select)
+        live.outlined.connect(self._show_outline)
+        live.restarted.connect(self._show_outline)
+        self._show_outline()
+
+    def _show_outline(self, outline: Outline | None = None) -> None:
+        self.chapters = outline.chapters if outline else []
+        self.table.show_rows(chapter_rows(self.chapters))
+        self.table.setVisible(bool(self.chapters))
+        self.note.setText(_USE if self.chapters else _HOW)
+
+    def _go_to(self) -> None:
+        if (number := self.table.current_row()) is not None:
+            self._editor.go_to(self.chapters[number].start)
+
+    def _select(self) -> None:
+        if (number := self.table.current_row()) is not None:
+            self._editor.go_to(self.chapters[number].start, self.chapters[number].end)
+            self._editor.setFocus()

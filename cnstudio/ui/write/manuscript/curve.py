@@ -1,0 +1,91 @@
+"""The strip under a long text: its scores along its length, and how far the reading has got."""
+
+from bisect import bisect_right
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame
+
+from cnstudio.explaining.findings import Outline
+from cnstudio.progress import TimeLeft
+from cnstudio.ui.widgets import action_button, column, label, row
+from cnstudio.ui.write.chart import Chart, Plot, Stop
+from cnstudio.ui.write.scores.live_scores import LiveScores
+from cnstudio.ui.write.text.editor import Editor
+
+_QUOTED_CHARACTERS = 50
+
+
+def outline_plot(outline: Outline, text: str) -> Plot:
+    length = outline.points[-1].end
+    stops = [
+        Stop(
+            (point.start + point.end) / 2 / length,
+            point.guarded_cn,
+            point.dsi,
+            point.makes_sense,
+            " ".join(text[point.start : point.start + _QUOTED_CHARACTERS].split()) + "…",
+        )
+        for point in outline.points
+    ]
+    chapters = [each for each in outline.chapters if not each.is_scene] or outline.chapters
+    return Plot(stops, [chapter.start / length for chapter in chapters[1:]])
+
+
+class CurveStrip(QFrame):
+    def __init__(self, editor: Editor, live: LiveScores) -> None:
+        super().__init__()
+        self.setObjectName("strip")
+        self.outline: Outline | None = None
+        self.chart = Chart("Scores along the text", 5.5)
+        self.status = label(kind="small")
+        self.pause = QAction("Pause", self, checkable=True)
+        self.pause.setToolTip("Score only the passage at the cursor")
+        self._pause_button = action_button(self.pause)
+        self._editor = editor
+        self._live = live
+        self._time_left = TimeLeft()
+        layout = column(self, (14, 6, 14, 2))
+        layout.addWidget(self.chart)
+        # In the corner that the chart's key leaves free.
+        corner = column(self.chart)
+        corner.addLayout(row(None, self.status, self._pause_button))
+        corner.addStretch()
+        self.chart.chosen.connect(self._go_to)
+        self.pause.toggled.connect(self._set_paused)
+        live.restarted.connect(self._clear)
+        live.outlined.connect(self._show_outline)
+        live.moved.connect(self._follow_cursor)
+        self.hide()
+
+    def _clear(self) -> None:
+        self.pause.setChecked(False)
+        self._show_outline(None)
+
+    def _show_outline(self, outline: Outline | None) -> None:
+        self.outline = outline
+        self.setVisible(outline is not None)
+        if outline is None:
+            return
+        self.chart.show_plot(outline_plot(outline, self._editor.text()))
+        is_reading = outline.progress.fraction < 1
+        self.status.setText(self._time_left.summarise(outline.progress) if is_reading else "")
+        self._pause_button.setVisible(is_reading or self.pause.isChecked())
+        self._follow_cursor()
+
+    def _set_paused(self, paused: bool) -> None:
+        self._time_left = TimeLeft()
+        self.pause.setText("Resume" if paused else "Pause")
+        self.status.setText("Paused" if paused else "")
+        self._live.read_on(not paused)
+
+    def _follow_cursor(self) -> None:
+        if self.outline:
+            cursor = self._editor.selection()[0]
+            after = bisect_right(self.outline.points, cursor, key=lambda point: point.start)
+            self.chart.point_at(max(after - 1, 0))
+
+    def _go_to(self, number: int) -> None:
+        if self.outline:
+            self._editor.go_to(self.outline.points[number].start)
+            self._editor.setFocus()
+            self.chart.point_at(number)

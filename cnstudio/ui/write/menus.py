@@ -1,0 +1,88 @@
+"""The Write screen's entries in the window's menus."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from cnstudio.locations import SAMPLE_STORY
+from cnstudio.ui.write.screen import USUAL_ZOOM, WriteScreen
+
+_Key = QKeySequence.StandardKey
+_ZOOM_STEP = 10
+# A title, its keys and what it does; or an action that the screen has; or a separator.
+_Entry = tuple[str, str | _Key, Callable[[], object]] | QAction | None
+
+
+def fill_menus(screen: WriteScreen, file: QMenu, edit: QMenu, view: QMenu) -> list[QAction]:
+    """Returns the entries that make sense only while the draft is in sight."""
+    desk, editor, find_bar = screen.desk, screen.editor, screen.find_bar
+    tabs = screen.side.panel.tabs
+    _add(
+        file,
+        [
+            ("&New draft", _Key.New, desk.new_draft),
+            ("&Open a text…", _Key.Open, desk.choose_file),
+            ("Open the sample s&tory", "", lambda: desk.open_file(SAMPLE_STORY)),
+            None,
+            ("Ren&ame…", "F2", screen.header.rename),
+            ("D&uplicate", "", lambda: desk.duplicate(desk.draft.id)),
+            ("&Move to trash", "", lambda: desk.trash(desk.draft.id)),
+            None,
+            ("Take a &snapshot…", _Key.Save, screen.versions.name),
+            ("&Export the text…", "Ctrl+Shift+S", desk.export),
+            ("Export a &report…", "Ctrl+Shift+R", screen.report.start),
+        ],
+    )
+    editing: list[_Entry] = [
+        ("&Undo", _Key.Undo, editor.undo),
+        ("&Redo", _Key.Redo, editor.redo),
+        None,
+        ("Cu&t", _Key.Cut, editor.cut),
+        ("&Copy", _Key.Copy, editor.copy),
+        ("&Paste", _Key.Paste, editor.paste),
+        ("Select &all", _Key.SelectAll, editor.selectAll),
+        None,
+        ("&Find and replace…", _Key.Find, find_bar.open),
+        ("Find &next", _Key.FindNext, find_bar.find_next),
+        ("Find pre&vious", _Key.FindPrevious, partial(find_bar.find_next, backwards=True)),
+        None,
+        screen.offer_words,
+    ]
+    viewing: list[_Entry] = [
+        None,
+        screen.show_drawer,
+        screen.focus_mode,
+        None,
+        *screen.layers.switches.values(),
+        ("E&xplain the word at the cursor", "Ctrl+I", screen.layers.explain_at_cursor),
+        None,
+        *(
+            (tabs.tabText(number), f"F{number + 5}", partial(tabs.setCurrentIndex, number))
+            for number in range(tabs.count())
+        ),
+        None,
+        ("&Larger text", "Ctrl++; Ctrl+=", lambda: screen.set_zoom(screen.zoom + _ZOOM_STEP)),
+        ("&Smaller text", "Ctrl+-", lambda: screen.set_zoom(screen.zoom - _ZOOM_STEP)),
+        ("&Usual size", "Ctrl+0", lambda: screen.set_zoom(USUAL_ZOOM)),
+    ]
+    return _add(edit, editing) + _add(view, viewing)
+
+
+def _add(menu: QMenu, entries: Sequence[_Entry]) -> list[QAction]:
+    before = len(menu.actions())
+    for entry in entries:
+        if entry is None:
+            menu.addSeparator()
+        elif isinstance(entry, QAction):
+            menu.addAction(entry)
+        else:
+            title, keys, act = entry
+            action = menu.addAction(title)
+            if isinstance(keys, str):
+                action.setShortcuts(QKeySequence.listFromString(keys))
+            else:
+                action.setShortcuts(keys)
+            action.triggered.connect(lambda _=False, act=act: act())
+    return menu.actions()[before:]

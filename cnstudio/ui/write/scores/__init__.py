@@ -1,0 +1,1 @@
+"""The scores beside the draft, and the reasons for them."""

@@ -1,0 +1,202 @@
+"""Keeping the worker, and so all that shows scores, in step with the editor."""
+
+from enum import StrEnum
+
+from PySide6.QtCore import QObject, Signal
+
+from cnstudio.corpus.reference import ReferenceCorpus
+from cnstudio.explaining.findings import DraftScores, Outline
+from cnstudio.jobs.draft_tasks import (
+    CollectMeasurements,
+    OutlineDraft,
+    ScoreAside,
+    ScoreDraft,
+    Subject,
+)
+from cnstudio.jobs.messages import Priority
+from cnstudio.progress import Progress
+from cnstudio.scoring.scores import MIN_WORDS, Scores
+from cnstudio.text.words import count_words
+from cnstudio.ui.lane import Jobs, Lane
+from cnstudio.ui.widgets import one_shot
+from cnstudio.ui.write.drafts.desk import Desk
+
+# Long enough to skip the letters of a fast burst, and short enough to feel immediate.
+_PAUSE_MS = 60
+_CURSOR_REST_MS = 250
+_KEEP_WITHIN_MS = 5000
+_OPENING_CHARACTERS = 2000  # enough of a selection to tell whether it can be scored
+
+
+class Scope(StrEnum):
+    DRAFT = "This draft"
+    PASSAGE = "This passage"
+    SELECTION = "The selection"
+
+
+class LiveScores(QObject):
+    restarted = Signal()  # nothing that was shown holds any more
+    edited = Signal()
+    measured = Signal()  # the text at the cursor has been read since the last edit
+    outdated = Signal()  # the scores on show are those of another text
+    scored = Signal(object, object)  # Scores, which may be partial, and their Scope
+    progressed = Signal(object)
+    outlined = Signal(object)  # None for a text that is not long
+    moved = Signal()  # the cursor has come to rest
+    failed = Signal(object)
+
+    def __init__(self, desk: Desk, corpus: ReferenceCorpus, jobs: Jobs) -> None:
+        super().__init__(desk)
+        self.corpus = corpus
+        self.is_on = True
+        self.reads_on = True  # through a long text, beyond the passage at the cursor
+        self.draft: DraftScores | None = None  # of the text as it is now
+        self.selection = ""  # if it is long enough to score
+        self._desk = desk
+        self._editor = desk.editor
+        self._jobs = jobs
+        self._lanes: list[Lane] = []
+        self._scored_at = 0
+
+        self._typing = self.lane("draft", Priority.TYPING)
+        self._typing.updated.connect(self._show_draft_update)
+        self._typing.done.connect(self._receive_draft)
+        self._selecting = self.lane("selection", Priority.AWAITED)
+        self._selecting.updated.connect(self._show_selection)
+        self._selecting.done.connect(self._show_selection)
+        self._outlining = self.lane("outline", Priority.BACKGROUND)
+        self._outlining.updated.connect(self._receive_outline)
+        self._outlining.done.connect(self._receive_outline)
+        for lane in (self._typing, self._selecting, self._outlining):
+            lane.failed.connect(self.failed)
+        self._keeping = self.lane("keep", Priority.BRIEF)
+        self._keeping.done.connect(desk.upkeep.keep_measurements)
+
+        self._pause = one_shot(self, _PAUSE_MS, self._request)
+        self._rest = one_shot(self, _CURSOR_REST_MS, self._follow_cursor)
+        self._keep = one_shot(self, _KEEP_WITHIN_MS, self._collect)
+        self._editor.textChanged.connect(self._note_edit)
+        self._editor.cursorPositionChanged.connect(self._rest.start)
+        self._editor.selectionChanged.connect(self._rest.start)
+        desk.opened.connect(self.start_afresh)
+
+    def lane(self, name: str, priority: Priority) -> Lane:
+        """One whose job is dropped when another draft opens."""
+        self._lanes.append(Lane(self._jobs, name, priority))
+        return self._lanes[-1]
+
+    def subject(self, text: str | None = None, cursor: int | None = None) -> Subject:
+        """The draft as it is now, or another text that shares its measurements."""
+        return Subject(
+            self._editor.text() if text is None else text,
+            self._editor.selection()[0] if cursor is None else cursor,
+            self.corpus.name,
+            self._desk.measurements_file,
+        )
+
+    def start_afresh(self) -> None:
+        self.stop()
+        self.draft, self.selection = None, ""
+        self.edited.emit()
+        self.restarted.emit()
+        self._request()
+        self._rest.start()
+
+    def switch(self, on: bool) -> None:
+        """Off, the models rest."""
+        self.is_on = on
+        self.start_afresh()
+
+    def read_on(self, wanted: bool) -> None:
+        self.reads_on = wanted
+        self._outlining.cancel()
+        self._request()
+
+    def stop(self) -> None:
+        for timer in (self._pause, self._rest, self._keep):
+            timer.stop()
+        for lane in self._lanes:
+            lane.cancel()
+
+    def _note_edit(self) -> None:
+        self.draft = None
+        self._typing.disregard()
+        self._outlining.disregard()
+        if self.selection:
+            self.selection = ""
+            self._selecting.cancel()
+        self.edited.emit()
+        self.outdated.emit()
+        self._pause.start()
+        self._rest.start()
+
+    def _request(self) -> None:
+        self._pause.stop()
+        if self.is_on:
+            subject = self.subject()
+            self._scored_at = subject.cursor
+            self._typing.submit(ScoreDraft(subject))
+
+    def _receive_draft(self, draft: DraftScores) -> None:
+        self.draft = draft
+        self._show_draft()
+        self.measured.emit()
+        self._keep_soon()
+        if draft.is_long and (self.reads_on or draft.is_whole):
+            self._outlining.submit(OutlineDraft(self.subject()))
+        else:
+            self._outlining.cancel()
+        if not draft.is_long:
+            self.outlined.emit(None)
+
+    def _receive_outline(self, outline: Outline) -> None:
+        self.outlined.emit(outline)
+        self._keep_soon()
+        if not self._outlining.busy and self.draft and not self.draft.is_whole:
+            self._request()
+
+    def _show_draft(self) -> None:
+        if self.draft and not self.selection:
+            self.scored.emit(
+                self.draft.scores, Scope.DRAFT if self.draft.is_whole else Scope.PASSAGE
+            )
+
+    def _show_draft_update(self, update: Scores | Progress) -> None:
+        if not self.selection:
+            self._show(update, Scope.DRAFT)
+
+    def _show_selection(self, update: Scores | Progress) -> None:
+        self._show(update, Scope.SELECTION)
+
+    def _show(self, update: Scores | Progress, scope: Scope) -> None:
+        if isinstance(update, Progress):
+            self.progressed.emit(update)
+        else:
+            self.scored.emit(update, scope)
+
+    def _follow_cursor(self) -> None:
+        if not self.is_on:
+            return
+        start, end = self._editor.selection()
+        text = self._editor.text()[start:end]
+        selection = text if count_words(text[:_OPENING_CHARACTERS]) >= MIN_WORDS else ""
+        if selection != self.selection:
+            self.selection = selection
+            self.outdated.emit()
+            if selection:
+                self._selecting.submit(ScoreAside(self.subject(selection)))
+            else:
+                self._selecting.cancel()
+                self._show_draft()
+        if self.draft and not self.draft.is_whole and start != self._scored_at:
+            if not selection:
+                self.outdated.emit()
+            self._request()
+        self.moved.emit()
+
+    def _keep_soon(self) -> None:
+        if not self._keep.isActive():
+            self._keep.start()
+
+    def _collect(self) -> None:
+        self._keeping.submit(CollectMeasurements(self.subject()))

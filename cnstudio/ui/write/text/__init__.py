@@ -1,0 +1,1 @@
+"""The editor, and what is drawn or offered in its text."""

@@ -1,0 +1,25 @@
+"""One revision of the editor's text. Qt counts UTF-16 units, and Python code points."""
+
+import re
+from bisect import bisect_left
+from functools import cached_property
+
+_TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
+
+
+class Typed:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def qt_position(self, index: int) -> int:
+        return index + bisect_left(self._wide, index)
+
+    def index(self, qt_position: int) -> int:
+        wide = self._wide
+        return qt_position - bisect_left(range(len(wide)), qt_position, key=lambda n: wide[n] + n)
+
+    @cached_property
+    def _wide(self) -> list[int]:
+        if len(self.text.encode("utf-16-le", "surrogatepass")) == 2 * len(self.text):
+            return []  # far quicker than the search, and the usual case
+        return [found.start() for found in _TWO_UNITS.finditer(self.text)]

@@ -1,0 +1,186 @@
+"""A 50,000-word manuscript in the real window: keys, edits, reopening, and being killed.
+
+python -m tests.benchmarks.manuscript
+"""
+
+import os
+import random
+import tempfile
+import time
+from collections import Counter
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from cnstudio.drafts.library import Library
+from cnstudio.inference.loaded import Models
+from cnstudio.scoring.cache import MemoryCache
+from cnstudio.scoring.measure import Measurer
+from cnstudio.text.normalise import normalise
+from cnstudio.ui.app import set_up
+from cnstudio.ui.window import Window
+from tests.benchmarks.live_typing import KEY_INTERVAL_MS, pause, wait_until
+from tests.support import SHORT_STORY, STORY, data_rows
+from tests.ui.typist import type_until_killed
+
+WORDS = 50_000
+PASSAGES_IN_A_CHAPTER = 12
+EDITS = {
+    "a word added": (" suddenly", 0),
+    "a sentence added": (". Then the door opened and nobody at all came in. And", 0),
+    "a paragraph split": ("\u2029", 1),
+    "a line deleted": ("", 70),
+}
+
+
+def manuscript():
+    paragraphs, words = [], 0
+    for number, row in enumerate(data_rows("fiction-passages.csv")):
+        if words >= WORDS:
+            break
+        if number % PASSAGES_IN_A_CHAPTER == 0:
+            paragraphs.append(f"# Chapter {number // PASSAGES_IN_A_CHAPTER + 1}")
+        paragraphs += row["text"].split("\n\n")
+        words += len(row["text"].split())
+    return "\u2029".join(paragraphs)
+
+
+class Painted(QObject):
+    """Notes when each paint of the text has ended."""
+
+    def __init__(self, viewport):
+        super().__init__(viewport)
+        self.times = []
+        viewport.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            QTimer.singleShot(0, lambda: self.times.append(time.perf_counter()))
+        return False
+
+
+def key_delays(editor, count):
+    """From when a key is due, so that waiting for a busy window counts, until it is painted."""
+    painted, delays, rng = Painted(editor.viewport()), [], random.Random(0)
+    for number in range(count):
+        # Now and then a writer stops, and scores and marks arrive as the next keys do.
+        wait = KEY_INTERVAL_MS + (rng.randrange(1500) if number % 12 == 0 else rng.randrange(40))
+        due, pressed = time.perf_counter() + wait / 1000, []
+
+        def press(key=SHORT_STORY[number % len(SHORT_STORY)], pressed=pressed):
+            QTest.keyClicks(editor, key)
+            painted.times.clear()
+            pressed.append(key)
+
+        timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer, timeout=press)
+        timer.start(wait)
+        wait_until(lambda pressed=pressed: pressed and painted.times)
+        delays.append(painted.times[0] - due)
+    editor.viewport().removeEventFilter(painted)
+    return np.array(delays) * 1000
+
+
+@contextmanager
+def opened(home, text=None):
+    with closing(Library(home)) as library:
+        if text:
+            library.create(text)
+        window = Window(library)
+        window.show()
+        yield window.write
+        window.close()
+
+
+def measure_keys(screen, baseline):
+    editor = screen.editor
+    editor.go_to(editor.text().index(". ", len(editor.text()) // 2) + 2)
+    for layers in ("the default layer", "all layers"):
+        delays = key_delays(editor, 300 if baseline else 150)
+        median, p95 = np.percentile(delays, [50, 95])
+        ratio = f", {p95 / baseline:.1f} times that of the short draft" if baseline else ""
+        print(f"  keys, {layers}: median {median:.1f} ms, p95 {p95:.1f} ms{ratio}", flush=True)
+        if not baseline:
+            return p95
+        for switch in screen.layers.switches.values():
+            switch.setChecked(True)
+    return None
+
+
+def measure_edits(screen):
+    editor, rng, seconds = screen.editor, random.Random(0), []
+    for _ in range(20):
+        at = editor.text().index(" ", rng.randrange(len(editor.text()) - 99))
+        editor.go_to(at)
+        pause(1500)
+        began = time.perf_counter()
+        editor.insertPlainText(" suddenly")
+        seconds.append(wait_until(lambda: screen.side.panel.scores) - began)
+    print(
+        f"  a word added, until all is fresh: median {np.median(seconds):.2f} s, at most {max(seconds):.2f} s"
+    )
+
+
+def count_rescored(text):
+    measurer, rng = Measurer(Models(), MemoryCache(), "benchmark"), random.Random(0)
+
+    def passages(typed):
+        return {passage.text for passage in measurer.passages(normalise(typed).text)}
+
+    before = passages(text)
+    for name, (added, removed) in EDITS.items():
+        places = (text.index(" ", rng.randrange(len(text) - 99)) for _ in range(100))
+        counts = Counter(
+            len(passages(text[:at] + added + text[at + removed :]) - before) for at in places
+        )
+        print(f"  {name}: edits by passages rescored, of {len(before)}: {sorted(counts.items())}")
+
+
+def main():
+    app, text, rng = QApplication([]), manuscript(), random.Random(0)
+    set_up(app)
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["CNSTUDIO_HOME"] = folder
+        print("A draft of 150 words")
+        with opened(Path(folder, "short"), STORY.replace("\n\n", "\u2029")) as screen:
+            wait_until(lambda: screen.side.panel.scores)
+            baseline = measure_keys(screen, None)
+
+        began, home = time.perf_counter(), Path(folder, "long")
+        with opened(home, text) as screen:
+            print(f"A manuscript of {screen.editor.word_count():,} words, while it is being read")
+            first = wait_until(lambda: screen.side.panel.scores) - began
+            print(f"  the passage at the cursor is scored {first:.1f} s after the start")
+            measure_keys(screen, baseline)
+            assert not (screen.live.draft and screen.live.draft.is_whole)
+            cold = wait_until(lambda: screen.live.draft and screen.live.draft.is_whole) - began
+            print(f"Read in {cold:.0f} s, that typing included")
+            measure_edits(screen)
+            pause(8000)
+
+        began = time.perf_counter()
+        with opened(home) as screen:
+            warm = wait_until(lambda: screen.side.panel.scores) - began
+            assert screen.live.draft.is_whole
+            print(f"  scored {warm:.1f} s after a restart, {cold / warm:.0f} times sooner")
+            draft = screen.desk.draft.id
+            screen.desk.new_draft()
+            wait_until(lambda: screen.side.panel.scores)
+            began = time.perf_counter()
+            screen.desk.open_draft(draft)
+            again = wait_until(lambda: screen.side.panel.scores) - began
+            print(f"  scored {again:.1f} s after coming back from another draft")
+        count_rescored(text)
+
+        lost = [
+            type_until_killed(Path(folder, f"kill {n}"), text, rng.uniform(0, 8)).seconds_lost
+            for n in range(20)
+        ]
+        print(f"  20 kills while typing lost {np.median(lost):.2f} s, at most {max(lost):.2f} s")
+
+
+if __name__ == "__main__":
+    main()
