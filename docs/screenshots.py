@@ -1,10 +1,16 @@
-"""Type the sample story into a real window and photograph it:  python docs/screenshots.py"""
+"""Use a real window and photograph it:  python docs/screenshots.py MANUSCRIPT
 
+MANUSCRIPT is any long text with chapters. Only the sample story, put at its start, is in view.
+"""
+
+import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, QPoint, QTimer
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
 
 from cnstudio.drafts.library import Library
@@ -13,32 +19,60 @@ from cnstudio.locations import SAMPLE_STORY
 from cnstudio.ui.app import set_up
 from cnstudio.ui.theme import DARK, LIGHT, apply_theme
 from cnstudio.ui.window import Window
-from cnstudio.ui.write.editor import editor_text
 
 FOLDER = Path(__file__).parent
 WORDS_TYPED_LAST = 20  # one by one, so that the plane shows a trail
 
 
+def wait_until(condition: Callable[[], object], milliseconds: int = 20) -> None:
+    loop, poll = QEventLoop(), QTimer(interval=milliseconds)
+    poll.timeout.connect(lambda: loop.quit() if condition() else None)
+    poll.start()
+    loop.exec()
+
+
+def photograph(window: Window, name: str) -> None:
+    wait_until(lambda: True, 1500)
+    picture, popup = window.grab(), window.write.alternatives
+    if popup.isVisible():
+        with QPainter(picture) as painter:
+            painter.drawPixmap(window.mapFromGlobal(popup.mapToGlobal(QPoint())), popup.grab())
+    picture.save(str(FOLDER / f"{name}.png"))
+
+
 def main() -> None:
     app = QApplication([])
     set_up(app)
-    words = editor_text(read_document(SAMPLE_STORY)).split(" ")
-    edits = [
-        " ".join(words[:-WORDS_TYPED_LAST]),
-        *(f" {word}" for word in words[-WORDS_TYPED_LAST:]),
-    ]
+    apply_theme(app, LIGHT)
+    story = read_document(SAMPLE_STORY)
+    opening, *last_words = story.rsplit(" ", WORDS_TYPED_LAST)
     with tempfile.TemporaryDirectory() as home, closing(Library(Path(home))) as library:
+        library.create(opening, "The keeper")
         window = Window(library)
         window.resize(1280, 730)
         window.show()
-        for edit in edits:
-            window.write.desk.editor.insertPlainText(edit)
-            while window.write.live.panel.scores is None:
-                QTest.qWait(20)
-        for name, theme in (("light", LIGHT), ("dark", DARK)):
-            apply_theme(app, theme)
-            QTest.qWait(1000)
-            window.grab().save(str(FOLDER / f"write-{name}.png"))
+        screen, panel = window.write, window.write.side.panel
+        screen.editor.go_to(len(opening))
+        for word in last_words:
+            screen.editor.insertPlainText(f" {word}")
+            wait_until(lambda: panel.scores)
+        photograph(window, "write")
+
+        screen.layers.switches["surprise"].setChecked(True)
+        panel.tabs.setCurrentWidget(screen.why)
+        screen.editor.go_to(story.index("built"), story.index(" their"))
+        screen.offer_words.trigger()
+        wait_until(lambda: not screen.alternatives.lane.busy)
+        photograph(window, "write-why")
+
+        screen.layers.switches["surprise"].setChecked(False)
+        book = f"# The keeper\u2029{story}\u2029{read_document(Path(sys.argv[1]))}"
+        screen.editor.replace([(0, len(story), book)])
+        screen.editor.go_to(0)
+        apply_theme(app, DARK)
+        panel.tabs.setCurrentWidget(screen.chapters)
+        wait_until(lambda: screen.live.draft and screen.live.draft.is_whole)
+        photograph(window, "write-manuscript")
         window.close()
 
 
