@@ -71,10 +71,10 @@ def key_delays(editor, count):
         wait = KEY_INTERVAL_MS + (rng.randrange(1500) if number % 12 == 0 else rng.randrange(40))
         due, pressed = time.perf_counter() + wait / 1000, []
 
-        def press(key=SHORT_STORY[number % len(SHORT_STORY)], pressed=pressed):
-            QTest.keyClicks(editor, key)
+        def press(number=number, pressed=pressed):
+            QTest.keyClicks(editor, SHORT_STORY[number % len(SHORT_STORY)])
             painted.times.clear()
-            pressed.append(key)
+            pressed.append(number)
 
         timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer, timeout=press)
         timer.start(wait)
@@ -119,9 +119,7 @@ def measure_edits(screen):
         began = time.perf_counter()
         editor.insertPlainText(" suddenly")
         seconds.append(wait_until(lambda: screen.side.panel.scores) - began)
-    print(
-        f"  a word added, until all is fresh: median {np.median(seconds):.2f} s, at most {max(seconds):.2f} s"
-    )
+    print(f"  a word is scored in {np.median(seconds):.2f} s, at most {max(seconds):.2f} s")
 
 
 def count_rescored(text):

@@ -75,7 +75,7 @@ def test_a_second_instance_says_so_and_writes_nothing(start, qtbot, tmp_path, st
     qtbot.keyClicks(desk.editor, "Mine")
     assert desk.autosave.flush()
     script = (
-        "from PySide6.QtWidgets import QMessageBox as Box; Box.exec = lambda box: print(box.text());"
+        "from PySide6.QtWidgets import QMessageBox as B; B.exec = lambda box: print(box.text());"
         "import sys; from cnstudio.__main__ import main; sys.exit(main())"
     )
     second = subprocess.run(
