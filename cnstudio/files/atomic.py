@@ -6,7 +6,7 @@ from pathlib import Path
 from cnstudio.errors import UserError
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes | memoryview) -> None:
     if path.exists() and not path.is_file():
         path.write_bytes(data)  # a device or a pipe must not be replaced
         return

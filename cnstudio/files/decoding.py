@@ -1,5 +1,6 @@
 """From a user's file to text."""
 
+import os
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
@@ -11,10 +12,11 @@ def read_file(path: Path, limit_megabytes: int) -> bytes:
     limit = limit_megabytes * 1_000_000
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            is_too_large = os.fstat(file.fileno()).st_size > limit
+            data = b"" if is_too_large else file.read(limit + 1)  # a pipe has no size
     except OSError as error:
         raise UserError(f"Could not read {path}: {error.strerror}.") from None
-    if len(data) > limit:
+    if is_too_large or len(data) > limit:
         raise UserError(f"{path} is over the limit of {limit_megabytes} MB. Split it into parts.")
     return data
 

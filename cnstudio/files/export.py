@@ -2,17 +2,16 @@
 
 import csv
 import io
-import json
 import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import write_for_user
+from cnstudio.files.cells import Row
 from cnstudio.files.formulas import escape_formula
+from cnstudio.files.json_lines import encode_json_lines
 
-Cell = str | int | float | None
-Row = Sequence[Cell]
 _EXCEL_CELL_CHARACTERS = 32_767
 
 
@@ -24,6 +23,14 @@ def distinct_name(name: str, taken: Iterable[str]) -> str:
         number += 1
         candidate = f"{name}_{number}"
     return candidate
+
+
+def unique_names(columns: Sequence[str]) -> list[str]:
+    """For a format that cannot have two columns of one name."""
+    names: list[str] = []
+    for column in columns:
+        names.append(distinct_name(column, [*columns, *names]) if column in names else column)
+    return names
 
 
 def delimited_line(row: Row, delimiter: str = ",") -> str:
@@ -44,30 +51,13 @@ def _delimited(delimiter: str) -> Callable[[Sequence[str], Sequence[Row]], bytes
 
 
 def _json_lines(columns: Sequence[str], rows: Sequence[Row]) -> bytes:
-    keys: list[str] = []
-    for column in columns:
-        keys.append(distinct_name(column, keys) if column in keys else column)
-    return "".join(json.dumps(dict(zip(keys, row, strict=True))) + "\n" for row in rows).encode()
+    return encode_json_lines(unique_names(columns), rows)
 
 
 def _workbook(columns: Sequence[str], rows: Sequence[Row]) -> bytes:
-    import openpyxl  # slow to import, and seldom needed
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from cnstudio.files.workbooks import encode_workbook  # slow to import, and seldom needed
 
-    book = openpyxl.Workbook()
-    sheet = book.worksheets[0]
-    sheet.freeze_panes = "A2"
-    for row_number, row in enumerate([columns, *rows], 1):
-        for column_number, value in enumerate(row, 1):
-            if isinstance(value, str):
-                # A workbook spells control characters as _x000B_ and the like.
-                text = ILLEGAL_CHARACTERS_RE.sub(lambda match: f"_x{ord(match[0]):04X}_", value)
-                sheet.cell(row_number, column_number, text).data_type = "s"  # never a formula
-            else:
-                sheet.cell(row_number, column_number, value)
-    archive = io.BytesIO()
-    book.save(archive)
-    return archive.getvalue()
+    return encode_workbook(columns, rows)
 
 
 _ENCODERS = {
@@ -78,11 +68,13 @@ _ENCODERS = {
 }
 
 
-def check_exportable(path: Path, rows: Sequence[Row]) -> None:
+def check_exportable(path: Path, rows: Sequence[Row], inputs: Sequence[Path] = ()) -> None:
     """Raise now what `export_table` would raise after the long wait for the scores."""
     suffix = path.suffix.lower()
     if suffix not in _ENCODERS:
         raise UserError(f"Cannot write {path}: end its name in one of {', '.join(_ENCODERS)}.")
+    if path.exists() and any(file.exists() and path.samefile(file) for file in inputs):
+        raise UserError(f"{path} is one of the inputs. Write the scores to another file.")
     if not path.parent.is_dir():
         raise UserError(f"Cannot write {path}: its folder does not exist.")
     if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):

@@ -1,0 +1,102 @@
+"""Joining documents, folders and tables into one table of texts."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from cnstudio.errors import UserError
+from cnstudio.files.documents import READABLE, read_document
+from cnstudio.files.export import distinct_name
+from cnstudio.files.tables import TABLE_SUFFIXES, Table, read_table
+
+INPUT_SUFFIXES = READABLE + TABLE_SUFFIXES
+_NAMED_IN_A_NOTE = 3
+# A column's name in lower case, and which of that name it is in its table.
+_Column = tuple[str, int]
+
+
+def read_inputs(paths: Sequence[Path], text_column: str | None, *, guess: bool = False) -> Table:
+    """Rows in input order. Unless the input is one table, a first column names each row's file."""
+    files, notes = _expand(paths)
+    tables = [_read(file, text_column, guess) for file in files]
+    if len(tables) == 1 and tables[0].columns:
+        return replace(tables[0], notes=notes)
+    joined: dict[_Column, str] = {}
+    for table in tables:
+        for column, name in zip(_columns(table), table.columns, strict=True):
+            joined.setdefault(column, name)
+    rows = []
+    for path, table in zip(files, tables, strict=True):
+        own, file = _columns(table), os.fsencode(path).decode(errors="replace")
+        for row in table.rows:
+            cells = dict(zip(own, row, strict=True))
+            rows.append([file, *(cells.get(column, "") for column in joined)])
+    names = list(joined.values())
+    texts = [text for table in tables for text in table.texts]
+    used = [table.text_column for table in tables if table.text_column]
+    if len({name.casefold() for name in used}) > 1:
+        notes.append(f"The texts come from different columns: {', '.join(dict.fromkeys(used))}.")
+    named = next(iter(used), "")
+    return Table([distinct_name("file", names), *names], rows, texts, named, notes)
+
+
+def _expand(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
+    files, notes = [], []
+    for path in paths:
+        if not path.is_dir():
+            files.append(path)
+            continue
+        found = sorted(_files_under(path), key=_natural_order)
+        documents = [file for file in found if file.suffix.lower() in READABLE]
+        if not documents:
+            raise UserError(f"The folder {path} holds no document: {', '.join(READABLE)}.")
+        files += documents
+        if others := [file.name for file in found if file.suffix.lower() not in READABLE]:
+            more = len(others) - _NAMED_IN_A_NOTE
+            named = ", ".join(others[:_NAMED_IN_A_NOTE]) + (
+                f" and {more:,} more" if more > 0 else ""
+            )
+            notes.append(f"Left out of {path}, as they are not documents: {named}.")
+    return files, notes
+
+
+def _files_under(folder: Path) -> list[Path]:
+    """Without hidden files, or the lock files that Word leaves beside an open document."""
+
+    def refuse(error: OSError) -> None:
+        raise UserError(f"Could not read {error.filename}: {error.strerror}.")
+
+    files = []
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        files += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
+    return files
+
+
+def _natural_order(path: Path) -> list[tuple[int, str]]:
+    """Story 2 comes before story 10."""
+    parts = re.split(r"([0-9]+)", str(path).casefold())
+    return [(int(part), part) if number % 2 else (0, part) for number, part in enumerate(parts)]
+
+
+def _read(path: Path, text_column: str | None, guess: bool) -> Table:
+    suffix = path.suffix.lower()
+    if suffix in TABLE_SUFFIXES:
+        return read_table(path, text_column, guess=guess)
+    if suffix in READABLE:
+        return Table([], [[]], [read_document(path)])
+    if not path.exists():
+        raise UserError(f"Could not read {path}: No such file or directory.")
+    raise UserError(f"Cannot read {path}. Save it as one of {', '.join(INPUT_SUFFIXES)}.")
+
+
+def _columns(table: Table) -> list[_Column]:
+    seen: Counter[str] = Counter()
+    columns = []
+    for name in (name.strip().casefold() for name in table.columns):
+        columns.append((name, seen[name]))
+        seen[name] += 1
+    return columns
