@@ -29,6 +29,15 @@ def models_folder() -> Path:
     return _folder("CNSTUDIO_MODELS", "models")
 
 
-def index_folder() -> Path:
-    """Holds only what can be rebuilt from the corpora."""
-    return home_folder() / "indexes"
+def corpora_folder() -> Path:
+    return home_folder() / "corpora"
+
+
+def batches_folder() -> Path:
+    """Holds what an interrupted batch needs to go on."""
+    return home_folder() / "batches"
+
+
+def index_file(corpus: Path) -> Path:
+    """A cache, which can be rebuilt from the corpus."""
+    return home_folder() / "indexes" / f"{corpus.stem}.hnsw.npz"

@@ -2,13 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from cnstudio.inference.runtime import open_session, open_tokenizer
 from cnstudio.metrics import Floats, unit_rows
 from cnstudio.progress import Steps
+
+
+class Encoder(Protocol):
+    """Gives vectors of unit length."""
+
+    def fits(self, passage: str) -> bool: ...
+
+    def embed(self, passage: str) -> Floats: ...
+
+    def embed_words(self, words: Sequence[str]) -> Steps[Floats]: ...
 
 
 class PassageEncoder:

@@ -50,6 +50,11 @@ class Model:
         start = llama_cpp.llama_vocab_bos(vocabulary)
         self.start_token: int = start if start >= 0 else llama_cpp.llama_vocab_eos(vocabulary)
 
+    def metadata(self, key: str) -> str:
+        buffer = ctypes.create_string_buffer(256)
+        llama_cpp.llama_model_meta_val_str(self.handle, key.encode(), buffer, len(buffer))
+        return buffer.value.decode(errors="replace")
+
     def tokenise(self, text: str) -> list[int]:
         """A typed "<|endoftext|>" stays text."""
         data = text.encode()

@@ -1,41 +1,80 @@
-"""The default models, each loaded when it is first needed."""
+"""One model for each role, loaded when it is first needed."""
 
-from functools import cached_property
+import copy
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any, Self, TypeVar
 
+from cnstudio.errors import UserError
 from cnstudio.inference import llama, prepared
-from cnstudio.inference.catalogue import Role, default_model
-from cnstudio.inference.encoders import PassageEncoder, WordEncoder
+from cnstudio.inference.any_encoder import AnyEncoder
+from cnstudio.inference.catalogue import Role
+from cnstudio.inference.encoders import Encoder, PassageEncoder, WordEncoder
+from cnstudio.inference.installed import Installed, default_identities, find_model
 from cnstudio.inference.language_model import Reader
+
+T = TypeVar("T")
 
 
 class Models:
     def __init__(self) -> None:
-        self.specs = {role: default_model(role) for role in Role}
-        self.identities = {role: spec.identity for role, spec in self.specs.items()}
-        self._readers: dict[str, Reader] = {}
-        self._folders: dict[Role, Path] = {}
+        self.identities = default_identities()
+        self._kept: dict[tuple[str, str], Any] = {}
+
+    def using(self, identities: Mapping[Role, str]) -> Self:
+        """Another choice of models, which shares whatever is loaded already."""
+        twin = copy.copy(self)
+        twin.identities = dict(identities)
+        return twin
+
+    def installed(self, role: Role) -> Installed:
+        """Checked once, since that can mean reading the whole model."""
+
+        def check() -> Installed:
+            model = find_model(self.identities[role])
+            if model is None or model.role is not role:
+                raise UserError(
+                    f"The corpus was measured with the {role} model {self.identities[role]}, which "
+                    "is not here. Add that model, or recalibrate the corpus."
+                )
+            model.require()
+            return model
+
+        return self._keep(role, "checked", check)
 
     def folder(self, role: Role) -> Path:
-        """Checked once, since that can mean reading the whole model."""
-        if role not in self._folders:
-            self._folders[role] = prepared.require(self.specs[role])
-        return self._folders[role]
+        return self.installed(role).folder
 
-    @cached_property
+    @property
     def language(self) -> llama.Model:
-        return llama.Model(self.folder(Role.LANGUAGE) / prepared.GGUF_FILE)
+        role = Role.LANGUAGE
+        return self._keep(
+            role, "model", lambda: llama.Model(self.folder(role) / prepared.GGUF_FILE)
+        )
 
-    @cached_property
-    def passage_encoder(self) -> PassageEncoder:
-        return PassageEncoder(self.folder(Role.ENCODER))
+    @property
+    def passage_encoder(self) -> Encoder:
+        def load() -> Encoder:
+            model = self.installed(Role.ENCODER)
+            return (
+                PassageEncoder(model.folder)
+                if model.spec
+                else AnyEncoder(model.folder, model.prefix)
+            )
 
-    @cached_property
+        return self._keep(Role.ENCODER, "model", load)
+
+    @property
     def word_encoder(self) -> WordEncoder:
-        return WordEncoder(self.folder(Role.DSI))
+        return self._keep(Role.DSI, "model", lambda: WordEncoder(self.folder(Role.DSI)))
 
     def reader(self, lane: str) -> Reader:
         """Each lane has its own key-value cache, so background work never evicts the draft's."""
-        if lane not in self._readers:
-            self._readers[lane] = Reader(self.language)
-        return self._readers[lane]
+        return self._keep(Role.LANGUAGE, f"lane {lane}", lambda: Reader(self.language))
+
+    def _keep(self, role: Role, what: str, make: Callable[[], T]) -> T:
+        key = f"{role} {self.identities[role]}", what
+        if key not in self._kept:
+            self._kept[key] = make()
+        kept: T = self._kept[key]
+        return kept

@@ -3,11 +3,13 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import ModelSpec, catalogue
@@ -18,6 +20,7 @@ ONNX_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 MANIFEST_FILE = "manifest.json"
 _MANIFEST_FORMAT = 1
+_WITHIN_FOLDER = re.compile(r"(?:\w[\w.-]*/)*\w[\w.-]*")
 
 
 class State(StrEnum):
@@ -51,7 +54,7 @@ def model_folder(spec: ModelSpec) -> Path:
 
 
 def added_folder() -> Path:
-    """Holds a folder for each GGUF file that the user has added."""
+    """Holds a folder for each model that the user has added."""
     return models_folder() / "added"
 
 
@@ -67,16 +70,17 @@ def remaining_bytes(spec: ModelSpec) -> int:
     )
 
 
-def publish(staged: Path, folder: Path, identity: str) -> None:
+def publish(staged: Path, folder: Path, identity: str, about: object = None) -> None:
     """Record the checksums of a finished model and move it into place in one rename."""
     files = {}
-    for path in sorted(staged.iterdir()):
+    for path in sorted(filter(Path.is_file, staged.rglob("*"))):
         # Otherwise a power cut could keep the manifest and lose what it vouches for.
         with path.open("rb+") as file:
             os.fsync(file.fileno())
         status = path.stat()
-        files[path.name] = vars(_Recorded(status.st_size, status.st_mtime_ns, file_sha256(path)))
-    manifest = {"format": _MANIFEST_FORMAT, "identity": identity, "files": files}
+        recorded = _Recorded(status.st_size, status.st_mtime_ns, file_sha256(path))
+        files[path.relative_to(staged).as_posix()] = vars(recorded)
+    manifest = {"format": _MANIFEST_FORMAT, "identity": identity, "about": about, "files": files}
     (staged / MANIFEST_FILE).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
     if folder.exists():
         shutil.rmtree(folder)
@@ -84,23 +88,29 @@ def publish(staged: Path, folder: Path, identity: str) -> None:
     staged.rename(folder)
 
 
+def read_manifest(folder: Path) -> dict[str, Any]:
+    manifest: dict[str, Any] = json.loads((folder / MANIFEST_FILE).read_bytes())
+    if manifest["format"] > _MANIFEST_FORMAT:
+        raise UserError(f"{folder} was prepared by a newer CN Studio. Update the app to use it.")
+    # It may have come on a USB stick, and its names are written to.
+    if not manifest["files"] or not all(map(_WITHIN_FOLDER.fullmatch, manifest["files"])):
+        raise ValueError("a file of the model lies outside its folder")
+    return manifest
+
+
 def folder_state(folder: Path, identity: str | None = None, *, thorough: bool = False) -> State:
     """Checksums are read where a file has been touched since it was prepared, or if `thorough`."""
     if not folder.exists():
         return State.MISSING
     try:
-        manifest = json.loads((folder / MANIFEST_FILE).read_bytes())
-        if manifest["format"] > _MANIFEST_FORMAT:
-            raise UserError(
-                f"{folder} was prepared by a newer CN Studio. Update the app to use it."
-            )
+        manifest = read_manifest(folder)
         if identity not in (None, manifest["identity"]):
             return State.MISSING
         intact = all(
             _matches(folder / name, _Recorded(**recorded), thorough)
             for name, recorded in manifest["files"].items()
         )
-    except (OSError, ValueError, KeyError, TypeError):
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return State.DAMAGED
     return State.READY if intact else State.DAMAGED
 

@@ -1,0 +1,113 @@
+"""Every model that can be named: the catalogue's and those that the user has added."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from cnstudio.errors import UserError
+from cnstudio.inference import prepared
+from cnstudio.inference.catalogue import ModelSpec, Role, catalogue, default_model
+from cnstudio.store.settings import read_setting, write_setting
+
+CHOOSABLE = (Role.LANGUAGE, Role.ENCODER)
+# Besides its weights: a language model's caches, and for an added encoder PyTorch.
+_WORKING_MEGABYTES = {Role.LANGUAGE: 150, Role.ENCODER: 60, Role.DSI: 60}
+_PYTORCH_MEGABYTES = 500
+
+
+@dataclass(frozen=True)
+class Installed:
+    name: str
+    role: Role
+    title: str
+    licence: str
+    identity: str
+    megabytes: int
+    folder: Path
+    spec: ModelSpec | None = None  # None if the user added it
+    prefix: str = ""  # what an encoder wants before every text
+
+    @property
+    def memory_megabytes(self) -> int:
+        """An estimate, to the nearest ten."""
+        extra = _PYTORCH_MEGABYTES if self.role is Role.ENCODER and not self.spec else 0
+        return round(self.megabytes + _WORKING_MEGABYTES[self.role] + extra, -1)
+
+    def state(self, *, thorough: bool = False) -> prepared.State:
+        return prepared.folder_state(self.folder, self.identity, thorough=thorough)
+
+    def require(self) -> Path:
+        if self.spec:
+            return prepared.require(self.spec)
+        if self.state() is not prepared.State.READY:
+            raise UserError(f"The model {self.title} is damaged in {self.folder}. Add it again.")
+        return self.folder
+
+
+def installed_models() -> list[Installed]:
+    defaults = [
+        Installed(
+            spec.name,
+            spec.role,
+            spec.title,
+            spec.licence,
+            spec.identity,
+            spec.prepared_megabytes,
+            prepared.model_folder(spec),
+            spec,
+        )
+        for spec in catalogue()
+    ]
+    return [*defaults, *map(read_added, sorted(prepared.added_folder().glob("*/")))]
+
+
+def read_added(folder: Path) -> Installed:
+    try:
+        manifest = prepared.read_manifest(folder)
+        about = manifest["about"]
+        size = prepared.megabytes(sum(file["size"] for file in manifest["files"].values()))
+        title, licence, prefix = (str(about[name]) for name in ("title", "licence", "prefix"))
+        identity = str(manifest["identity"])
+        return Installed(
+            folder.name, Role(about["role"]), title, licence, identity, size, folder, None, prefix
+        )
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):  # listed, to be removed
+        return Installed(folder.name, Role.LANGUAGE, folder.name, "", "damaged", 0, folder)
+
+
+def find_model(name_or_identity: str) -> Installed | None:
+    return next((m for m in installed_models() if name_or_identity in (m.name, m.identity)), None)
+
+
+def named_model(name: str) -> Installed:
+    if model := find_model(name):
+        return model
+    names = ", ".join(model.name for model in installed_models())
+    raise UserError(f"There is no model named '{name}'. There are: {names}.")
+
+
+def default_identities() -> dict[Role, str]:
+    return {role: default_model(role).identity for role in Role}
+
+
+def chosen_identities() -> dict[Role, str]:
+    """What a new corpus is measured with. A finished one always scores with its own."""
+    chosen = {role: read_setting(f"{role} model") for role in CHOOSABLE}
+    return default_identities() | {
+        role: each for role, each in chosen.items() if each and find_model(each)
+    }
+
+
+def choose_model(model: Installed) -> None:
+    if model.role not in CHOOSABLE:
+        raise UserError("DSI is defined on BERT-large, so its model cannot be chosen.")
+    write_setting(f"{model.role} model", model.identity)
+
+
+def remove_model(model: Installed) -> None:
+    if model.spec:
+        raise UserError(f"{model.title} is a default model, which the starter corpora need.")
+    try:
+        shutil.rmtree(model.folder)
+    except OSError as error:
+        raise UserError(f"Could not remove {model.folder}: {error.strerror}.") from None

@@ -1,0 +1,45 @@
+"""The user's choices that the window and the command line share."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from sqlite_utils import Database, Migrations
+
+from cnstudio.errors import UserError
+from cnstudio.locations import home_folder
+from cnstudio.store.database import Format, open_database
+
+_migrations = Migrations("settings")
+_FORMAT = Format("settings file", _migrations)
+
+
+@_migrations()
+def create_settings(database: Database) -> None:
+    database.table("settings").create({"name": str, "value": str}, pk="name")
+
+
+def read_setting(name: str) -> Any:
+    """None if it was never set."""
+    if not _file().exists():
+        return None
+    try:
+        with closing(open_database(_file(), _FORMAT)) as database:
+            row = database.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
+        return json.loads(row[0]) if row else None
+    except (sqlite3.Error, ValueError):
+        raise UserError(f"{_file()} is damaged. Delete it to return to the defaults.") from None
+
+
+def write_setting(name: str, value: object) -> None:
+    try:
+        with closing(open_database(_file(), _FORMAT)) as database:
+            database.table("settings").upsert({"name": name, "value": json.dumps(value)}, pk="name")
+    except sqlite3.Error as error:
+        raise UserError(f"Could not save the choice in {_file()}: {error}.") from None
+
+
+def _file() -> Path:
+    return home_folder() / "settings.sqlite"
