@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import shutil
 import threading
 
 import pytest
@@ -7,11 +8,18 @@ from hypothesis import settings
 
 from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_path
 from cnstudio.corpus.reference import ReferenceCorpus
+from cnstudio.curating.build import build_corpus
+from cnstudio.curating.recipe import Recipe, Sources
+from cnstudio.inference import llama
+from cnstudio.inference.catalogue import catalogue
+from cnstudio.inference.encoders import PassageEncoder, WordEncoder
 from cnstudio.inference.loaded import Models
+from cnstudio.inference.prepared import model_folder
 from cnstudio.progress import finish
 from cnstudio.scoring.cache import MemoryCache
 from cnstudio.scoring.measure import Measurer
 from cnstudio.scoring.scorer import Scorer
+from tests.support import little_stories, write_csv
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -31,7 +39,7 @@ def home(tmp_path_factory):
 def nothing_left_running():
     yield
     assert not multiprocessing.active_children()
-    ours = ("worker", "autosave", "upkeep")
+    ours = ("worker", "autosave", "upkeep", "batch")
     assert not [thread for thread in threading.enumerate() if thread.name.startswith(ours)]
 
 
@@ -54,6 +62,58 @@ def measurer(models):
 def score(models, corpus):
     scorer = Scorer(models, corpus, MemoryCache())
     return lambda text: finish(scorer.steps(text))
+
+
+@pytest.fixture(scope="session")
+def tales(models, tmp_path_factory):
+    """A home with the corpus "tales": 60 little stories, of which 55 are dated up to 2010."""
+    folder = tmp_path_factory.mktemp("tales")
+    stories = little_stories(60)
+    rows = [[story, 2000 + number // 5] for number, story in enumerate(stories)]
+    rows += [[stories[0].upper(), ""], ["Too short.", 2001]]
+    sources = Sources(
+        (write_csv(folder / "tales.csv", ["Text", "Year"], rows),), date_column="year"
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CNSTUDIO_HOME", str(folder / "home"))
+        finish(build_corpus(Recipe("tales", sources), models))
+    return folder / "home"
+
+
+@pytest.fixture
+def own_home(tales, home, tmp_path, monkeypatch):
+    """A copy of that home, for a test to change."""
+    folder = shutil.copytree(tales, tmp_path / "own home é")
+    if (home / "indexes").exists():  # which saves building them again
+        shutil.copytree(home / "indexes", folder / "indexes", dirs_exist_ok=True)
+    monkeypatch.setenv("CNSTUDIO_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def own_models(tmp_path, monkeypatch):
+    """The default models, in a folder that a test may add to."""
+    folder = tmp_path / "own models"
+    folder.mkdir()
+    for spec in catalogue():
+        (folder / spec.name).symlink_to(model_folder(spec))
+    monkeypatch.setenv("CNSTUDIO_MODELS", str(folder))
+    return folder
+
+
+@pytest.fixture
+def model_runs(monkeypatch):
+    """The class of the real model, for each time that one is run in this process."""
+    runs = []
+    for owner, name in ((llama.Context, "decode"), (WordEncoder, "_run"), (PassageEncoder, "_run")):
+        real = getattr(owner, name)
+
+        def counted(*arguments, run=real, owner=owner):
+            runs.append(owner)
+            return run(*arguments)
+
+        monkeypatch.setattr(owner, name, counted)
+    return runs
 
 
 @pytest.fixture

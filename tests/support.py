@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import os
 import random
 import string
@@ -67,6 +68,28 @@ def long_text(paragraphs, seed=0):
         " ".join([*rng.sample(sentences, rng.randint(1, 5)), f"That was day {day}."])
         for day in range(paragraphs)
     )
+
+
+def little_stories(count, seed=0):
+    """Different from each other, and just long enough to score."""
+    who = [
+        "The old sailor",
+        "A young doctor",
+        "My tired mother",
+        "The new teacher",
+        "Our little dog",
+    ]
+    did = ["found a letter", "lost the key", "baked some bread", "heard a song", "broke the window"]
+    where = ["near the harbour", "in the dark forest", "behind the school", "on the last train"]
+    when = ["before it began to rain.", "and nobody ever knew.", "while the town was asleep."]
+    stories = [" ".join(parts) for parts in itertools.product(who, did, where, when)]
+    return random.Random(seed).sample(stories, count)
+
+
+def write_csv(path, columns, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([columns, *rows])
+    return path
 
 
 def book(chapters):

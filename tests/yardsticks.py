@@ -39,6 +39,6 @@ def reference_next_tokens(text):
     return dict(zip(pieces, chances.tolist(), strict=True))
 
 
-def reference_embeddings(texts):
-    model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
+def reference_embeddings(texts, name="sentence-transformers/all-MiniLM-L6-v2"):
+    model = SentenceTransformer(name, device="cpu")
     return model.encode(texts, normalize_embeddings=True)

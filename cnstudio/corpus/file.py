@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +10,18 @@ import numpy as np
 from sqlite_utils import Database, Migrations
 
 from cnstudio.errors import UserError
-from cnstudio.locations import RESOURCES
+from cnstudio.locations import RESOURCES, corpora_folder
 from cnstudio.metrics import Floats
 from cnstudio.store.database import Format, open_database
 
 DEFAULT_CORPUS = "fiction"
 STARTER_FOLDER = RESOURCES / "corpora"
 SUFFIX = ".cncorpus"
+UNFINISHED_SUFFIX = ".unfinished"
 # Half precision halves a starter corpus, and moves a cosine by about 0.00001.
 HALF = "<f2"
 SINGLE = "<f4"
+_NOT_A_LETTER = re.compile(r"[\W_]+")
 
 _migrations = Migrations("corpus")
 
@@ -27,7 +30,17 @@ _migrations = Migrations("corpus")
 def create_corpus(database: Database) -> None:
     database.table("facts").create({"name": str, "value": str}, pk="name")
     database.table("documents").create(
-        {"id": int, "work": int, "title": str, "author": str, "source": str, "licence": str},
+        {
+            "id": int,
+            "work": int,
+            "draw": float,
+            "title": str,
+            "author": str,
+            "source": str,
+            "licence": str,
+            "date": str,
+            "text": str,
+        },
         pk="id",
     )
     database.table("passages").create(
@@ -61,11 +74,23 @@ def open_corpus(path: Path, *, read_only: bool = True) -> Database:
     return open_database(path, _FORMAT, read_only=read_only)
 
 
+def corpus_files(suffix: str = SUFFIX) -> dict[str, Path]:
+    """By name in lower case, the starter corpora first."""
+    files: dict[str, Path] = {}
+    for folder in (STARTER_FOLDER, corpora_folder()):
+        for path in sorted(folder.glob(f"[!.]*{suffix}")):
+            files.setdefault(path.stem.casefold(), path)
+    return files
+
+
 def corpus_path(name: str) -> Path:
-    available = {path.stem: path for path in sorted(STARTER_FOLDER.glob(f"*{SUFFIX}"))}
-    if name.casefold() not in available:
-        raise UserError(f"There is no corpus named '{name}'. Available: {', '.join(available)}.")
-    return available[name.casefold()]
+    files = corpus_files()
+    if name.casefold() in files:
+        return files[name.casefold()]
+    if name.casefold() in corpus_files(UNFINISHED_SUFFIX):
+        raise UserError(f"The corpus '{name}' is not finished. Resume it first.")
+    available = ", ".join(path.stem for path in files.values())
+    raise UserError(f"There is no corpus named '{name}'. Available: {available}.")
 
 
 def read_facts(database: Database) -> dict[str, Any]:
@@ -86,5 +111,6 @@ def from_blob(blob: bytes, precision: str) -> Floats:
 
 
 def passage_digest(passage: str) -> bytes:
-    """Lets a corpus that holds no text recognise its own passages."""
-    return hashlib.blake2b(passage.encode(), digest_size=8).digest()
+    """Lets a corpus that holds no text recognise its own, in any case or punctuation."""
+    letters = _NOT_A_LETTER.sub("", passage.casefold())
+    return hashlib.blake2b((letters or passage).encode(), digest_size=8).digest()

@@ -13,41 +13,53 @@ from numpy.typing import NDArray
 
 from cnstudio.files.atomic import write_atomically
 from cnstudio.metrics import Floats
+from cnstudio.progress import Progress, Steps
 
 _CANDIDATES = 100
 _SEARCH_BREADTH = 400
 _BUILD_SETTINGS = {"M": 16, "ef_construction": 100, "random_seed": 0}
+_ADDED_IN_A_STEP = 250
 _HNSWLIB_VERSION = "0.8.0"  # its saved state is private to a version
 
 
-class NeighbourIndex:
+def open_index(vectors: Floats, cache_file: Path) -> Steps["NeighbourIndex"]:
     """The saved graph is a cache: if it is missing, damaged or another's, it is built again."""
+    digest = hashlib.sha256(f"{vectors.shape} {_BUILD_SETTINGS} {_HNSWLIB_VERSION}".encode())
+    digest.update(np.ascontiguousarray(vectors).data)
+    fingerprint = digest.hexdigest()
+    graph = _load(cache_file, fingerprint)
+    if graph is None:
+        graph = yield from _build(vectors)
+        with suppress(OSError):  # a full or read-only disk only costs the next start some time
+            _save(graph, cache_file, fingerprint)
+    return NeighbourIndex(vectors, graph, fingerprint)
 
-    def __init__(self, vectors: Floats, cache_folder: Path) -> None:
+
+class NeighbourIndex:
+    def __init__(self, vectors: Floats, graph: hnswlib.Index, fingerprint: str) -> None:
+        self.fingerprint = fingerprint
         self._vectors = vectors
-        recipe = f"{vectors.shape} {_BUILD_SETTINGS} {_HNSWLIB_VERSION}".encode()
-        self.fingerprint = fingerprint = hashlib.sha256(recipe + vectors.tobytes()).hexdigest()
-        self.cache_file = cache_folder / f"{fingerprint[:16]}.hnsw.npz"
-        graph = _load(self.cache_file, fingerprint)
-        if graph is None:
-            graph = _build(vectors)
-            with suppress(OSError):  # a full or read-only disk only costs the next start some time
-                _save(graph, self.cache_file, fingerprint)
-        graph.set_ef(_SEARCH_BREADTH)
         self._graph = graph
+        graph.set_ef(_SEARCH_BREADTH)
 
     def nearest(self, vector: Floats, count: int, excluded: NDArray[np.intp]) -> NDArray[np.intp]:
         wanted = min(_CANDIDATES + len(excluded), len(self._vectors))
-        proposed, _ = self._graph.knn_query(vector, k=wanted, num_threads=1)
-        candidates = np.setdiff1d(proposed[0].astype(np.intp), excluded)
+        try:
+            (proposed,), _ = self._graph.knn_query(vector, k=wanted, num_threads=1)
+        except RuntimeError:  # the graph of a small or repetitive corpus may not reach so many
+            proposed = np.arange(len(self._vectors))
+        candidates = np.setdiff1d(proposed.astype(np.intp), excluded)
         closest_first = np.argsort(-(self._vectors[candidates] @ vector), kind="stable")
         return candidates[closest_first[:count]]
 
 
-def _build(vectors: Floats) -> hnswlib.Index:
+def _build(vectors: Floats) -> Steps[hnswlib.Index]:
     graph = hnswlib.Index(space="ip", dim=vectors.shape[1])
     graph.init_index(max_elements=len(vectors), **_BUILD_SETTINGS)
-    graph.add_items(vectors, num_threads=1)  # only one thread builds the same graph every time
+    for start in range(0, len(vectors), _ADDED_IN_A_STEP):
+        yield Progress("Indexing", start, len(vectors))
+        # Only one thread builds the same graph every time.
+        graph.add_items(vectors[start : start + _ADDED_IN_A_STEP], num_threads=1)
     return graph
 
 
@@ -65,8 +77,8 @@ def _save(graph: hnswlib.Index, path: Path, fingerprint: str) -> None:
         settings=json.dumps(settings),
         **arrays,
     )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, archive.getvalue())
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    write_atomically(path, archive.getbuffer())
 
 
 def _load(path: Path, fingerprint: str) -> hnswlib.Index | None:
@@ -76,5 +88,5 @@ def _load(path: Path, fingerprint: str) -> hnswlib.Index | None:
         if state.pop("fingerprint") != fingerprint:
             return None
         return hnswlib.Index(params={**json.loads(str(state.pop("settings"))), **state})
-    except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile):
+    except (OSError, ValueError, KeyError, EOFError, RuntimeError, TypeError, zipfile.BadZipFile):
         return None

@@ -37,6 +37,10 @@ class Norms:
         )
 
     @property
+    def lengths(self) -> list[int]:
+        return self._lengths
+
+    @property
     def longest(self) -> int:
         return self._lengths[-1]
 

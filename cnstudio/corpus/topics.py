@@ -1,42 +1,45 @@
 """Naming each anchor by the words that set its texts apart."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sqlite_utils import Database
 
-from cnstudio.corpus.file import HALF, SINGLE, from_blob
+from cnstudio.corpus.documents import Document
+from cnstudio.corpus.space import Contents
+from cnstudio.progress import Progress, Steps
 from cnstudio.text.lexicon import is_content_word
 from cnstudio.text.words import lexical_spans
 
 _KEYWORDS = 5
 _STEM_LETTERS = 4
+_DOCUMENTS_IN_A_STEP = 200
 
 
-def name_topics(database: Database, texts: Sequence[str]) -> None:
-    """`texts` are the documents' own, in order."""
-    anchors = list(database.table("anchors").rows)
-    centres = np.stack([from_blob(anchor["vector"], SINGLE) for anchor in anchors])
-    members: dict[int, set[int]] = defaultdict(set)
-    for passage in database.table("passages").rows:
-        nearest = int(np.argmax(centres @ from_blob(passage["vector"], HALF)))
-        members[nearest].add(passage["document"])
-    vocabularies = [_vocabulary(text) for text in texts]
-    overall = Counter(word for vocabulary in vocabularies for word in vocabulary)
+def name_topics(
+    database: Database, contents: Contents, documents: Sequence[Document]
+) -> Steps[None]:
+    topics: list[set[int]] = [set() for _ in documents]
+    nearest = np.argmax(contents.vectors @ contents.anchors.T, axis=1)
+    for document, topic in zip(contents.documents.tolist(), nearest.tolist(), strict=True):
+        topics[document].add(topic)
+    overall: Counter[str] = Counter()
+    within: list[Counter[str]] = [Counter() for _ in contents.anchors]
+    for number, document in enumerate(documents):
+        if number % _DOCUMENTS_IN_A_STEP == 0:
+            yield Progress("Naming topics", number, len(documents))
+        # Without names, which belong to one story and not to a topic.
+        words = {document.text[start:end] for start, end in lexical_spans(document.text)}
+        for counts in (overall, *(within[topic] for topic in topics[number])):
+            counts.update(filter(str.islower, words))
+    sizes = Counter(topic for own in topics for topic in own)
     with database.atomic():
-        for index, anchor in enumerate(anchors):
-            within = Counter(word for document in members[index] for word in vocabularies[document])
-            keywords = _keywords(within, overall, len(members[index]) / len(texts))
+        for topic, anchor in enumerate(list(database.table("anchors").rows)):
+            keywords = _keywords(within[topic], overall, sizes[topic] / len(documents))
             database.table("anchors").update(anchor["id"], {"keywords": ", ".join(keywords)})
-
-
-def _vocabulary(text: str) -> set[str]:
-    """Without names, which belong to one story and not to a topic."""
-    words = {text[start:end] for start, end in lexical_spans(text)}
-    return {word for word in words - ENGLISH_STOP_WORDS if word.islower() and is_content_word(word)}
 
 
 def _keywords(within: Counter[str], overall: Counter[str], share: float) -> list[str]:
@@ -45,5 +48,6 @@ def _keywords(within: Counter[str], overall: Counter[str], share: float) -> list
 
     by_stem: dict[str, str] = {}
     for word in sorted(within, key=lambda word: (-weight(word), word)):
-        by_stem.setdefault(word[:_STEM_LETTERS].removesuffix("s"), word)
-    return list(by_stem.values())[:_KEYWORDS]
+        if len(by_stem) < _KEYWORDS and word not in ENGLISH_STOP_WORDS and is_content_word(word):
+            by_stem.setdefault(word[:_STEM_LETTERS].removesuffix("s"), word)
+    return list(by_stem.values())

@@ -1,8 +1,7 @@
 """A draft's snapshots: its earlier versions, with their scores."""
 
-import json
 import zlib
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sqlite_utils import Database
@@ -10,7 +9,7 @@ from sqlite_utils import Database
 from cnstudio.drafts import clock
 from cnstudio.drafts.storage import Storage
 from cnstudio.errors import UserError
-from cnstudio.scoring.scores import Provenance, Scores, Status, Verdict
+from cnstudio.scoring.scores import Scores, scores_from_json, scores_to_json
 
 _INTERVAL = timedelta(minutes=10)
 _ALL_KEPT_FOR = timedelta(days=2)
@@ -41,7 +40,13 @@ class History:
                 [draft_id],
             ).fetchall()
         return [
-            Snapshot(number, name, bool(automatic), datetime.fromisoformat(taken), _scores(scores))
+            Snapshot(
+                number,
+                name,
+                bool(automatic),
+                datetime.fromisoformat(taken),
+                scores_from_json(scores),
+            )
             for number, name, automatic, taken, scores in rows
         ]
 
@@ -69,7 +74,7 @@ class History:
         with self._storage.transaction() as database:
             database.execute(
                 "UPDATE snapshots SET scores = ? WHERE id = ?",
-                [json.dumps(asdict(scores)), snapshot_id],
+                [scores_to_json(scores), snapshot_id],
             )
 
 
@@ -115,26 +120,17 @@ def _characters_lost(old: str, new: str) -> int:
 
 
 def _thin(database: Database, draft_id: int) -> None:
-    """Only routine snapshots go: one with any name marks a moment that may matter."""
-    routine = database.execute(
-        "SELECT id, taken FROM snapshots WHERE draft = ? AND automatic AND name = ''", [draft_id]
+    """The first snapshot stays, and so does any that the writer took or named."""
+    automatic = database.execute(
+        "SELECT id, name, taken FROM snapshots WHERE draft = :id AND automatic"
+        " AND id > (SELECT min(id) FROM snapshots WHERE draft = :id)",
+        {"id": draft_id},
     )
-    times = {number: datetime.fromisoformat(taken) for number, taken in routine}
-    daily = clock.last_of_each(clock.local_day, times.values())
-    weekly = clock.last_of_each(clock.local_week, times.values())
-    for number, time in times.items():
+    rows = [(number, name, datetime.fromisoformat(taken)) for number, name, taken in automatic]
+    daily = clock.last_of_each(clock.local_day, (time for *_, time in rows))
+    weekly = clock.last_of_each(clock.local_week, (time for *_, time in rows))
+    for number, name, time in rows:
         age = clock.now() - time
-        if age > _ALL_KEPT_FOR and time not in (daily if age <= _DAILY_KEPT_FOR else weekly):
+        is_recent = age <= (_DAILY_KEPT_FOR if name else _ALL_KEPT_FOR)
+        if not is_recent and time not in (daily if age <= _DAILY_KEPT_FOR else weekly):
             database.execute("DELETE FROM snapshots WHERE id = ?", [number])
-
-
-def _scores(stored: str | None) -> Scores | None:
-    """Scores that cannot be read are simply measured again."""
-    try:
-        fields = json.loads(stored or "")
-        for name, kind in (("status", Status), ("verdict", Verdict)):
-            fields[name] = fields[name] and kind(fields[name])
-        fields["provenance"] = fields["provenance"] and Provenance(**fields["provenance"])
-        return Scores(**fields)
-    except (ValueError, KeyError, TypeError):
-        return None

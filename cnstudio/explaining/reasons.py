@@ -44,10 +44,11 @@ def _neighbours(
     space: ReferenceSpace, passages: Sequence[Passage], vectors: Sequence[Floats]
 ) -> list[Neighbour]:
     """The closest of the very neighbours that P and R are made from, each work once."""
+    contents = space.contents
     found = [
-        Neighbour(*space.credits[int(row)], float(space.vectors[row] @ vector))
+        Neighbour(*contents.credits[int(row)], float(contents.vectors[row] @ vector))
         for passage, vector in zip(passages, vectors, strict=True)
-        for row in space.nearest(vector, space.work_of(passage.text))
+        for row in space.nearest(vector, passage.text)
     ]
     by_work: dict[tuple[str, str], Neighbour] = {}
     for neighbour in sorted(found, key=lambda neighbour: -neighbour.likeness):

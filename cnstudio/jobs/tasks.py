@@ -1,13 +1,15 @@
 """The jobs. They import the model libraries only as they run, so only the worker loads them."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cnstudio.files.inputs import read_inputs
+from cnstudio.files.tables import Table
 from cnstudio.inference.catalogue import catalogue
 from cnstudio.progress import Progress
-from cnstudio.scoring.scores import Scores
+from cnstudio.scoring.scores import Provenance, Scores
 
 if TYPE_CHECKING:
     from cnstudio.jobs.workshop import Workshop
@@ -16,10 +18,46 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class ScoreText:
     text: str
-    corpus: str | None  # None for DSI alone
+    corpus: str | Path | None  # None for DSI alone
 
     def run(self, workshop: "Workshop", lane: str) -> Generator[object, None, Scores]:
         return workshop.score(self.text, self.corpus, lane)
+
+
+@dataclass(frozen=True)
+class GetReady:
+    """Checks that texts can be scored, and says what with."""
+
+    corpus: str | Path | None
+
+    def run(self, workshop: "Workshop", lane: str) -> Generator[object, None, Provenance]:
+        scorer, _ = yield from workshop.scorer(self.corpus, lane)
+        return scorer.provenance
+
+
+@dataclass(frozen=True)
+class ScoreWithWordVectors:
+    texts: Sequence[str]
+    files: Sequence[Path]
+
+    def run(
+        self, workshop: "Workshop", lane: str
+    ) -> Generator[object, None, list[list[float | None]]]:
+        from cnstudio.scoring.static_dsi import static_dsi
+
+        return (yield from static_dsi(self.texts, self.files))
+
+
+@dataclass(frozen=True)
+class ReadInputs:
+    """For the window, which must not wait for a large file."""
+
+    paths: Sequence[Path]
+    text_column: str | None
+
+    def run(self, workshop: "Workshop", lane: str) -> Generator[None, None, Table]:
+        yield
+        return read_inputs(self.paths, self.text_column, guess=True)
 
 
 @dataclass(frozen=True)
@@ -31,10 +69,15 @@ class PrepareModels:
 
 
 @dataclass(frozen=True)
-class AddModel:
-    file: Path
+class AddModels:
+    source: str
+    prefix: str | None = None
 
-    def run(self, workshop: "Workshop", lane: str) -> Generator[Progress, None, str]:
-        from cnstudio.inference.add_model import add_model
+    def run(self, workshop: "Workshop", lane: str) -> Generator[object, None, list[str]]:
+        from cnstudio.inference.add_model import add_models
 
-        return add_model(self.file)
+        return (yield from add_models(self.source, self.prefix))
+
+    @property
+    def crash_message(self) -> str:
+        return f"Loading {self.source} crashes. It is damaged, or too large for this computer."

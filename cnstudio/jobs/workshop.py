@@ -4,39 +4,59 @@ from collections.abc import Generator
 from pathlib import Path
 
 from cnstudio.corpus.file import corpus_path
-from cnstudio.corpus.reference import ReferenceCorpus
+from cnstudio.corpus.reference import ReferenceCorpus, file_stamp
 from cnstudio.inference.loaded import Models
 from cnstudio.jobs.draft_bench import DraftBench
+from cnstudio.progress import Steps
 from cnstudio.scoring.cache import MemoryCache
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import Scores
 
+_CORPORA_KEPT = 3
+
 
 class Workshop:
     def __init__(self) -> None:
-        self._models = Models()
-        self._corpora: dict[str, ReferenceCorpus] = {}
-        self._scorers: dict[tuple[str, str | None], tuple[Scorer, MemoryCache]] = {}
-        self._benches: dict[tuple[str, Path], DraftBench] = {}
+        self.models = Models()
+        self._corpora: dict[Path, ReferenceCorpus] = {}
+        self._scorers: dict[str, tuple[ReferenceCorpus | None, Scorer, MemoryCache]] = {}
+        self._bench: tuple[ReferenceCorpus, Path, DraftBench] | None = None
 
-    def bench(self, corpus: str, measurements: Path) -> DraftBench:
+    def corpus(self, named: str | Path) -> ReferenceCorpus:
+        """As its file is now, since it may have been rebuilt."""
+        path = named if isinstance(named, Path) else corpus_path(named)
+        corpus = self._corpora.pop(path, None)
+        if corpus is None or corpus.stamp != file_stamp(path):
+            corpus = ReferenceCorpus(path)
+        self._corpora = dict([*self._corpora.items(), (path, corpus)][-_CORPORA_KEPT:])
+        return corpus
+
+    def bench(self, named: str, measurements: Path) -> DraftBench:
         """That of the open draft. Another draft's is let go."""
-        key = corpus, measurements
-        if key not in self._benches:
-            self._benches = {key: DraftBench(self._models, self._corpus(corpus), measurements)}
-        return self._benches[key]
+        corpus = self.corpus(named)
+        if self._bench is None or self._bench[:2] != (corpus, measurements):
+            bench = DraftBench(self.models.using(corpus.models), corpus, measurements)
+            self._bench = corpus, measurements, bench
+        return self._bench[2]
 
-    def score(self, text: str, corpus: str | None, lane: str) -> Generator[object, None, Scores]:
-        if (lane, corpus) not in self._scorers:
-            cache = MemoryCache()
-            reference = None if corpus is None else self._corpus(corpus)
-            self._scorers[lane, corpus] = Scorer(self._models, reference, cache, lane), cache
-        scorer, cache = self._scorers[lane, corpus]
+    def scorer(self, named: str | Path | None, lane: str) -> Steps[tuple[Scorer, MemoryCache]]:
+        """With the models that the corpus was measured with, and so never with mixed constants."""
+        corpus = None if named is None else self.corpus(named)
+        if lane not in self._scorers or self._scorers[lane][0] is not corpus:
+            models, cache = (
+                self.models.using(corpus.models) if corpus else self.models,
+                MemoryCache(),
+            )
+            scorer = Scorer(models, corpus, cache, lane)
+            if corpus:
+                yield from corpus.open_space()
+            self._scorers[lane] = corpus, scorer, cache
+        return self._scorers[lane][1:]
+
+    def score(
+        self, text: str, named: str | Path | None, lane: str
+    ) -> Generator[object, None, Scores]:
+        scorer, cache = yield from self.scorer(named, lane)
         scores = yield from scorer.steps(text)
         cache.trim()
         return scores
-
-    def _corpus(self, name: str) -> ReferenceCorpus:
-        if name not in self._corpora:
-            self._corpora[name] = ReferenceCorpus(corpus_path(name))
-        return self._corpora[name]

@@ -6,6 +6,7 @@ from cnstudio.metrics import Floats
 
 _SHARES = np.linspace(0, 1, 501)
 _BLUR_IN_SDS = 0.15
+_LEAST_BLUR = 1e-6  # where every reference text opens with the same prompt
 
 
 def quantiles(values: Floats) -> Floats:
@@ -23,5 +24,5 @@ def share_below(value: float, distribution: Floats) -> float:
 
 def smooth_rank(value: float, distribution: Floats) -> float:
     """The share below, with each step blurred into a logistic curve: no floor and no ties."""
-    blur = _BLUR_IN_SDS * np.std(distribution)
+    blur = _BLUR_IN_SDS * np.std(distribution) or _LEAST_BLUR
     return float(np.mean(np.exp(-np.logaddexp(0, (distribution - value) / blur))))

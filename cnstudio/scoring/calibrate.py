@@ -1,110 +1,99 @@
 """Measuring a reference corpus with the models. Each stage resumes where it stopped."""
 
-import random
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from sqlite_utils import Database
 
 from cnstudio.corpus.anchors import choose_anchors
-from cnstudio.corpus.file import HALF, SINGLE, from_blob, passage_digest, to_blob, write_facts
-from cnstudio.corpus.space import ReferenceSpace
+from cnstudio.corpus.documents import Document, sample_of
+from cnstudio.corpus.file import HALF, SINGLE, passage_digest, to_blob
+from cnstudio.corpus.space import Contents, ReferenceSpace, open_space, read_vectors
+from cnstudio.corpus.topics import name_topics
 from cnstudio.inference.loaded import Models
-from cnstudio.locations import index_folder
-from cnstudio.metrics import unit_rows
-from cnstudio.progress import Progress, finish
+from cnstudio.progress import Progress, Steps, quietly
 from cnstudio.scoring.cache import MemoryCache
+from cnstudio.scoring.derive_norms import derive_norms
 from cnstudio.scoring.measure import Measurer
-from cnstudio.text.normalise import TEXT_VERSION
-from cnstudio.text.words import word_spans
+from cnstudio.scoring.openings import measured_lengths, opening
 
-# Denser where texts begin to need a second passage, since scores shift there.
-NORM_LENGTHS = (10, 15, 22, 33, 50, 75, 110, 150, 190, 230)
+_EMBEDDED_IN_A_COMMIT = 50
 
 
-@dataclass(frozen=True)
-class ReferenceText:
-    text: str  # normalised
-    work: int  # shared by all the documents that come from one story
-    title: str
-    author: str
-    source: str
-    licence: str
-
-
-def opening(text: str, words: int) -> str:
-    """The first `words` words, or the whole text if it has no more."""
-    spans = word_spans(text)
-    return text if words >= len(spans) else text[: spans[words - 1][1]]
-
-
-def measure_corpus(
-    database: Database, texts: Sequence[ReferenceText], models: Models, sample_size: int
-) -> Iterator[Progress]:
-    """Embed every text, choose anchors, and measure a seeded sample at each length."""
-    write_facts(database, models=models.identities, text_version=TEXT_VERSION)
+def calibrate(
+    database: Database, documents: Sequence[Document], models: Models, index_file: Path
+) -> Steps[None]:
+    """Take a file that lists these documents, and names these models, to a finished corpus."""
     cache = MemoryCache()
     measurer = Measurer(models, cache, lane="calibration")
-    for number in range(database.table("documents").count, len(texts)):
-        yield Progress("Embedding", number, len(texts))
-        _embed(database, number, texts[number], measurer)
+    space = yield from map_corpus(database, documents, measurer, index_file)
+    placed = _documents_in(database, "samples WHERE retention IS NOT NULL")
+    sample = sample_of(documents)
+    wanted = [number for number in sample if number not in placed]
+    for done, number in enumerate(wanted, len(sample) - len(wanted)):
+        yield Progress("Calibrating", done, len(sample))
+        yield from quietly(_measure_openings(database, number, documents[number], measurer, space))
+        cache.trim()
+    yield from derive_norms(database, documents, measurer)
+
+
+def map_corpus(
+    database: Database, documents: Sequence[Document], measurer: Measurer, index_file: Path
+) -> Steps[ReferenceSpace]:
+    """The stages whose work grows with the corpus: vectors, anchors, their names, and the index."""
+    embedded = _documents_in(database, "passages")
+    wanted = [number for number in range(len(documents)) if number not in embedded]
+    for start in range(0, len(wanted), _EMBEDDED_IN_A_COMMIT):
+        yield Progress("Embedding", len(embedded) + start, len(documents))
+        rows = []
+        for number in wanted[start : start + _EMBEDDED_IN_A_COMMIT]:
+            text = documents[number].text
+            for passage in (text[slice(*span)] for span in measurer.passage_spans(text)):
+                vector = measurer.models.passage_encoder.embed(passage)
+                rows.append((number, passage_digest(passage), to_blob(vector, HALF)))
+                yield None
+        with database.atomic():
+            database.conn.executemany(
+                "INSERT INTO passages (document, digest, vector) VALUES (?, ?, ?)", rows
+            )
     if not database.table("anchors").count:
-        _add_anchors(database)
-    space = ReferenceSpace(database, index_folder())
-    measured = {row["document"] for row in database.query("SELECT DISTINCT document FROM samples")}
-    sample = random.Random(0).sample(range(len(texts)), len(texts))[:sample_size]
-    for done, number in enumerate(sample):
-        if number not in measured:
-            yield Progress("Measuring", done, len(sample))
-            _measure_openings(database, number, texts[number], measurer, space)
-            cache.trim()
+        anchors = yield from choose_anchors(read_vectors(database))
+        with database.atomic():
+            database.table("anchors").insert_all(
+                {"vector": to_blob(row, SINGLE)} for row in anchors
+            )
+    contents = Contents(database)
+    yield from name_topics(database, contents, documents)
+    return (yield from open_space(contents, index_file))
 
 
-def _embed(database: Database, number: int, reference: ReferenceText, measurer: Measurer) -> None:
-    passages = [
-        {
-            "document": number,
-            "digest": passage_digest(passage.text),
-            "vector": to_blob(measurer.models.passage_encoder.embed(passage.text), HALF),
-        }
-        for passage in measurer.passages(reference.text)
-    ]
-    credit = {name: value for name, value in vars(reference).items() if name != "text"}
-    with database.atomic():
-        database.table("documents").insert({"id": number, **credit})
-        database.table("passages").insert_all(passages)
-
-
-def _add_anchors(database: Database) -> None:
-    vectors = np.stack([from_blob(row["vector"], HALF) for row in database.table("passages").rows])
-    anchors = choose_anchors(unit_rows(vectors))
-    with database.atomic():
-        database.table("anchors").insert_all({"vector": to_blob(row, SINGLE)} for row in anchors)
+def _documents_in(database: Database, rows: str) -> set[int]:
+    return {number for (number,) in database.execute(f"SELECT DISTINCT document FROM {rows}")}
 
 
 def _measure_openings(
-    database: Database,
-    number: int,
-    reference: ReferenceText,
-    measurer: Measurer,
-    space: ReferenceSpace,
-) -> None:
-    """Each opening is measured as a draft of that length would be, and then the whole text."""
-    whole = len(word_spans(reference.text))
+    database: Database, number: int, document: Document, measurer: Measurer, space: ReferenceSpace
+) -> Steps[None]:
+    """Each is measured as a draft of that length would be. Only Δ depends on other documents."""
+    known = {
+        row["words"]: row for row in database.table("samples").rows_where("document = ?", [number])
+    }
     samples = []
-    for words in [*(length for length in NORM_LENGTHS if length < whole), whole]:
-        text = opening(reference.text, words)
+    for words in measured_lengths(document.text):
+        text = opening(document.text, words)
         passages = measurer.passages(text)
-        surprisals = [finish(measurer.predictions(passage)).surprisals for passage in passages]
-        samples.append(
-            {
+        if words not in known:
+            surprisals = []
+            for passage in passages:
+                surprisals.append((yield from measurer.predictions(passage)).surprisals)
+            known[words] = {
                 "document": number,
                 "words": words,
-                "dsi": finish(measurer.dsi(text)),
-                **finish(measurer.placement(passages, space, reference.work))._asdict(),
+                "dsi": (yield from measurer.dsi(text)),
                 "surprisals": to_blob(np.concatenate(surprisals), HALF),
             }
-        )
+        placement = yield from measurer.placement(passages, space, document.work)
+        samples.append(known[words] | placement._asdict())
     with database.atomic():
-        database.table("samples").insert_all(samples)
+        database.table("samples").insert_all(samples, replace=True)

@@ -7,41 +7,48 @@ from typing import Any
 import numpy as np
 from sqlite_utils import Database
 
-from cnstudio.corpus.file import HALF, from_blob, read_facts, write_facts
+from cnstudio.corpus.documents import Document
+from cnstudio.corpus.file import HALF, from_blob, write_facts
 from cnstudio.corpus.norms import Norms
 from cnstudio.corpus.space import Placement
 from cnstudio.errors import UserError
-from cnstudio.inference.loaded import Models
-from cnstudio.metrics import ranks
-from cnstudio.scoring.cache import MemoryCache
-from cnstudio.scoring.calibrate import NORM_LENGTHS, ReferenceText, opening
+from cnstudio.metrics import Floats, ranks
+from cnstudio.progress import Progress, Steps
 from cnstudio.scoring.combine import EARNED_SURPRISAL, METHOD, coherence_scores, novelty_scores
 from cnstudio.scoring.guard import Reading, combine_tallies, tally_passage
 from cnstudio.scoring.measure import Measurer
+from cnstudio.scoring.openings import NORM_LENGTHS, opening
 from cnstudio.scoring.scores import RANKED
-from cnstudio.text.normalise import TEXT_VERSION
 
 _CEILING_PERCENTILE = 99
 _FEWEST_TEXTS_FOR_A_NORM = 20
+_RESAMPLES = 1000
+_SAMPLES_IN_A_STEP = 100
 
 _Sample = tuple[dict[str, Any], Reading]
 
 
-def derive_norms(database: Database, texts: Sequence[ReferenceText], models: Models) -> None:
-    facts = read_facts(database)
-    if (facts["models"], facts["text_version"]) != (models.identities, TEXT_VERSION):
-        raise UserError(
-            "The corpus was measured with other models or text rules. Measure it again."
-        )
-    measurer = Measurer(models, MemoryCache(), lane="calibration")
+def derive_norms(
+    database: Database, documents: Sequence[Document], measurer: Measurer
+) -> Steps[None]:
     by_length: dict[int, list[_Sample]] = defaultdict(list)
     whole: dict[int, float] = {}
-    for row in database.query("SELECT * FROM samples ORDER BY document, words"):
-        reading = _reread(row, texts[row["document"]], measurer)
+    samples = list(database.query("SELECT * FROM samples ORDER BY document, words"))
+    for done, row in enumerate(samples):
+        if done % _SAMPLES_IN_A_STEP == 0:
+            yield Progress("Deriving norms", done, len(samples))
+        reading = _reread(row, documents[row["document"]], measurer)
         by_length[row["words"]].append((row, reading))
         whole[row["document"]] = reading.perplexity  # a document's last sample is all of it
-    base = float(np.mean(list(whole.values())))
-    ceiling = float(np.percentile(list(whole.values()), _CEILING_PERCENTILE))
+    perplexities = np.array(list(whole.values()))
+    base, ceiling = map(float, _constants(perplexities))
+    if not ceiling > base:
+        raise UserError(
+            "A few documents are so unlike prose that the mean perplexity lies above the 99th "
+            "percentile, and surprise has no scale. Remove them, and build the corpus again."
+        )
+    resampled = np.random.default_rng(0).choice(perplexities, (_RESAMPLES, len(perplexities)))
+    base_interval, ceiling_interval = np.percentile(_constants(resampled), [2.5, 97.5], axis=1).T
     scored = {
         words: _score(by_length[words], base, ceiling)
         for words in NORM_LENGTHS
@@ -55,10 +62,23 @@ def derive_norms(database: Database, texts: Sequence[ReferenceText], models: Mod
     )
     with database.atomic():
         norms.write(database)
-        write_facts(database, perplexity_base=base, perplexity_ceiling=ceiling, method=METHOD)
+        write_facts(
+            database,
+            perplexity_base=base,
+            perplexity_ceiling=ceiling,
+            base_interval=base_interval.tolist(),
+            ceiling_interval=ceiling_interval.tolist(),
+            method=METHOD,
+        )
 
 
-def _reread(row: dict[str, Any], reference: ReferenceText, measurer: Measurer) -> Reading:
+def _constants(perplexities: Floats) -> Floats:
+    """The base and the ceiling, along the last axis."""
+    ceiling = np.percentile(perplexities, _CEILING_PERCENTILE, axis=-1)
+    return np.array([perplexities.mean(axis=-1), ceiling])
+
+
+def _reread(row: dict[str, Any], reference: Document, measurer: Measurer) -> Reading:
     passages = measurer.passages(opening(reference.text, row["words"]))
     surprisals = from_blob(row["surprisals"], HALF)
     ends = np.cumsum([len(passage.tokens.ids) for passage in passages])

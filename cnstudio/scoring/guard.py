@@ -35,6 +35,8 @@ _REPEAT_WORDS = 4
 _REPEATED_SHARE = (0.75, 0.5)
 _COMMON_SURPRISAL = -math.log(10**-4.5)
 _COMMON_SHARE = (0.25, 0.45)
+# In word salad a few words fall into order by chance, and they must earn nothing.
+_SENSIBLE_SHARE = (0.3, 0.5)
 
 
 class Words(NamedTuple):
@@ -70,13 +72,14 @@ class Reading:
 
 def combine_tallies(tallies: Sequence[Floats]) -> Reading:
     total = Tally(*map(float, np.sum(tallies, axis=0)))
+    sensible_share = total.sensible_words / total.words
     return Reading(
         perplexity=cn.perplexity(total.surprisal, total.tokens),
         earned_surprisal=total.earned_surprisal / total.earning_tokens
         if total.earning_tokens
         else 0,
         prose_share=total.prose_words / total.words,
-        sense=total.sensible_words / total.words,
+        sense=sensible_share * ramp(sensible_share, *_SENSIBLE_SHARE),
     )
 
 

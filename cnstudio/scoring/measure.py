@@ -110,8 +110,8 @@ class Measurer:
 
         def place(passage: Passage) -> Steps[Floats]:
             yield from ()  # done in one step
-            work = space.work_of(passage.text) if own_work is None else own_work
-            return np.array(space.place(self.models.passage_encoder.embed(passage.text), work))
+            vector = self.models.passage_encoder.embed(passage.text)
+            return np.array(space.place(vector, passage.text, own_work))
 
         basis = _placement_basis(space, own_work)
         placed = yield from self._each(passages, "Coherence", basis, place)

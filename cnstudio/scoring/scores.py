@@ -1,6 +1,7 @@
 """What scoring gives. Light to import, as it crosses from the worker to the window."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 
 MIN_WORDS = 10
@@ -70,3 +71,19 @@ class Scores:
     coherence: float | None = None
     percentiles: dict[str, float] = field(default_factory=dict)
     provenance: Provenance | None = None
+
+
+def scores_to_json(scores: Scores) -> str:
+    return json.dumps(asdict(scores))
+
+
+def scores_from_json(stored: str | None) -> Scores | None:
+    """Scores that cannot be read are simply measured again."""
+    try:
+        fields = json.loads(stored or "")
+        for name, kind in (("status", Status), ("verdict", Verdict)):
+            fields[name] = fields[name] and kind(fields[name])
+        fields["provenance"] = fields["provenance"] and Provenance(**fields["provenance"])
+        return Scores(**fields)
+    except (ValueError, KeyError, TypeError):
+        return None

@@ -6,8 +6,6 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from wordfreq import get_frequency_dict
-
 _RAREST = 1e-8  # where wordfreq's list ends
 # wordfreq lists common misspellings too. They are rare, and one slip away from a far commoner word.
 _TYPO_BELOW = 10**-6.2
@@ -23,6 +21,8 @@ class Entry(NamedTuple):
 
 @cache
 def _frequencies() -> dict[str, float]:
+    from wordfreq import get_frequency_dict  # slow to import, and the window never needs it
+
     frequencies: dict[str, float] = get_frequency_dict("en", "large")
     return frequencies
 

@@ -3,8 +3,9 @@ import pytest
 
 from cnstudio.corpus import index
 from cnstudio.corpus.anchors import choose_anchors
-from cnstudio.corpus.index import NeighbourIndex
+from cnstudio.corpus.index import open_index
 from cnstudio.metrics import unit_rows
+from cnstudio.progress import finish
 
 NONE = np.array([], np.intp)
 
@@ -20,36 +21,42 @@ def assert_exact(found, vectors):
 
 def test_an_intact_cache_is_reused(tmp_path, monkeypatch):
     vectors = random_vectors(0)
-    NeighbourIndex(vectors, tmp_path / "é")
+    finish(open_index(vectors, file := tmp_path / "é" / "index"))
     monkeypatch.delattr(index, "_build")
-    assert_exact(NeighbourIndex(vectors, tmp_path / "é"), vectors)
+    assert_exact(finish(open_index(vectors, file)), vectors)
 
 
-@pytest.mark.parametrize("damage", ["emptied", "truncated", "altered", "another's"])
+@pytest.mark.parametrize("damage", ["deleted", "emptied", "truncated", "altered", "another's"])
 def test_a_damaged_cache_is_rebuilt(tmp_path, damage):
     vectors = random_vectors(0)
-    file = NeighbourIndex(vectors, tmp_path).cache_file
+    finish(open_index(vectors, file := tmp_path / "index"))
+    finish(open_index(random_vectors(1), other := tmp_path / "other"))
     good = file.read_bytes()
     spoilt = {
+        "deleted": b"",
         "emptied": b"",
         "truncated": good[:9000],
         "altered": good[:30_000] + bytes(5000) + good[35_000:],
-        "another's": NeighbourIndex(random_vectors(1), tmp_path).cache_file.read_bytes(),
+        "another's": other.read_bytes(),
     }[damage]
     file.write_bytes(spoilt)
-    assert_exact(NeighbourIndex(vectors, tmp_path), vectors)
+    if damage == "deleted":
+        file.unlink()
+    assert_exact(finish(open_index(vectors, file)), vectors)
     assert file.read_bytes() != spoilt
 
 
 def test_an_unwritable_cache_does_no_harm(tmp_path):
     (tmp_path / "file").touch()
-    assert_exact(NeighbourIndex(random_vectors(0), tmp_path / "file"), random_vectors(0))
+    assert_exact(
+        finish(open_index(random_vectors(0), tmp_path / "file" / "index")), random_vectors(0)
+    )
 
 
 def test_silhouette_finds_the_number_of_topics():
     topics = random_vectors(0, 12)
-    anchors = choose_anchors(
-        unit_rows(np.repeat(topics, 20, axis=0) + 0.1 * random_vectors(1, 240))
+    anchors = finish(
+        choose_anchors(unit_rows(np.repeat(topics, 20, axis=0) + 0.1 * random_vectors(1, 240)))
     )
     assert len(anchors) == 12
     assert (anchors @ topics.T).max(axis=0).min() > 0.99

@@ -1,60 +1,66 @@
-"""The corpus that ships."""
+"""The corpora that ship."""
 
 import shutil
 from contextlib import closing
+from functools import cache
 
 import numpy as np
 import pytest
 
-from cnstudio.cli.starter_corpus import read_fiction
+from cnstudio.cli.starter_corpus import STARTERS
 from cnstudio.corpus.file import corpus_path, open_corpus, write_facts
 from cnstudio.corpus.reference import ReferenceCorpus
+from cnstudio.curating.shelf import summarise
+from cnstudio.curating.timeline import cn_over_time
 from cnstudio.errors import UserError
 from cnstudio.metrics import cn
+from cnstudio.progress import finish
 from cnstudio.scoring.cache import MemoryCache
-from cnstudio.scoring.calibrate import opening
+from cnstudio.scoring.openings import opening
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import RANKED
 from tests.support import DATA, STORY, data_rows
 
 
-@pytest.fixture
-def database():
-    with closing(open_corpus(corpus_path("fiction"))) as database:
-        yield database
+@pytest.fixture(scope="module", params=STARTERS)
+def starter(request, home):
+    return ReferenceCorpus(corpus_path(request.param))
 
 
-@pytest.fixture(scope="module")
-def sources():
-    data_rows("fiction-passages.csv")
-    return read_fiction(DATA)
+@cache
+def sources_of(name):
+    data_rows("ml-abstracts.csv")
+    return STARTERS[name][0](DATA)
 
 
-def test_it_covers_both_sources_with_norms_from_1000_texts(database, corpus):
-    assert database.table("documents").count == 3981 + 1067
-    assert len(corpus.norms.scores_near("perplexity", 10)) >= 1000
-    assert 1 < corpus.perplexity_base < corpus.perplexity_ceiling
+def test_each_covers_its_sources_with_norms_from_1000_texts(starter):
+    documents = {"fiction": 3981 + 1067, "ml-abstracts": 7959}[starter.name]
+    summary = summarise(starter.path)
+    assert (summary.documents, summary.sampled, summary.uncertainty) == (documents, 1000, "")
+    assert len(starter.norms.scores_near("perplexity", 10)) == 1000
+    assert 1 < starter.perplexity_base < starter.perplexity_ceiling
 
 
-def test_it_holds_none_of_the_text(sources):
-    stored = corpus_path("fiction").read_bytes()
-    assert not any(source.text[-60:].encode() in stored for source in sources[::20])
+def test_it_holds_none_of_the_text(starter):
+    stored = starter.path.read_bytes()
+    assert not any(each.text[-60:].encode() in stored for each in sources_of(starter.name)[::20])
 
 
-def test_its_norms_are_what_scoring_gives_today(database, sources, corpus, score):
+def test_its_norms_are_what_scoring_gives_today(starter, models):
     """Fails if the text rules or the guard change and the corpus is not measured again."""
-    longest = corpus.norms.longest
-    rows = database.query("SELECT document FROM samples WHERE words = ? ORDER BY 1", [longest])
-    whole = [
-        (place, sources[row["document"]].text)
-        for place, row in enumerate(rows)
-        if opening(sources[row["document"]].text, longest) == sources[row["document"]].text
-    ]
+    longest, sources = starter.norms.longest, sources_of(starter.name)
+    scorer = Scorer(models, starter, MemoryCache())
+    with closing(open_corpus(starter.path)) as database:
+        rows = database.execute(
+            "SELECT document FROM samples WHERE words = ? ORDER BY 1", [longest]
+        )
+        texts = [sources[document].text for (document,) in rows]
+    whole = [(place, text) for place, text in enumerate(texts) if opening(text, longest) == text]
     assert whole
     for place, text in whole[:3]:
-        scores = score(text)
+        scores = finish(scorer.steps(text))
         for name in RANKED:
-            stored = corpus.norms.scores_near(name, longest)[place]
+            stored = starter.norms.scores_near(name, longest)[place]
             # Processors round the quantised model differently, which ranks magnify.
             assert getattr(scores, name) == pytest.approx(stored, rel=0.03, abs=0.02), name
 
@@ -71,20 +77,24 @@ def test_the_index_agrees_with_exact_search(corpus, models):
     space = corpus.space
     for text in STORY.split(". "):
         vector = models.passage_encoder.embed(text)
-        exact = space.vectors[np.argsort(-(space.vectors @ vector))[:10]]
-        placed = space.place(vector, None)
+        exact = space.contents.vectors[np.argsort(-(space.contents.vectors @ vector))[:10]]
+        placed = space.place(vector, text)
         assert placed.retention == pytest.approx(cn.retention(vector, exact), abs=1e-6)
         assert placed.generativity == pytest.approx(cn.generativity(exact), abs=1e-6)
 
 
-def test_a_reference_text_is_not_its_own_neighbour(sources, corpus, models, score):
-    text = next(source.text for source in reversed(sources) if len(source.text) < 500)
-    with_itself = corpus.space.place(models.passage_encoder.embed(text), None).retention
+def test_a_reference_text_is_not_its_own_neighbour(corpus, models, score):
+    text = next(source.text for source in reversed(sources_of("fiction")) if len(source.text) < 500)
+    with_itself = corpus.space.place(models.passage_encoder.embed(text), "").retention
     assert score(text).retention < with_itself - 0.02
 
 
 @pytest.mark.parametrize(
-    "change", [{"method": "text 0, guard 0"}, {"models": {"language": "another model"}}]
+    "change",
+    [
+        {"method": "text 0, guard 0"},
+        {"models": dict.fromkeys(("language", "encoder", "dsi"), "other")},
+    ],
 )
 def test_constants_from_another_model_or_method_are_refused(tmp_path, models, change):
     copy = shutil.copy(corpus_path("fiction"), tmp_path / "other.cncorpus")
@@ -92,3 +102,16 @@ def test_constants_from_another_model_or_method_are_refused(tmp_path, models, ch
         write_facts(database, **change)
     with pytest.raises(UserError, match="was measured with"):
         Scorer(models, ReferenceCorpus(copy), MemoryCache())
+
+
+def test_a_text_on_a_new_subject_moves_into_its_field_over_time(models):
+    abstracts = ReferenceCorpus(corpus_path("ml-abstracts"))
+    scorer = Scorer(models, abstracts, MemoryCache())
+    text = (
+        "We train generative adversarial networks with deep convolutional layers, and show that "
+        "adversarial training makes the neural network robust on image benchmarks."
+    )
+    periods = finish(cn_over_time(scorer, abstracts.contents, text))
+    assert (periods[0].period[:4], periods[-1].period) == ("1999", "2019")
+    assert sum(period.documents for period in periods) == 7959
+    assert periods[-1].guarded_cn > 1.5 * periods[0].guarded_cn

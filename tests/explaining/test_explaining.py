@@ -8,8 +8,7 @@ from cnstudio.errors import UserError
 from cnstudio.explaining.alternatives import find_alternatives
 from cnstudio.explaining.marks import mark_text
 from cnstudio.explaining.reasons import find_reasons
-from cnstudio.inference import llama
-from cnstudio.inference.encoders import PassageEncoder, WordEncoder
+from cnstudio.inference.encoders import PassageEncoder
 from cnstudio.jobs.draft_bench import DraftBench
 from cnstudio.progress import finish
 from tests.support import SHORT_STORY, STORY, book, random_words
@@ -92,20 +91,6 @@ def test_alternatives_need_a_word(bench, text):
 def test_next_to_no_text_can_still_be_marked(bench, text):
     marks = marks_of(bench, text)
     assert all(0 <= word.start < word.end <= len(text) for word in marks.words)
-
-
-@pytest.fixture
-def model_runs(monkeypatch):
-    runs = []
-    for owner, name in ((llama.Context, "decode"), (WordEncoder, "_run"), (PassageEncoder, "_run")):
-        real = getattr(owner, name)
-
-        def counted(*arguments, run=real, owner=owner):
-            runs.append(owner)
-            return run(*arguments)
-
-        monkeypatch.setattr(owner, name, counted)
-    return runs
 
 
 def read_whole(bench, text, cursor=0):

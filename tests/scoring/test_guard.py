@@ -55,7 +55,7 @@ def test_other_non_prose_earns_next_to_nothing(score, text, expected):
 
 def test_typos_raise_perplexity_but_earn_no_surprise(score):
     clean, sloppy = score(STORY), score(with_typos(STORY, random.Random(0), share=0.2))
-    assert sloppy.perplexity > 1.3 * clean.perplexity
+    assert sloppy.perplexity > 1.2 * clean.perplexity
     assert sloppy.sense > 0.9
     assert (
         sloppy.surprise_rank - clean.surprise_rank

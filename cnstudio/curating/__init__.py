@@ -1,0 +1,1 @@
+"""The corpora that a user builds, keeps, shares and browses."""
