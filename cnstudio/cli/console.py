@@ -8,7 +8,8 @@ from collections.abc import Callable
 from typing import Self
 
 from cnstudio.errors import UserError
-from cnstudio.files.export import Row, delimited_line
+from cnstudio.files.cells import Row
+from cnstudio.files.export import delimited_line
 from cnstudio.progress import Progress, TimeLeft
 
 _INTERRUPTED = 130
@@ -53,6 +54,10 @@ class ProgressLine:
 
     def __exit__(self, *exception: object) -> None:
         self.clear()
+
+    def update(self, update: object) -> None:
+        if isinstance(update, Progress):
+            self.show(update)
 
     def show(self, progress: Progress) -> None:
         line = self._time_left.summarise(progress)

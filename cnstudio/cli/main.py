@@ -1,46 +1,84 @@
 """The command line, as documented in docs/command-line.md."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from cnstudio import __version__
-from cnstudio.cli import models
+from cnstudio.batch.results import RANKABLE
+from cnstudio.cli import corpus, models
 from cnstudio.cli.console import run_command
 from cnstudio.cli.score import score
 from cnstudio.cli.selftest import selftest
 from cnstudio.corpus.file import DEFAULT_CORPUS
-from cnstudio.files.documents import READABLE
-from cnstudio.files.tables import TABLE_SUFFIXES, USUAL_TEXT_COLUMNS
+from cnstudio.curating.shelf import OWN_CORPUS
+from cnstudio.files.inputs import INPUT_SUFFIXES
+from cnstudio.files.tables import USUAL_TEXT_COLUMNS
+
+_Parser = argparse.ArgumentParser
+_Add = Callable[..., _Parser]
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+def run_cli(arguments: Sequence[str]) -> int:
+    parser = _Parser(
         prog="cnstudio",
         usage="cnstudio [FILE] | cnstudio COMMAND ...",
         description="Measure creativity in writing, offline. Without a command, opens the app.",
     )
     parser.add_argument("--version", action="version", version=f"CN Studio {__version__}")
-    commands = parser.add_subparsers(title="commands", required=True, prog="cnstudio")
+    add = _commands(parser, "cnstudio")
+    _define_score(add("score", score, "score documents, folders, or the rows of tables"))
+    _define_corpus(_commands(add("corpus", None, "build, change and share reference corpora")))
+    _define_models(_commands(add("models", None, "prepare, list, add or choose models")))
+    add("selftest", selftest, "check this installation")
+    options = vars(parser.parse_args(arguments))
+    command = options.pop("command")
+    return run_command(lambda: command(**options))
 
-    scoring = commands.add_parser("score", help="score documents, or the rows of tables")
-    scoring.set_defaults(command=score)
-    scoring.add_argument(
-        "files", metavar="FILE", nargs="+", type=Path, help=", ".join(READABLE + TABLE_SUFFIXES)
-    )
-    scoring.add_argument(
+
+def _commands(parent: _Parser, prog: str | None = None) -> _Add:
+    commands = parent.add_subparsers(title="commands", required=True, prog=prog or parent.prog)
+
+    def add(name: str, command: Callable[..., int] | None, summary: str, *names: str) -> _Parser:
+        parser = commands.add_parser(name, help=summary, description=summary)
+        if command:
+            parser.set_defaults(command=command)
+        for each in names:
+            parser.add_argument(each, metavar=each.upper(), type=Path if each == "file" else str)
+        return parser
+
+    return add
+
+
+def _define_inputs(parser: _Parser) -> None:
+    kinds = ", ".join(INPUT_SUFFIXES)
+    parser.add_argument("files", metavar="FILE", nargs="+", type=Path, help=f"a folder, or {kinds}")
+    parser.add_argument(
         "--text-column",
         metavar="NAME",
         help=f"the column that holds the texts (default: {' or '.join(USUAL_TEXT_COLUMNS)})",
     )
-    scoring.add_argument(
+
+
+def _define_score(parser: _Parser) -> None:
+    _define_inputs(parser)
+    parser.add_argument(
         "--corpus",
         metavar="NAME",
         default=DEFAULT_CORPUS,
-        help="the reference corpus (default: %(default)s)",
+        help=f"the reference corpus, or {OWN_CORPUS} for these very texts (default: %(default)s)",
     )
-    scoring.add_argument("--only", choices=["dsi"], help="compute DSI alone, which is faster")
-    scoring.add_argument(
+    parser.add_argument("--only", choices=["dsi"], help="compute DSI alone, which is faster")
+    parser.add_argument("--rank-by", choices=RANKABLE, help="add a column `rank`; 1 is the highest")
+    parser.add_argument(
+        "--word-vectors",
+        metavar="FILE",
+        type=Path,
+        action="append",
+        default=[],
+        help="also give DSI from a GloVe or word2vec file; repeat it for several and their mean",
+    )
+    parser.add_argument(
         "-o",
         "--output",
         metavar="FILE",
@@ -48,21 +86,36 @@ def _parser() -> argparse.ArgumentParser:
         help="a .csv, .tsv, .xlsx or .jsonl file (default: CSV on standard output)",
     )
 
-    managing = commands.add_parser("models", help="prepare, list or add models")
-    actions = managing.add_subparsers(title="actions", required=True)
-    preparing = actions.add_parser("prepare", help="download and prepare the default models")
-    preparing.set_defaults(command=models.prepare_models)
-    listing = actions.add_parser("list", help="list the models and verify their checksums")
-    listing.set_defaults(command=models.list_models)
-    adding = actions.add_parser("add", help="check a GGUF file and copy it to the models folder")
-    adding.set_defaults(command=models.add_model)
-    adding.add_argument("file", metavar="FILE", type=Path)
 
-    commands.add_parser("selftest", help="check this installation").set_defaults(command=selftest)
-    return parser
+def _define_corpus(add: _Add) -> None:
+    for parser in (
+        add("build", corpus.build, "build a corpus; run it again to resume", "name"),
+        add("add", corpus.add, "add documents to a corpus", "name"),
+    ):
+        _define_inputs(parser)
+        parser.add_argument(
+            "--title-column", metavar="NAME", help="the column that names each text"
+        )
+        parser.add_argument("--date-column", metavar="NAME", help="the column of years or dates")
+    add("list", corpus.list_corpora, "list the corpora")
+    add("resume", corpus.resume, "go on with a build that was stopped", "name")
+    add("recalibrate", corpus.recalibrate, "measure a corpus with the chosen models", "name")
+    parser = add("restrict", corpus.restrict, "make a corpus of one period", "name", "new_name")
+    parser.add_argument("--from", dest="first", metavar="DATE", default="", help="such as 2015")
+    parser.add_argument("--to", dest="last", metavar="DATE", default="", help="which is included")
+    add("timeline", corpus.timeline, "give a text's CN against each period", "name", "file")
+    parser = add("export", corpus.export, "write a corpus as one .cncorpus file", "name", "file")
+    parser.add_argument("--without-text", action="store_true", help="keep only what scoring needs")
+    parser = add("import", corpus.import_corpus, "check a .cncorpus file and take it in", "file")
+    parser.add_argument("--name", help="default: the file's name")
+    add("remove", corpus.remove, "delete a corpus of your own", "name")
 
 
-def run_cli(arguments: Sequence[str]) -> int:
-    options = vars(_parser().parse_args(arguments))
-    command = options.pop("command")
-    return run_command(lambda: command(**options))
+def _define_models(add: _Add) -> None:
+    add("prepare", models.prepare_models, "download and prepare the default models")
+    add("list", models.list_models, "list the models and verify their checksums")
+    summary = "add a GGUF file, a folder of prepared models, or a sentence-transformers encoder"
+    parser = add("add", models.add_models, summary, "source")
+    parser.add_argument("--prefix", help="what an encoder wants before every text")
+    add("use", models.use_model, "choose the model that new corpora are measured with", "name")
+    add("remove", models.remove_model, "delete a model that was added", "name")

@@ -1,11 +1,11 @@
-"""`cnstudio models`: prepare, list and add."""
-
-from pathlib import Path
+"""`cnstudio models`: prepare, list, add, use and remove."""
 
 from cnstudio.cli.console import ProgressLine, print_row, say
-from cnstudio.inference import prepared
-from cnstudio.inference.catalogue import Role, catalogue
-from cnstudio.jobs.tasks import AddModel, PrepareModels
+from cnstudio.curating.shelf import check_unneeded, measured_otherwise
+from cnstudio.errors import UserError
+from cnstudio.inference import installed, prepared
+from cnstudio.jobs.messages import JobCrashedError
+from cnstudio.jobs.tasks import AddModels, PrepareModels
 from cnstudio.jobs.worker import BlockingWorker
 from cnstudio.locations import models_folder
 
@@ -20,20 +20,44 @@ def prepare_models() -> int:
 
 
 def list_models() -> int:
-    print_row(["name", "role", "state", "megabytes", "licence", "source"])
-    for spec in catalogue():
-        state = prepared.model_state(spec, thorough=True)
-        size = spec.prepared_megabytes
-        print_row([spec.name, spec.role, state, size, spec.licence, spec.identity])
-    for folder in sorted(prepared.added_folder().glob("*")):
-        size = prepared.megabytes(sum(file.stat().st_size for file in folder.iterdir()))
-        state = prepared.folder_state(folder, thorough=True)
-        print_row([folder.name, Role.LANGUAGE, state, size, None, "added"])
+    print_row(
+        ["name", "role", "state", "megabytes", "licence", "source", "memory_megabytes", "chosen"]
+    )
+    chosen = installed.chosen_identities().values()
+    for model in installed.installed_models():
+        state, is_chosen = model.state(thorough=True), "yes" * (model.identity in chosen)
+        facts = (model.megabytes, model.licence, model.identity, model.memory_megabytes)
+        print_row([model.name, model.role, state, *facts, is_chosen])
     return 0
 
 
-def add_model(file: Path) -> int:
+def add_models(source: str, prefix: str | None) -> int:
+    job = AddModels(source, prefix)
     with BlockingWorker() as worker, ProgressLine() as line:
-        name = worker.run(AddModel(file.absolute()), line.show)
-    say(f"Added {name}. Scores against a starter corpus always use the default models.")
+        try:
+            names = worker.run(job, line.update)
+        except JobCrashedError:
+            raise UserError(job.crash_message) from None
+    for model in map(installed.named_model, names):
+        wants = f" Texts get the prefix '{model.prefix}'." if model.prefix else ""
+        choice = "" if model.spec else f" To choose it: cnstudio models use {model.name}"
+        say(f"Added {model.name}.{wants}{choice}")
+    return 0
+
+
+def use_model(name: str) -> int:
+    model = installed.named_model(name)
+    installed.choose_model(model)
+    say(f"New corpora are now measured with {model.title}. Finished ones keep their own models.")
+    for summary in measured_otherwise():
+        say(f'To change one over: cnstudio corpus recalibrate "{summary.name}"')
+    return 0
+
+
+def remove_model(name: str) -> int:
+    model = installed.named_model(name)
+    if not model.spec:
+        check_unneeded(model)
+    installed.remove_model(model)
+    say(f"Removed {model.name}.")
     return 0

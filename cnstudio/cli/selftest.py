@@ -11,7 +11,9 @@ from cnstudio.cli.console import print_row, say
 from cnstudio.corpus.file import DEFAULT_CORPUS
 from cnstudio.drafts.library import Library
 from cnstudio.errors import UserError
-from cnstudio.files.documents import read_document
+from cnstudio.files.documents import read_document, write_document
+from cnstudio.files.export import export_table
+from cnstudio.files.tables import read_table
 from cnstudio.inference import prepared
 from cnstudio.inference.catalogue import catalogue
 from cnstudio.jobs.tasks import ScoreText
@@ -36,6 +38,7 @@ def selftest() -> int:
         score = cache(lambda text: worker.run(ScoreText(text, DEFAULT_CORPUS)))
         checks: dict[str, Callable[[], str]] = {
             "drafts": partial(_drafts, story),
+            "files": partial(_files, story),
             "models": _models,
             "dsi": partial(_dsi, score, story),
             "perplexity": partial(_perplexity, score, story),
@@ -65,6 +68,15 @@ def _drafts(story: str) -> str:
         with closing(Library(Path(folder))) as library:
             kept = library.latest().body
     return _expect(kept == story, f"{len(kept)} of {len(story)} characters saved and read back")
+
+
+def _files(story: str) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        document, table = Path(folder, "story.docx"), Path(folder, "stories.xlsx")
+        write_document(document, story)
+        export_table(table, ["text"], [[story]])
+        kept = [read_document(document), *read_table(table).texts].count(story)
+    return _expect(kept == 2, f"{kept} of 2 files written and read back")
 
 
 def _models() -> str:

@@ -1,71 +1,94 @@
-"""For contributors: measure the starter corpus `fiction` from its two source tables."""
+"""For contributors: measure a starter corpus from its source tables."""
 
 import argparse
 import csv
 import shutil
-from contextlib import closing
+from collections.abc import Iterator
 from pathlib import Path
 
 from cnstudio.cli.console import ProgressLine, run_command
-from cnstudio.corpus.file import STARTER_FOLDER, SUFFIX, open_corpus, write_facts
-from cnstudio.corpus.topics import name_topics
+from cnstudio.corpus.documents import Document, with_draws
+from cnstudio.corpus.file import STARTER_FOLDER, SUFFIX, UNFINISHED_SUFFIX
+from cnstudio.curating.build import Plan, carry_out
 from cnstudio.inference.loaded import Models
-from cnstudio.scoring.calibrate import ReferenceText, measure_corpus
-from cnstudio.scoring.derive_norms import derive_norms
 from cnstudio.text.normalise import normalise
 
-_TABLES = ("fiction-passages.csv", "very-short-stories.csv")
-_SAMPLE_SIZE = 1000
-_DESCRIPTION = "passages of short fiction, mostly from before 1960, fables and children's stories"
-_CREDIT = (
-    "Measured from Standard Ebooks editions and fables that are in the public domain in the USA, "
-    "and from stories of Pratham Books and African Storybook (CC BY). "
-    "The table `documents` names each text's author, source and licence."
-)
+
+def _rows(file: Path) -> Iterator[dict[str, str]]:
+    with file.open(encoding="utf-8", newline="") as lines:
+        yield from csv.DictReader(lines)
 
 
-def read_fiction(folder: Path) -> list[ReferenceText]:
+def read_fiction(folder: Path) -> list[Document]:
     works: dict[tuple[str, str], int] = {}
-    texts: list[ReferenceText] = []
-    for name in _TABLES:
-        with (folder / name).open(encoding="utf-8", newline="") as file:
-            texts += (
-                ReferenceText(
-                    text=normalise(row["text"]).text,
-                    work=works.setdefault((row["title"], row["author"]), len(works)),
-                    title=row["title"],
-                    author=row["author"],
-                    source=row.get("source", "Standard Ebooks"),
-                    licence=row.get("licence", "US public domain"),
-                )
-                for row in csv.DictReader(file)
+    return with_draws(
+        [
+            Document(
+                text=normalise(row["text"]).text,
+                work=works.setdefault((row["title"], row["author"]), len(works)),
+                title=row["title"],
+                author=row["author"],
+                source=row.get("source", "Standard Ebooks"),
+                licence=row.get("licence", "US public domain"),
             )
-    return texts
+            for name in ("fiction-passages.csv", "very-short-stories.csv")
+            for row in _rows(folder / name)
+        ]
+    )
+
+
+def read_abstracts(folder: Path) -> list[Document]:
+    return with_draws(
+        [
+            Document(
+                text=normalise(row["abstract"]).text,
+                work=number,
+                title=row["title"],
+                source=f"arXiv:{row['arxiv_id']}",
+                licence="CC0",
+                date=row["year"],
+            )
+            for number, row in enumerate(_rows(folder / "ml-abstracts.csv"))
+        ]
+    )
+
+
+STARTERS = {
+    "fiction": (
+        read_fiction,
+        "passages of short fiction, mostly from before 1960, fables and children's stories",
+        "Measured from Standard Ebooks editions and fables that are in the public domain in the "
+        "USA, and from stories of Pratham Books and African Storybook (CC BY).",
+    ),
+    "ml-abstracts": (
+        read_abstracts,
+        "cross-listed machine-learning abstracts from arXiv, up to 2019",
+        "Measured from arXiv metadata (CC0), as collected in Geiger (2020), ArXiV Archive.",
+    ),
+}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help=f"the folder that holds {' and '.join(_TABLES)}")
+    parser.add_argument("name", choices=STARTERS)
+    parser.add_argument("data", type=Path, help="the folder that holds the source tables")
     parser.add_argument(
         "--norms-only",
         action="store_true",
         help="after a change to the guard: derive the norms from the stored measurements",
     )
     arguments = parser.parse_args()
-    texts, models = read_fiction(arguments.data), Models()
-    target = STARTER_FOLDER / f"fiction{SUFFIX}"
-    unfinished = target.with_suffix(".unfinished")  # a stopped run resumes from it
-    if arguments.norms_only:
-        shutil.copy(target, unfinished)
-    with closing(open_corpus(unfinished, read_only=False)) as database, ProgressLine() as line:
-        if not arguments.norms_only:
-            for progress in measure_corpus(database, texts, models, _SAMPLE_SIZE):
-                line.show(progress)
-        derive_norms(database, texts, models)
-        name_topics(database, [reference.text for reference in texts])
-        write_facts(database, description=_DESCRIPTION, credit=_CREDIT)
-        database.vacuum()
-    unfinished.replace(target)
+    read, description, credit = STARTERS[arguments.name]
+    target, models = STARTER_FOLDER / f"{arguments.name}{SUFFIX}", Models()
+    facts = {"description": description, "notes": [credit]}
+    plan = Plan(read(arguments.data), models.identities, facts, keeps_text=False)
+    if (
+        arguments.norms_only
+    ):  # as an unfinished build of the same plan, with nothing left to measure
+        shutil.copy(target, target.with_suffix(UNFINISHED_SUFFIX))
+    with ProgressLine() as line:
+        for update in carry_out(plan, target, models):
+            line.update(update)
     return 0
 
 

@@ -2,13 +2,16 @@
 
 import csv
 import json
+import random
+import signal
+import subprocess
 import sys
 
 import pytest
 
 from cnstudio.inference import prepared
 from cnstudio.inference.catalogue import Role, default_model
-from tests.support import SHORT_STORY, cnstudio
+from tests.support import ROOT, SHORT_STORY, cnstudio, little_stories, write_csv
 
 CONTRACT = (
     "words guarded_cn verdict sense surprise_rank dsi cn perplexity surprise retention alignment "
@@ -54,11 +57,10 @@ def link_model(role, folder):
     (folder / spec.name).symlink_to(prepared.model_folder(spec))
 
 
-def test_a_document_is_scored_without_network_or_pytorch_and_leaves_no_text(
-    story, tmp_path, score, home
-):
+def test_a_document_is_scored_without_network_or_pytorch_and_leaves_no_text(story, tmp_path, score):
+    home = tmp_path / "home"
     (tmp_path / "sitecustomize.py").write_text(NO_NETWORK)
-    result = cnstudio("score", story, PYTHONPATH=tmp_path)
+    result = cnstudio("score", story, PYTHONPATH=tmp_path, CNSTUDIO_HOME=home)
     assert (result.returncode, result.stderr) == (0, "")
     (row,) = result.rows
     assert list(row)[:15] == ["file", *CONTRACT.split()]
@@ -99,13 +101,20 @@ def test_dsi_alone_needs_one_model_and_several_files_join(story, table, tmp_path
     ("arguments", "cause"),
     [
         ("score absent.txt", "No such file"),
-        ("score docs", "is a folder"),
+        ("score models", "holds no document"),
         ("score run.py", "Save it as"),
         ("score {table} --corpus poetry", "Available: fiction"),
         ("score {table} --text-column essay", "'id', 'Story', 'dsi'"),
         ("score {table} -o {table}", "one of the inputs"),
         ("score {table} -o out.pdf", ".xlsx"),
         ("score README.md", "cnstudio models prepare"),
+        ("score {table} --corpus self", "at least 50 different documents"),
+        ("score {table} --only dsi --rank-by cn", "no cn to rank by"),
+        ("corpus build fiction {table}", "already"),
+        ("corpus build ../up {table}", "cannot name a corpus"),
+        ("corpus remove fiction", "starter corpus"),
+        ("corpus import README.md", "not a database"),
+        ("models use gpt-9", "no model named"),
         ("selftest", "cnstudio models prepare"),
         ("models add README.md", "not a GGUF model"),
     ],
@@ -135,6 +144,10 @@ def test_a_gguf_file_is_added_and_listed(tmp_path):
     truncated = tmp_path / "truncated.gguf"
     truncated.write_bytes(gguf.read_bytes()[:50_000_000])
     assert "damaged" in cnstudio("models", "add", truncated, **folder).stderr
+    scrambled = bytearray(gguf.read_bytes())
+    scrambled[40_000_000:90_000_000] = random.Random(0).randbytes(50_000_000)
+    truncated.write_bytes(scrambled)
+    assert "damaged" in cnstudio("models", "add", truncated, **folder).stderr
     assert cnstudio("models", "add", gguf, **folder).returncode == 0
     listed = cnstudio("models", "list", **folder).rows
     assert [row["state"] for row in listed] == ["missing", "ready", "missing", "ready"]
@@ -144,4 +157,34 @@ def test_a_gguf_file_is_added_and_listed(tmp_path):
 def test_selftest_passes():
     result = cnstudio("selftest")
     assert result.returncode == 0
-    assert [row["result"] for row in result.rows] == ["ok"] * 5
+    assert [row["result"] for row in result.rows] == ["ok"] * 6
+
+
+def test_a_killed_batch_resumes_and_leaves_nothing_behind(tmp_path, monkeypatch):
+    monkeypatch.setenv("CNSTUDIO_HOME", str(tmp_path / "home"))
+    stories = little_stories(25)
+    table = write_csv(tmp_path / "stories.csv", ["text"], [[story] for story in stories])
+    command = [sys.executable, "-m", "cnstudio", "score", table]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, encoding="utf-8") as first:
+        before = [first.stdout.readline() for _ in range(4)]
+        first.send_signal(getattr(signal, "SIGKILL", signal.SIGTERM))
+    (journal,) = (tmp_path / "home" / "batches").glob("*.sqlite")
+    assert stories[0][:20].encode() not in journal.read_bytes()
+
+    result = cnstudio("score", table)
+    assert "went on from an earlier run" in result.stderr
+    assert result.stdout.startswith("".join(before))
+    assert [row["text"] for row in result.rows] == stories
+    assert not list((tmp_path / "home" / "batches").iterdir())
+
+
+def test_a_corpus_is_exported_imported_used_and_removed(own_home, tmp_path, story):
+    file = tmp_path / "shared.cncorpus"
+    assert "no text" in cnstudio("corpus", "export", "TALES", file, "--without-text").stderr
+    assert "not the CN paper's 1,000" in cnstudio("corpus", "import", file).stderr
+    assert cnstudio("corpus", "remove", "tales").returncode == 0
+    listed = [(row["name"], row["documents"]) for row in cnstudio("corpus", "list").rows]
+    assert listed == [("fiction", "5048"), ("ml-abstracts", "7959"), ("shared", "60")]
+    result = cnstudio("score", story, "--corpus", "shared", "--rank-by", "dsi")
+    assert (result.rows[0]["rank"], result.rows[0]["corpus"][:7]) == ("1", "shared@")
+    assert "uncertain by about 13 points" in result.stderr

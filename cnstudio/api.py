@@ -1,0 +1,119 @@
+"""CN Studio from Python. docs/python.md is its manual.
+
+The models run in the calling process, and stay loaded between calls. Use it from one thread.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from cnstudio.batch.batch import Batch
+from cnstudio.batch.results import RANKABLE, Results
+from cnstudio.corpus.file import DEFAULT_CORPUS
+from cnstudio.curating.recipe import Recipe, Sources
+from cnstudio.curating.shelf import summaries
+from cnstudio.errors import UserError
+from cnstudio.files.cells import Bare, Cell
+from cnstudio.files.export import check_exportable, export_table, unique_names
+from cnstudio.files.inputs import read_inputs
+from cnstudio.files.tables import Table
+from cnstudio.jobs.corpus_tasks import BuildCorpus
+from cnstudio.jobs.messages import Job
+from cnstudio.jobs.workshop import Workshop
+from cnstudio.progress import Progress
+
+__all__ = ["UserError", "build_corpus", "corpora", "score", "score_files"]
+
+_Path = str | PathLike[str]
+_Paths = _Path | Iterable[_Path]
+_Report = Callable[[Progress], object] | None
+_workshop = cache(Workshop)
+
+
+def score(
+    texts: str | Iterable[str | None],
+    *,
+    corpus: str | None = DEFAULT_CORPUS,
+    rank_by: str | None = None,
+    word_vectors: _Paths = (),
+    progress: _Report = None,
+) -> list[dict[str, Cell]]:
+    """A dictionary of scores for each text, in order. With `corpus=None`, DSI alone."""
+    # A data frame's missing value is None or NaN, and only NaN differs from itself.
+    given = [texts] if isinstance(texts, str) else ["" if t is None or t != t else t for t in texts]
+    if not all(isinstance(text, str) for text in given):
+        raise UserError("Each text must be a string, or be missing.")
+    table = Table([], [[] for _ in given], given)
+    return _score(Batch(table, corpus, _paths(word_vectors)), rank_by, None, progress)
+
+
+def score_files(
+    files: _Paths,
+    *,
+    text_column: str | None = None,
+    corpus: str | None = DEFAULT_CORPUS,
+    rank_by: str | None = None,
+    word_vectors: _Paths = (),
+    output: _Path | None = None,
+    progress: _Report = None,
+) -> list[dict[str, Cell]]:
+    """What `cnstudio score` gives, as a dictionary for each row, and in any `output`."""
+    table, target = read_inputs(_paths(files), text_column), Path(output) if output else None
+    if target:
+        check_exportable(target, table.rows, _paths(files))
+    return _score(Batch(table, corpus, _paths(word_vectors)), rank_by, target, progress)
+
+
+def build_corpus(
+    name: str,
+    files: _Paths,
+    *,
+    text_column: str | None = None,
+    title_column: str | None = None,
+    date_column: str | None = None,
+    progress: _Report = None,
+) -> list[str]:
+    """Returns notes on what was left out, and on the uncertainty of a small corpus."""
+    sources = Sources(tuple(_paths(files)), text_column, title_column, date_column)
+    summary = _run(BuildCorpus(Recipe(name, sources)), progress)
+    return [*summary.notes, *filter(None, [summary.uncertainty])]
+
+
+def corpora() -> list[str]:
+    return [summary.name for summary in summaries() if summary.is_usable]
+
+
+def _paths(given: _Paths) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | PathLike) else [Path(each) for each in given]
+
+
+def _run(job: Job, progress: _Report) -> Any:
+    steps = job.run(_workshop(), "python")
+    try:
+        while True:
+            if isinstance(update := next(steps), Progress) and progress:
+                progress(update)
+    except StopIteration as end:
+        return end.value
+    finally:
+        steps.close()
+
+
+def _score(
+    batch: Batch, rank_by: str | None, output: Path | None, progress: _Report
+) -> list[dict[str, Cell]]:
+    if rank_by not in (None, *RANKABLE):
+        raise UserError(f"`rank_by` must be one of {', '.join(RANKABLE)}.")
+    batch.run(
+        lambda job: _run(job, progress), lambda: progress(batch.progress) if progress else None
+    )
+    results = Results(batch, rank_by)
+    rows = results.rows()
+    if output:
+        export_table(output, results.columns, rows)
+    batch.forget()
+    names = unique_names(results.columns)
+    plain = ([str(cell) if isinstance(cell, Bare) else cell for cell in row] for row in rows)
+    return [dict(zip(names, row, strict=True)) for row in plain]

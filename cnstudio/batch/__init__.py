@@ -1,0 +1,1 @@
+"""Scoring many texts: for the window, the command line and Python alike."""

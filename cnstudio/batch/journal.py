@@ -1,0 +1,67 @@
+"""The scores of a batch so far, so that it can go on after a stop. It holds no text."""
+
+import sqlite3
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+from sqlite_utils import Database, Migrations
+
+from cnstudio.curating.shelf import delete_database
+from cnstudio.errors import UserError
+from cnstudio.locations import batches_folder, index_file
+from cnstudio.scoring.scores import Provenance, Scores, scores_from_json, scores_to_json
+from cnstudio.store.database import Format, open_database
+
+_ABANDONED_AFTER_SECONDS = 30 * 24 * 3600
+
+_migrations = Migrations("batch")
+_FORMAT = Format("batch journal", _migrations)
+
+
+@_migrations()
+def create_journal(database: Database) -> None:
+    database.table("scores").create({"row": int, "basis": str, "scores": str}, pk="row")
+
+
+class Journal:
+    """If it cannot be read or written, the batch only loses its means to resume."""
+
+    def __init__(self, file: Path, provenance: Provenance) -> None:
+        self._file = file
+        self._basis = repr(provenance)
+
+    def read(self) -> dict[int, Scores]:
+        try:
+            with closing(self._open()) as database:
+                rows = database.execute(
+                    "SELECT row, scores FROM scores WHERE basis = ?", [self._basis]
+                )
+                return {row: scores for row, stored in rows if (scores := scores_from_json(stored))}
+        except (UserError, OSError, sqlite3.Error):
+            with suppress(OSError):
+                delete_database(self._file)
+            return {}
+
+    def write(self, row: int, scores: Scores) -> None:
+        with suppress(UserError, OSError, sqlite3.Error), closing(self._open()) as database:
+            record = {"row": row, "basis": self._basis, "scores": scores_to_json(scores)}
+            database.table("scores").insert(record, replace=True)
+
+    def _open(self) -> Database:
+        self._file.parent.mkdir(0o700, parents=True, exist_ok=True)
+        return open_database(self._file, _FORMAT)
+
+
+def delete_batch_files(key: str) -> None:
+    with suppress(OSError):
+        for file in batches_folder().glob(f"*{key}*"):
+            file.unlink(missing_ok=True)
+        index_file(Path(key)).unlink(missing_ok=True)
+
+
+def delete_abandoned_batches() -> None:
+    with suppress(OSError):
+        for file in list(batches_folder().glob("[!.]*")):
+            if file.exists() and time.time() - file.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                delete_batch_files(file.stem)

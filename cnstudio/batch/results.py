@@ -1,0 +1,100 @@
+"""A batch's results as a table: the input's columns as typed, and then the scores."""
+
+from bisect import bisect_left
+from dataclasses import fields
+from pathlib import Path
+from statistics import fmean
+
+from cnstudio.batch.batch import Batch
+from cnstudio.files.cells import Cell
+from cnstudio.files.export import distinct_name
+from cnstudio.scoring.scores import RANKED, SENSELESS, Provenance, Scores, Status
+
+RANKABLE = ("guarded_cn", "dsi", "cn", "surprise_rank", "coherence")
+SCORE_COLUMNS = (
+    "words",
+    "guarded_cn",
+    "verdict",
+    "sense",
+    "surprise_rank",
+    "dsi",
+    "cn",
+    "perplexity",
+    "surprise",
+    "retention",
+    "alignment",
+    "generativity",
+    "coherence",
+    "status",
+)
+_PROVENANCE = tuple(field.name for field in fields(Provenance))
+
+
+class Results:
+    def __init__(self, batch: Batch, rank_by: str | None = None) -> None:
+        self.batch = batch
+        self.rank_by = rank_by
+        self.ranks: list[int | None] = [None] * len(batch.scores)
+        static = [f"dsi_{Path(file.name.removesuffix('.gz')).stem}" for file in batch.word_vectors]
+        self.added = [
+            *SCORE_COLUMNS,
+            *(f"{name}_percentile" for name in RANKED),
+            *static,
+            *["dsi_static_mean"] * (len(static) > 1),
+            *["rank"] * bool(rank_by),
+            *_PROVENANCE,
+        ]
+        self.columns = list(batch.table.columns)
+        for name in self.added:
+            self.columns.append(distinct_name(name, self.columns))
+
+    @property
+    def renamed(self) -> str:
+        """A note, if an input column has the name of a score."""
+        pairs = zip(self.added, self.columns[-len(self.added) :], strict=True)
+        changes = ", ".join(f"{name} is in {given}" for name, given in pairs if name != given)
+        return changes and f"The input's own columns are kept, so the new {changes}."
+
+    def rank(self) -> None:
+        """1 is the highest, and equals share a rank. Nonsense has none, however well it scores."""
+        values = [self._ranked_value(scores) for scores in self.batch.scores]
+        order = sorted(-value for value in values if value is not None)
+        self.ranks = [None if value is None else bisect_left(order, -value) + 1 for value in values]
+
+    def row(self, number: int) -> list[Cell]:
+        scores = self.batch.scores[number]
+        static = [each[number] for each in self.batch.static] or [None] * len(
+            self.batch.word_vectors
+        )
+        if len(static) > 1:
+            known = [each for each in static if each is not None]
+            static.append(fmean(known) if len(known) == len(static) else None)
+        percentiles = (scores.percentiles.get(name) if scores else None for name in RANKED)
+        return [
+            *self.batch.table.rows[number],
+            *(_rounded(getattr(scores, name, None)) for name in SCORE_COLUMNS),
+            *(None if percentile is None else round(percentile, 1) for percentile in percentiles),
+            *map(_rounded, static),
+            *[self.ranks[number]] * bool(self.rank_by),
+            *(getattr(scores and scores.provenance, name, None) for name in _PROVENANCE),
+        ]
+
+    def rows(self) -> list[list[Cell]]:
+        self.rank()
+        return [self.row(number) for number in range(len(self.batch.scores))]
+
+    def _ranked_value(self, scores: Scores | None) -> float | None:
+        if (
+            not (self.rank_by and scores and scores.status is Status.OK)
+            or scores.verdict in SENSELESS
+        ):
+            return None
+        value = _rounded(getattr(scores, self.rank_by))
+        return value if isinstance(value, float) else None
+
+
+def _rounded(value: Cell) -> Cell:
+    """To significant digits, so that a tiny score does not become 0."""
+    if isinstance(value, str):
+        return str(value)  # not the enum that it may be
+    return float(f"{value:.7g}") if isinstance(value, float) else value

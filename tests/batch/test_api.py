@@ -1,0 +1,105 @@
+import random
+import re
+from itertools import combinations
+
+import numpy as np
+import openpyxl
+import pytest
+
+from cnstudio import api
+from cnstudio.inference import llama
+from tests.support import ROOT, SHORT_STORY, STORY, little_stories, shuffled, write_csv
+
+
+def test_every_text_gets_a_row_and_nonsense_no_rank(score):
+    plain, salad = little_stories(1)[0], shuffled(SHORT_STORY, random.Random(0))
+    rows = api.score([plain, None, SHORT_STORY, salad, float("nan"), SHORT_STORY], rank_by="dsi")
+    assert [row["status"] for row in rows] == ["ok", "empty", "ok", "ok", "empty", "ok"]
+    assert rows[3]["dsi"] > rows[0]["dsi"]
+    assert [row["rank"] for row in rows] == [3, None, 1, None, None, 1]
+    assert rows[2]["guarded_cn"] == pytest.approx(score(SHORT_STORY).guarded_cn, rel=1e-5)
+
+
+def test_a_file_as_a_german_spreadsheet_saves_it(tmp_path):
+    rows = [
+        ["007", f"- {SHORT_STORY}", "3,5"],
+        ["007", "=A1", "-0,02"],
+        ["123456789012345678", "", ""],
+    ]
+    clean = write_csv(tmp_path / "clean.csv", ["id", "text", "rating"], rows)
+    lines = ["Studie 2;;", ";;", "id;TEXT;rating", *(";".join(row) for row in rows), ";;"]
+    (tmp_path / "german.csv").write_text("\r\n".join(lines), encoding="utf-16", newline="")
+    results = api.score_files(tmp_path / "german.csv", output=tmp_path / "out.xlsx")
+    assert [list(row.values()) for row in results] == [
+        list(row.values()) for row in api.score_files(clean)
+    ]
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert [[cell or "" for cell in row[:3]] for row in sheet.values][1:] == rows
+    assert (sheet["F2"].value, sheet["E2"].value) == (
+        results[0]["verdict"],
+        results[0]["guarded_cn"],
+    )
+
+
+class Interrupted(Exception):
+    pass
+
+
+def test_a_batch_is_its_own_corpus_and_resumes_without_storing_text(own_home, model_runs):
+    stories = little_stories(60)
+
+    def stop(progress):
+        if (progress.activity, progress.done) == ("Scoring", 50):
+            raise Interrupted
+
+    with pytest.raises(Interrupted):
+        api.score([*stories, stories[0]], corpus="self", progress=stop)
+    stored = b"".join(path.read_bytes() for path in (own_home / "batches").iterdir())
+    assert stories[0][:25].encode() not in stored
+
+    model_runs.clear()
+    rows = api.score([*stories, stories[0]], corpus="self")
+    assert model_runs.count(llama.Context) <= 11
+    assert rows[0]["corpus"].startswith("self@")
+    assert not list((own_home / "batches").iterdir())
+    # The same texts made the corpus "tales", and a duplicate is no neighbour either.
+    (twin,) = api.score(stories[0], corpus="tales")
+    assert (
+        rows[0]["guarded_cn"]
+        == rows[-1]["guarded_cn"]
+        == pytest.approx(twin["guarded_cn"], rel=1e-4)
+    )
+
+
+def test_static_dsi_is_the_mean_distance_between_content_words(tmp_path, models):
+    words = ["ferry", "late", "gulls", "queue", "the", "was", "11"]
+    spaces = {"a.6B.txt": np.stack([models.passage_encoder.embed(word) for word in words])}
+    spaces["b.vec"] = np.random.default_rng(0).normal(size=(len(words), 5))
+    expected = []
+    for name, vectors in spaces.items():
+        lines = (
+            f"{word} {' '.join(map(str, row))}\n" for word, row in zip(words, vectors, strict=True)
+        )
+        (tmp_path / name).write_text("".join(lines))
+        used = [vector / np.linalg.norm(vector) for vector in vectors[[0, 1, 2, 3, 2]]]
+        expected.append(np.mean([1 - a @ b for a, b in combinations(used, 2)]))
+    texts = ["The ferry was late: 11 Gulls’ queue, unknown gulls.", "The ferry was."]
+    row, short = api.score(texts, corpus=None, word_vectors=[tmp_path / name for name in spaces])
+    found = [row["dsi_a.6B"], row["dsi_b"], row["dsi_static_mean"]]
+    assert found == pytest.approx([*expected, np.mean(expected)], abs=1e-6)
+    assert (short["dsi_b"], short["dsi_static_mean"]) == (None, None)
+
+
+def test_the_manuals_first_example_runs(capsys):
+    example = re.search(
+        r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL
+    )
+    exec(example[1])
+    assert re.fullmatch(r"([12] 0\.\d+ (creative|conventional)\n){2}", capsys.readouterr().out)
+
+
+def test_bad_arguments_say_what_is_wanted():
+    with pytest.raises(api.UserError, match="must be a string"):
+        api.score([3])
+    with pytest.raises(api.UserError, match="must be one of"):
+        api.score(STORY, rank_by="charm")
