@@ -31,7 +31,7 @@ def run_app(file: Path | None) -> int:
             window = Window(library)
             window.show()
             if file:
-                window.write.desk.open_file(file)
+                window.open_files([file])
             return app.exec()
     except UserError as error:
         message_box(None, str(error)).exec()

@@ -36,4 +36,4 @@ class Rail(QFrame):
 
     def _draw_icons(self) -> None:
         for button in self.findChildren(QToolButton):
-            button.setIcon(icon(button.text().lower(), current_theme().muted))
+            button.setIcon(icon(button.text().lower().replace(" ", "-"), current_theme().muted))

@@ -87,6 +87,14 @@ QTabBar::tab {{ padding: 5px 12px; color: {muted}; border-bottom: 2px solid tran
 QTabBar::tab:selected {{ color: {accent}; border-color: {accent}; }}
 QTabBar::tab:selected:focus {{ background: {tint}; }}
 QTreeView, QListWidget, QHeaderView {{ background: transparent; border: none; }}
+QTableView {{
+    background: {page}; border: 1px solid {line}; border-radius: 8px;
+    selection-background-color: {tint}; selection-color: {text};
+}}
+QTableCornerButton::section, QTableView::corner {{ background: {page}; border: none; }}
+QTableView::item {{ padding: 0 6px; }}
+QPlainTextEdit {{ border: 1px solid {line}; border-radius: 7px; background: {page}; }}
+#card QPlainTextEdit {{ border: none; background: transparent; }}
 QTreeView::item {{ padding: 3px 4px; }}
 QTreeView::item:hover, QTreeView::item:selected {{ background: {tint}; color: {text}; }}
 QHeaderView::section {{
@@ -95,14 +103,16 @@ QHeaderView::section {{
 QPushButton#primary {{
     background: {accent}; border: 2px solid {accent}; color: {on_accent}; font-weight: 600;
 }}
+QPushButton#primary:disabled {{ background: {faded}; border-color: {faded}; }}
 QToolButton:focus, QPushButton:focus, QPushButton#primary:focus {{ border-color: {text}; }}
 QProgressBar {{ border: none; border-radius: 3px; background: {line}; max-height: 6px; }}
 QProgressBar::chunk {{ border-radius: 3px; background: {accent}; }}
 QScrollBar:vertical {{ width: 10px; background: transparent; }}
-QScrollBar::handle:vertical {{
-    background: {faded}; border-radius: 3px; margin: 2px; min-height: 32px;
-}}
-QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
+QScrollBar:horizontal {{ height: 10px; background: transparent; }}
+QScrollBar::handle {{ background: {faded}; border-radius: 3px; margin: 2px; }}
+QScrollBar::handle:vertical {{ min-height: 32px; }}
+QScrollBar::handle:horizontal {{ min-width: 32px; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; width: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 """
 

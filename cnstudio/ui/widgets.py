@@ -1,12 +1,14 @@
 """Small parts that several screens use. Whatever they show is plain text, never markup."""
 
 import html
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QHeaderView,
@@ -98,6 +100,33 @@ def one_shot(owner: QObject, milliseconds: int, on_timeout: Callable[[], object]
     return timer
 
 
+class Choice(QWidget):
+    """A drop-down list with its title."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.box = QComboBox()
+        self.box.setAccessibleName(title)
+        self.box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.box.setMaximumWidth(12 * self.fontMetrics().height())
+        self._values: list[Any] = []
+        self.setLayout(row(label(title, "muted"), self.box))
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.box.currentIndex()] if self._values else None
+
+    def offer(self, options: Mapping[str, Any], chosen: Any = None) -> None:
+        self._values = list(options.values())
+        self.box.clear()
+        self.box.addItems(list(options))
+        self.choose(chosen)
+
+    def choose(self, value: Any) -> None:
+        if value in self._values:
+            self.box.setCurrentIndex(self._values.index(value))
+
+
 class Table(QTreeWidget):
     """A column of names, and then columns of figures."""
 
@@ -173,10 +202,10 @@ def telling_failure(parent: QWidget) -> Iterator[None]:
         tell(parent, str(error))
 
 
-def confirm(parent: QWidget, question: str, action: str) -> bool:
+def confirm(parent: QWidget, question: str, action: str, refusal: str = "Cancel") -> bool:
     box = message_box(parent, question)
     agreed = box.addButton(action, QMessageBox.ButtonRole.DestructiveRole)
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.setDefaultButton(box.addButton(refusal, QMessageBox.ButtonRole.RejectRole))
     box.exec()
     return box.clickedButton() is agreed
 

@@ -1,5 +1,7 @@
 """The main window: the rail, the screens and the menus."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -8,17 +10,26 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QWidget
 
 from cnstudio import __version__
+from cnstudio.corpus.file import SUFFIX
 from cnstudio.drafts.library import Library
+from cnstudio.errors import UserError
+from cnstudio.files.tables import TABLE_SUFFIXES
+from cnstudio.store.settings import read_setting, write_setting
+from cnstudio.ui import wording
+from cnstudio.ui.corpora.keeper import Keeper
+from cnstudio.ui.corpora.screen import CorporaScreen
 from cnstudio.ui.lane import Jobs
 from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.models.screen import ModelsScreen
 from cnstudio.ui.rail import Rail
+from cnstudio.ui.score_files.screen import ScoreFilesScreen
 from cnstudio.ui.theme import icon
 from cnstudio.ui.widgets import tell
-from cnstudio.ui.write import wording
 from cnstudio.ui.write.menus import fill_menus
 from cnstudio.ui.write.screen import WriteScreen
 
+_WRITING_CORPUS = "writing corpus"
+_Screen = WriteScreen | ScoreFilesScreen | CorporaScreen | ModelsScreen
 _ABOUT = f"""CN Studio {__version__}, under the MIT licence.
 
 {wording.CAUTION}
@@ -27,7 +38,8 @@ Coherent Novelty: Thorarinson and Hensgen (2026).
 Divergent Semantic Integration: Johnson et al. (2023).
 
 The corpus "fiction" is measured from Standard Ebooks, public-domain fables, and stories of \
-Pratham Books and African Storybook (CC BY). Word frequencies are from wordfreq by Robyn Speer \
+Pratham Books and African Storybook (CC BY), and "ml-abstracts" from arXiv metadata (CC0). \
+Word frequencies are from wordfreq by Robyn Speer \
 (CC BY-SA 4.0). The window uses Qt (LGPL 3)."""
 
 
@@ -39,10 +51,19 @@ class Window(QMainWindow):
         self.jobs = Jobs(self)
         self.preparation = Preparation(self)
         self.write = WriteScreen(library, self.jobs, self.preparation)
+        self.keeper = Keeper(self, self.jobs)
+        self.score_files = ScoreFilesScreen(self.jobs)
+        self.corpora = CorporaScreen(self.jobs, self.keeper, self.write.editor.text)
         self.models = ModelsScreen(self.preparation)
         self._closed = False
 
-        screens = {"Write": self.write, "Models": self.models}
+        screens: dict[str, _Screen] = {
+            "Write": self.write,
+            "Score files": self.score_files,
+            "Corpora": self.corpora,
+            "Models": self.models,
+        }
+        self._screens = list(screens.values())
         self.rail = Rail(list(screens))
         self.rail.chosen.connect(self._show_screen)
         self.screens = QStackedWidget()
@@ -57,6 +78,13 @@ class Window(QMainWindow):
         self.setCentralWidget(centre)
         self.write.desk.opened.connect(self.rail.buttons.button(0).click)
         self.write.focus_mode.toggled.connect(self.rail.setHidden)
+        self.corpora.chosen_for_writing.connect(self._write_with)
+        self.corpora.changed.connect(lambda: self._write_with(self.write.live.corpus.name))
+        self.models.recalibration_wanted.connect(self.keeper.build)
+        self.models.recalibration_wanted.connect(lambda: self.go_to(self.corpora))
+        with suppress(UserError):  # the screens that change settings say what is wrong
+            if name := read_setting(_WRITING_CORPUS):
+                self._write_with(name)
         self.setAcceptDrops(True)
         self._add_menus()
         available = self.screen().availableSize()
@@ -72,6 +100,8 @@ class Window(QMainWindow):
         self._closed = True
         self.write.live.stop()
         self.write.desk.shut()
+        self.score_files.runner.stop()
+        self.models.adding.jobs.worker.close()
         self.preparation.close()
         self.jobs.worker.close()
 
@@ -83,9 +113,29 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        for path in _dropped_files(event):
-            # Afterwards, as the program that it came from is frozen until the drop returns.
-            QTimer.singleShot(0, self, partial(self.write.desk.open_file, path))
+        # Afterwards, as the program that they came from is frozen until the drop returns.
+        QTimer.singleShot(0, self, partial(self.open_files, _dropped_files(event)))
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        """On the screen in view, unless they are of a kind that belongs to another."""
+        screen, suffix = self._screens[self.screens.currentIndex()], paths[0].suffix.lower()
+        if suffix == SUFFIX:
+            screen = self.corpora
+        elif suffix == ".gguf":
+            screen = self.models
+        elif screen is self.write and (suffix in TABLE_SUFFIXES or paths[0].is_dir()):
+            screen = self.score_files
+        self.go_to(screen)
+        screen.open_files(paths)
+
+    def go_to(self, screen: _Screen) -> None:
+        self.rail.buttons.button(self._screens.index(screen)).click()
+
+    def _write_with(self, name: str) -> None:
+        self.write.use_corpus(name)
+        self.corpora.writing_corpus = self.write.live.corpus.name
+        with suppress(UserError):  # the choice then holds until the app closes
+            write_setting(_WRITING_CORPUS, self.corpora.writing_corpus)
 
     def _show_screen(self, index: int) -> None:
         if index:
@@ -97,7 +147,7 @@ class Window(QMainWindow):
     def _add_menus(self) -> None:
         file, edit, view = map(self.menuBar().addMenu, ("&File", "&Edit", "&View"))
         for number, button in enumerate(self.rail.buttons.buttons(), 1):
-            view.addAction(f"&{button.text()}", QKeySequence(f"Ctrl+{number}"), button.click)
+            view.addAction(button.text(), QKeySequence(f"Ctrl+{number}"), button.click)
         for action in fill_menus(self.write, file, edit, view):
             self.rail.buttons.button(0).toggled.connect(action.setEnabled)
         file.addSeparator()

@@ -1,8 +1,8 @@
 """Using the window as a writer would."""
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QInputDialog
 
 from cnstudio.scoring.scores import Status
@@ -60,6 +60,16 @@ def answer(reply):
             next(button for button in dialog.buttons() if reply in button.text()).click()
 
     QTimer.singleShot(0, respond)
+
+
+def drop(widget, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+    details = (actions, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(40, 40), *details))
+    QApplication.sendEvent(widget, event := QDropEvent(QPointF(40, 40), *details))
+    assert (event.isAccepted(), event.dropAction()) == (True, Qt.DropAction.CopyAction)
 
 
 def save_to(monkeypatch, path, kind=""):

@@ -9,8 +9,7 @@ import textwrap
 from contextlib import closing
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from cnstudio.drafts.schema import LIBRARY_FILE
@@ -18,7 +17,7 @@ from cnstudio.files.documents import read_document, write_document
 from cnstudio.locations import SAMPLE_STORY
 from cnstudio.text.normalise import normalise
 from tests.support import ROOT, STORY, long_text
-from tests.ui.driving import answer, choose, click_row, press, save_to
+from tests.ui.driving import answer, choose, click_row, drop, press, save_to
 from tests.ui.typist import keys, type_until_killed
 
 pytestmark = pytest.mark.usefixtures("no_models")
@@ -188,16 +187,6 @@ def test_pasting_keeps_paragraphs_and_line_breaks_apart(start):
     editor.paste()
     assert editor.text() == expected
     QApplication.clipboard().clear()
-
-
-def drop(widget, path):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path)])
-    actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
-    details = (actions, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(40, 40), *details))
-    QApplication.sendEvent(widget, event := QDropEvent(QPointF(40, 40), *details))
-    assert (event.isAccepted(), event.dropAction()) == (True, Qt.DropAction.CopyAction)
 
 
 def test_a_file_dropped_on_the_text_opens_and_is_exported_again(

@@ -20,10 +20,9 @@ from cnstudio.inference.catalogue import Role, catalogue
 from cnstudio.locations import SAMPLE_STORY
 from cnstudio.metrics import cn
 from cnstudio.scoring.scores import Status
-from cnstudio.ui import theme
-from cnstudio.ui.write import wording
+from cnstudio.ui import theme, wording
+from cnstudio.ui.wording import NO_SCORE
 from cnstudio.ui.write.scores.score_panel import UP_TO_DATE, UPDATING
-from cnstudio.ui.write.wording import NO_SCORE
 from tests.hub import serving
 from tests.support import SHORT_STORY, STORY, shuffled
 from tests.ui.driving import PATIENCE_MS, assert_same, settled
@@ -162,7 +161,7 @@ def test_the_first_start_offers_the_models_and_takes_text(start, qtbot, tmp_path
         setup.button.click()
         assert settled(qtbot, window).status is Status.OK
     assert not setup.isVisible()
-    qtbot.keyClick(window, "2", Qt.KeyboardModifier.ControlModifier)
+    qtbot.keyClick(window, "4", Qt.KeyboardModifier.ControlModifier)
     assert window.models.isVisible()
     assert {shown.text() for shown in window.models.states.values()} == {"✓ Ready"}
 

@@ -12,7 +12,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QToolTip
 
-from cnstudio.ui.write import wording
+from cnstudio.ui import wording
 from cnstudio.ui.write.drafts.comparison import Comparison
 from cnstudio.ui.write.scores.live_scores import Scope
 from tests.files.stories import saved_every_way
@@ -101,6 +101,7 @@ def test_a_selection_is_scored_alone_and_explained(start, qtbot, score):
     qtbot.waitUntil(lambda: panel.scope is Scope.SELECTION, timeout=PATIENCE_MS)
     assert_same(settled(qtbot, window), score(SHORT_STORY))
     assert panel.comparison.text().startswith("The selection")
+    assert screen.header.summary.text().startswith(f"26 of {whole.words} words")
     qtbot.waitUntil(lambda: screen.why.reasons is not None, timeout=PATIENCE_MS)
     assert all(pair.first in SHORT_STORY.lower() for pair in screen.why.reasons.pairs)
 

@@ -45,6 +45,11 @@ class Preparation(QObject):
         self._lane.disregard()
         self._jobs.worker.close()
 
+    def announce_models(self) -> None:
+        """They may have arrived by other means."""
+        self.changed.emit()
+        self.finished.emit()
+
     def _advance(self, progress: Progress) -> None:
         self.progress, self.time_left = progress, self._clock.describe(progress)
         self.changed.emit()

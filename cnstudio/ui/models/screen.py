@@ -1,80 +1,192 @@
-"""What each model is for, its size, its licence and whether it is ready."""
+"""What each model is for, its size, memory and licence, and whether it is ready."""
 
-from PySide6.QtCore import Qt
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLabel, QWidget
 
+from cnstudio.curating import shelf
+from cnstudio.curating.recipe import Recipe
 from cnstudio.errors import UserError
-from cnstudio.inference import prepared
-from cnstudio.inference.catalogue import ModelSpec, catalogue
+from cnstudio.inference import installed, prepared
+from cnstudio.inference.catalogue import Role
+from cnstudio.inference.installed import Installed
 from cnstudio.locations import models_folder
+from cnstudio.ui.job_bar import JobBar
+from cnstudio.ui.models.adding import Adding
 from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.models.setup import Setup
-from cnstudio.ui.widgets import frame, label, scrolling
+from cnstudio.ui.widgets import (
+    ask_name,
+    button,
+    column,
+    confirm,
+    frame,
+    label,
+    row,
+    scrolling,
+    telling_failure,
+)
 
 _STATES = {
     prepared.State.READY: "✓ Ready",
     prepared.State.MISSING: "Not downloaded",
     prepared.State.DAMAGED: "Damaged",
 }
+_PURPOSES = {
+    Role.LANGUAGE: "Measures surprise",
+    Role.ENCODER: "Places a text among a corpus's texts",
+}
+_ADVICE = (
+    "A corpus always scores with the models that it was measured with, and the starter corpora "
+    "with the default ones. For surprise, add a base model and not a chat model."
+)
+_ASK_ENCODER = (
+    "A sentence-transformers model: its folder, or its name on huggingface.co to download:"
+)
 
 
 class ModelsScreen(QWidget):
+    recalibration_wanted = Signal(object)
+
     def __init__(self, preparation: Preparation) -> None:
         super().__init__()
         self._preparation = preparation
         self.setup = Setup(preparation)
-        self.states: dict[ModelSpec, QLabel] = {}
+        self.adding = Adding(self)
+        self.bar = JobBar("Cancel", self.adding.stop)
+        self.problem = label(kind="problem", wrap=True)
+        self.states: dict[str, QLabel] = {}
+        self.cards: dict[str, QWidget] = {}
+        self._shelf = QWidget()
+        self._list = column(self._shelf, spacing=10)
         self._activity: str | None = None
-
-        column = QWidget()
-        column.setMaximumWidth(680)
-        layout = QVBoxLayout(column)
-        layout.setContentsMargins(20, 40, 20, 20)
-        layout.setSpacing(12)
-        layout.addWidget(self.setup)
-        layout.addSpacing(14)
-        for spec in catalogue():
-            layout.addWidget(self._card(spec))
-        where = label(f"Kept in {models_folder()}", "small", wrap=True)
-        where.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        layout.addWidget(where)
-        layout.addStretch(1)
-
-        page = frame("page")
-        QHBoxLayout(page).addWidget(column)
-        outer = QVBoxLayout(self)
-        outer.setContentsMargins(0, 0, 0, 0)
-        outer.addWidget(scrolling(page))
+        self._lay_out()
         self.setFocusProxy(self.setup.button)
         preparation.changed.connect(self._follow_preparation)
+        self.adding.lane.updated.connect(self.bar.advance)
+        self.adding.ended.connect(self._end_adding)
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        self._add(str(paths[0]))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.setup.refresh()
-        self._show_states()
+        self._show_models()
 
-    def _card(self, spec: ModelSpec) -> QWidget:
-        card = frame("card")
-        self.states[spec] = label()
-        grid = QGridLayout(card)
-        grid.setContentsMargins(16, 12, 16, 12)
-        grid.addWidget(label(spec.title, "heading"), 0, 0)
-        grid.addWidget(self.states[spec], 0, 1, Qt.AlignmentFlag.AlignRight)
-        grid.addWidget(label(spec.purpose, wrap=True), 1, 0, 1, 2)
-        facts = f"{spec.prepared_megabytes} MB  ·  {spec.licence}  ·  {spec.repository}"
-        grid.addWidget(label(facts, "small"), 2, 0, 1, 2)
-        return card
+    def _add(self, source: str | None) -> None:
+        if source:
+            self.problem.hide()
+            self.bar.begin(f"Adding {Path(source).name}")
+            self.adding.start(source)
+
+    def _end_adding(self, problem: str) -> None:
+        self.bar.hide()
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+        self._preparation.announce_models()
+
+    def _use(self, model: Installed) -> None:
+        with telling_failure(self):
+            installed.choose_model(model)
+            self._show_models()
+            names = [corpus.name for corpus in shelf.measured_otherwise()]
+            question = (
+                f"New corpora will be measured with {model.title}. Recalibrate {', '.join(names)} "
+                "with it too? Until then, each goes on scoring with its own models."
+            )
+            if names and confirm(self, question, "Recalibrate", refusal="Not now"):
+                for name in names:
+                    self.recalibration_wanted.emit(Recipe(name, base=name, recalibrates=True))
+
+    def _remove(self, model: Installed) -> None:
+        with telling_failure(self):
+            shelf.check_unneeded(model)
+            if confirm(self, f"Delete CN Studio's copy of {model.title}?", "Delete it"):
+                installed.remove_model(model)
+                self._show_models()
 
     def _follow_preparation(self) -> None:
         progress = self._preparation.progress if self._preparation.running else None
         activity = progress.activity if progress else None
-        if activity is None or activity != self._activity:
-            self._show_states()
+        if self.isVisible() and (activity is None or activity != self._activity):
+            self._show_models()
         self._activity = activity
 
-    def _show_states(self) -> None:
-        for spec, shown in self.states.items():
-            try:
-                shown.setText(_STATES[prepared.model_state(spec)])
-            except UserError:
-                shown.setText("Needs a newer app")
+    def _show_models(self) -> None:
+        for card in self.cards.values():
+            card.hide()
+            card.deleteLater()
+        self.cards, self.states = {}, {}
+        with telling_failure(self):
+            models, chosen = installed.installed_models(), installed.chosen_identities().values()
+            for model in models:
+                has_rivals = sum(other.role is model.role for other in models) > 1
+                self.cards[model.name] = self._card(model, has_rivals, model.identity in chosen)
+                self._list.addWidget(self.cards[model.name])
+
+    def _card(self, model: Installed, has_rivals: bool, is_chosen: bool) -> QWidget:
+        try:
+            state = _STATES[model.state()]
+        except UserError:
+            state = "Needs a newer app"
+        self.states[model.name] = label(state)
+        title = label(model.title, "heading")
+        title.setMinimumWidth(1)
+        controls: list[QWidget] = []
+        if has_rivals and is_chosen:
+            controls.append(label("Used for new corpora", "section"))
+        elif has_rivals and state == _STATES[prepared.State.READY]:
+            controls.append(button("Use for new corpora", partial(self._use, model)))
+        if not model.spec:
+            controls.append(button("Remove…", partial(self._remove, model)))
+        facts = [
+            f"{model.megabytes:,} MB on disk",
+            f"about {model.memory_megabytes:,} MB of memory",
+            f"licence {model.licence}",
+            model.spec.repository if model.spec else model.prefix and f"prefix “{model.prefix}”",
+        ]
+        card = frame("card")
+        layout = column(card, (16, 10, 16, 10), spacing=4)
+        layout.addLayout(row(title, None, self.states[model.name]))
+        purpose = label(model.spec.purpose if model.spec else _PURPOSES.get(model.role, ""))
+        layout.addLayout(row(purpose, None, *controls))
+        layout.addWidget(label("  ·  ".join(filter(None, facts)), "small", wrap=True))
+        return card
+
+    def _lay_out(self) -> None:
+        def gguf() -> str:
+            return QFileDialog.getOpenFileName(self, "Add a language model", "", "GGUF (*.gguf)")[0]
+
+        def folder() -> str:
+            return QFileDialog.getExistingDirectory(self, "Choose a folder of prepared models")
+
+        adders = row(
+            button("Add a GGUF file…", lambda: self._add(gguf())),
+            button("Add an encoder…", lambda: self._add(ask_name(self, _ASK_ENCODER, ""))),
+            button("Import prepared models…", lambda: self._add(folder())),
+            None,
+        )
+        where = label(f"Kept in {models_folder()}", "small", wrap=True)
+        where.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        content = QWidget()
+        content.setMaximumWidth(720)
+        layout = column(content, (20, 24, 20, 20), spacing=12)
+        layout.addWidget(self.setup)
+        layout.addLayout(adders)
+        for widget in (
+            self.bar,
+            self.problem,
+            self._shelf,
+            label(_ADVICE, "small", wrap=True),
+            where,
+        ):
+            layout.addWidget(widget)
+        layout.addStretch(1)
+        self.problem.hide()
+        page = frame("page")
+        QHBoxLayout(page).addWidget(content)
+        column(self).addWidget(scrolling(page))

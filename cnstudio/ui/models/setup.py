@@ -88,7 +88,8 @@ class Setup(QWidget):
             "Scores come from language models that run on this computer, so your writing never "
             "leaves it. They are fetched from huggingface.co, checked against their checksums, "
             f"and take {sum(spec.prepared_megabytes for spec in wanted)} MB of disk.\n\n"
-            "You can write without them, and your text is saved.",
+            "You can write without them, and your text is saved. With no network, import them "
+            "from a USB stick under Models.",
             f"{'Resume' if resuming else 'Download'} ({prepared.megabytes(remaining)} MB)",
         )
 

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from cnstudio.ui.theme import Theme, current_theme, translucent
 from cnstudio.ui.widgets import tooltip
-from cnstudio.ui.write.wording import ordinal
+from cnstudio.ui.wording import ordinal
 
 _POINTS_PER_SMOOTHING = 50  # with more than this, the lines are moving averages
 

@@ -2,7 +2,7 @@
 
 from cnstudio.explaining.findings import Alternative, Alternatives, Reasons, SentenceMark, WordMark
 from cnstudio.scoring.scores import SENSELESS, Scores
-from cnstudio.ui.write.wording import MEASURES, change, ordinal
+from cnstudio.ui.wording import MEASURES, change, ordinal
 
 LAYERS = {
     "surprise": (
@@ -48,9 +48,9 @@ _NOTICEABLE_NONSENSE = 0.97
 
 def plain_reading(scores: Scores) -> list[str]:
     """A few sentences, for scores that have a verdict."""
-    lost = f"About {1 - (scores.sense or 0):.0%} of it does not read as meaningful English"
     if scores.verdict in SENSELESS:
-        return [f"{lost}. Its other scores mean little, since nonsense does well on them."]
+        return ["Its other scores mean little, since nonsense does well on them."]
+    lost = f"About {1 - (scores.sense or 0):.0%} of it does not read as meaningful English"
     percentiles = scores.percentiles
     sentences = [
         bands[(percentiles[name] >= _LOW) + (percentiles[name] > _HIGH)].format(
@@ -69,7 +69,8 @@ def plain_reading(scores: Scores) -> list[str]:
 def of_reasons(reasons: Reasons) -> dict[str, list[str]]:
     pairs = [f"{pair.first} and {pair.second}  ({pair.distance:.2f})" for pair in reasons.pairs]
     texts = [
-        f"{near.title}, by {near.author}  ({near.likeness:.2f})" for near in reasons.neighbours
+        f"{', by '.join(filter(None, near[:2]))}  ({near.likeness:.2f})"
+        for near in reasons.neighbours
     ]
     findings = (pairs or ["There are too few ideas to pair."], [reasons.topic], texts)
     return dict(zip(REASON_TITLES, findings, strict=True))

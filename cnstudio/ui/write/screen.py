@@ -1,8 +1,9 @@
 """The draft, with the library to its left and the scores to its right."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
@@ -69,6 +70,25 @@ class WriteScreen(QWidget):
         editor.customContextMenuRequested.connect(self._show_context_menu)
         self._restore_settings()
         live.start_afresh()
+
+    def use_corpus(self, name: str) -> None:
+        """If it cannot be read, the writer is told and the default one serves."""
+        try:
+            corpus = ReferenceCorpus(corpus_path(name))
+        except UserError as error:
+            earlier = self.desk.notice.message.text()
+            self.desk.announce(
+                f"{earlier} Scores now compare with {DEFAULT_CORPUS}. {error}".strip()
+            )
+            corpus = ReferenceCorpus(corpus_path(DEFAULT_CORPUS))
+        if (corpus.path, corpus.stamp) != (self.live.corpus.path, self.live.corpus.stamp):
+            self.live.corpus = corpus
+            self.side.panel.set_corpus(corpus)
+            self.live.start_afresh()
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        for path in paths:
+            self.desk.open_file(path)
 
     def set_zoom(self, percent: int) -> None:
         self.zoom = min(max(percent, _ZOOM_LIMITS[0]), _ZOOM_LIMITS[1])

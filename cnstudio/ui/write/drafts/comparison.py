@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QComboBox, QDialog, QFrame, QHBoxLayout, QTextEdit
 from cnstudio.drafts.differences import Change, Piece, differences
 from cnstudio.errors import UserError
 from cnstudio.scoring.scores import Scores
+from cnstudio.ui import wording
 from cnstudio.ui.theme import current_theme, translucent
 from cnstudio.ui.widgets import Table, button, column, label, row
-from cnstudio.ui.write import wording
 from cnstudio.ui.write.drafts.versions import Versions
 
 _CONTEXT_CHARACTERS = 300

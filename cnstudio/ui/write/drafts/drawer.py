@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 from cnstudio.drafts.library import Entry
 from cnstudio.ui.theme import current_theme
 from cnstudio.ui.widgets import button, column, confirm, label, one_shot, row, telling_failure
+from cnstudio.ui.wording import moment
 from cnstudio.ui.write.drafts.desk import Desk
-from cnstudio.ui.write.wording import moment
 
 _WIDTH_IN_LINES = 15
 _SEARCH_PAUSE_MS = 150

@@ -4,9 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
+from cnstudio.text.normalise import normalise
+from cnstudio.text.words import count_words
 from cnstudio.ui.widgets import action_button, label, one_shot, row
+from cnstudio.ui.wording import counted
 from cnstudio.ui.write.drafts.desk import Desk
-from cnstudio.ui.write.wording import counted
 
 _REFRESH_MS = 200
 
@@ -28,6 +30,7 @@ class Header(QWidget):
         )
         self._later = one_shot(self, _REFRESH_MS, self._refresh)
         desk.autosave.changed.connect(self._refresh_soon)
+        desk.editor.selectionChanged.connect(self._refresh_soon)
         desk.library_changed.connect(self._refresh)
         self._refresh()
 
@@ -43,4 +46,7 @@ class Header(QWidget):
         # On a button, Qt takes "&" for a shortcut.
         self.title.setText(self._desk.title().replace("&", "&&").replace("\t", " "))
         saving = "Not saved" if autosave.problem else "Saved" if autosave.saved else "Saving"
-        self.summary.setText(f"{counted(self._desk.editor.word_count(), 'word')}  ·  {saving}")
+        editor = self._desk.editor
+        selected = editor.text()[slice(*editor.selection())]
+        part = f"{count_words(normalise(selected).text):,} of " if selected else ""
+        self.summary.setText(f"{part}{counted(editor.word_count(), 'word')}  ·  {saving}")

@@ -4,8 +4,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from cnstudio.scoring.scores import SENSELESS
+from cnstudio.ui import wording
 from cnstudio.ui.widgets import Table, button, column, label, one_shot, row
-from cnstudio.ui.write import wording
 from cnstudio.ui.write.chart import Chart, Plot, Stop
 from cnstudio.ui.write.drafts.comparison import Comparison
 from cnstudio.ui.write.drafts.versions import Version, Versions

@@ -10,9 +10,9 @@ from cnstudio.jobs.draft_tasks import ScoreAside
 from cnstudio.jobs.messages import Priority
 from cnstudio.scoring.scores import Scores
 from cnstudio.ui.widgets import ask_name, telling_failure
+from cnstudio.ui.wording import moment
 from cnstudio.ui.write.drafts.desk import Desk
 from cnstudio.ui.write.scores.live_scores import LiveScores
-from cnstudio.ui.write.wording import moment
 
 
 @dataclass(frozen=True)

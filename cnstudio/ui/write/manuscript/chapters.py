@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from cnstudio.explaining.findings import Chapter, Outline
+from cnstudio.ui import wording
 from cnstudio.ui.widgets import Table, column, label
-from cnstudio.ui.write import wording
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor
 

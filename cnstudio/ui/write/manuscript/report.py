@@ -12,11 +12,12 @@ from cnstudio import __version__
 from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.explaining.findings import Dossier, Marks, Outline
 from cnstudio.scoring.scores import SENSELESS, Scores
+from cnstudio.ui import wording
+from cnstudio.ui.plane import Plane
 from cnstudio.ui.theme import LIGHT
-from cnstudio.ui.write import explanations, wording
+from cnstudio.ui.write import explanations
 from cnstudio.ui.write.manuscript.chapters import chapter_rows
 from cnstudio.ui.write.manuscript.curve import outline_plot
-from cnstudio.ui.write.scores.plane import Plane
 from cnstudio.ui.write.text.shading import word_shade
 
 _CURVE_SIZE = QSize(620, 170)

@@ -13,9 +13,9 @@ from cnstudio.jobs.draft_tasks import GatherDossier
 from cnstudio.jobs.messages import Priority
 from cnstudio.progress import TimeLeft
 from cnstudio.scoring.scores import Status
+from cnstudio.ui import wording
 from cnstudio.ui.save_dialog import choose_destination
 from cnstudio.ui.widgets import tell, telling_failure
-from cnstudio.ui.write import wording
 from cnstudio.ui.write.drafts.desk import Desk
 from cnstudio.ui.write.manuscript.report import report_html
 from cnstudio.ui.write.scores.live_scores import LiveScores

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from cnstudio.ui.theme import current_theme
 from cnstudio.ui.widgets import label, set_stale
-from cnstudio.ui.write.wording import MEASURES, NO_SCORE, figure, rank
+from cnstudio.ui.wording import MEASURES, NO_SCORE, figure, rank
 
 
 class Gauge(QWidget):

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QSizePolicy, 
 from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.progress import Progress, TimeLeft
 from cnstudio.scoring.scores import SENSELESS, Scores, Status
-from cnstudio.ui.widgets import column, label, set_stale, set_style_flag
-from cnstudio.ui.write import wording
+from cnstudio.ui import wording
+from cnstudio.ui.plane import Plane
+from cnstudio.ui.widgets import column, label, set_stale, set_style_flag, tooltip
 from cnstudio.ui.write.scores.live_scores import Scope
-from cnstudio.ui.write.scores.plane import Plane
 from cnstudio.ui.write.scores.readouts import Readout
 
 UP_TO_DATE = "● Up to date"
@@ -51,7 +51,12 @@ class ScorePanel(QWidget):
         self._time_left = TimeLeft()
         self._fade = QTimer(self, singleShot=True, interval=_FADE_AFTER_MS)
         self._fade.timeout.connect(self._fade_outdated)
-        self._lay_out(corpus)
+        self._lay_out()
+        self.reset()
+
+    def set_corpus(self, corpus: ReferenceCorpus) -> None:
+        self._corpus = corpus
+        self.plane.set_norms(corpus.norms)
         self.reset()
 
     def reset(self) -> None:
@@ -97,6 +102,12 @@ class ScorePanel(QWidget):
         longest = self._corpus.norms.longest
         length = "its length" if (words or 0) <= longest else f"{longest} words"
         self.comparison.setText(f"{scope}, among {self._corpus.name} of {length}")
+        self.comparison.setToolTip(
+            tooltip(
+                f"Percentiles compare the text with {self._corpus.description}, at its own length "
+                f"or at {longest} words if it is longer. Choose another corpus under Corpora."
+            )
+        )
         set_style_flag(self.comparison, "marked", scope is not Scope.DRAFT)
 
     def _show_values(self, scores: Scores) -> None:
@@ -128,12 +139,8 @@ class ScorePanel(QWidget):
         set_stale(self.sentence, True)
         self.plane.set_stale()
 
-    def _lay_out(self, corpus: ReferenceCorpus) -> None:
+    def _lay_out(self) -> None:
         self.comparison.setMinimumWidth(1)
-        self.comparison.setToolTip(
-            "<p>Percentiles compare the text with reference texts of the same length, "
-            f"or of {corpus.norms.longest} words if it is longer.</p>"
-        )
         top = QHBoxLayout()
         top.addWidget(self.comparison, 1)
         top.addWidget(self.freshness)

@@ -10,8 +10,8 @@ from cnstudio.text.search import search_pattern
 from cnstudio.text.words import Span
 from cnstudio.ui.theme import current_theme, translucent
 from cnstudio.ui.widgets import button, label, one_shot, row
+from cnstudio.ui.wording import counted
 from cnstudio.ui.write.text.editor import Editor
-from cnstudio.ui.write.wording import counted
 
 _REFRESH_MS = 200
 _LONGEST_SUGGESTION = 80

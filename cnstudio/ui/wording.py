@@ -1,4 +1,4 @@
-"""What the Write screen says about scores."""
+"""What the window says about scores."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -61,7 +61,7 @@ CAUTION = (
     "Neither is a diagnosis, or fit for high-stakes decisions."
 )
 
-_VERDICTS = {
+VERDICTS = {
     Verdict.CREATIVE: (
         "Creative",
         "It makes sense, and its wording is more surprising than in most texts of its length.",
@@ -113,7 +113,7 @@ def reading(scores: Scores) -> tuple[str, str]:
         return "Keep going", f"Scores appear after {counted(missing, 'more word')}."
     if scores.verdict is None:
         return _REASONS[scores.status]
-    heading, sentence = _VERDICTS[scores.verdict]
+    heading, sentence = VERDICTS[scores.verdict]
     surprising = scores.percentiles["surprise_rank"] >= 50
     return heading, _SETTLED_BY_LIKENESS.get((scores.verdict, surprising), sentence)
 

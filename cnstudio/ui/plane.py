@@ -1,17 +1,18 @@
 """The surprise-coherence plane of the CN paper's Figure 1."""
 
 from collections import deque
+from collections.abc import Mapping
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPixmap
-from PySide6.QtWidgets import QSizePolicy
 
 from cnstudio.corpus.norms import Norms
 from cnstudio.metrics import cn
 from cnstudio.scoring.scores import Scores
-from cnstudio.ui.theme import Theme, current_theme
+from cnstudio.ui.plots import ThemedPlot
+from cnstudio.ui.theme import Theme, translucent
 
 _TRAIL_POINTS = 20
 _CLOUD_POINTS = 400
@@ -22,11 +23,12 @@ _GUARDED_CONTOURS = (25, 50, 75)
 _PUBLISHED_CONTOURS = (80, 90, 97)
 
 
-class Plane(pg.PlotWidget):  # type: ignore[misc]
+class Plane(ThemedPlot):
+    picked = Signal(int)  # a text of the batch
+
     def __init__(self, norms: Norms, theme: Theme | None = None) -> None:
         """Without a theme, it follows the app's."""
-        self._ready = False
-        super().__init__(enableMenu=False)
+        super().__init__("Surprise-coherence plane")
         self._norms = norms
         self._theme = theme
         self._published = False
@@ -35,25 +37,28 @@ class Plane(pg.PlotWidget):  # type: ignore[misc]
         self._is_draft = True
         self._history: deque[Scores] = deque(maxlen=_TRAIL_POINTS)
         self._backdrop: tuple[object, ...] = ()
-        self.setAccessibleName("Surprise-coherence plane")
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumHeight(120)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.setMouseEnabled(False, False)
-        self.hideButtons()
+        self._batch: Mapping[int, Scores] = {}
 
         self.cloud = pg.ScatterPlotItem(size=3.5, pen=None)
         self.contours = [pg.PlotCurveItem(antialias=True) for _ in _GUARDED_CONTOURS]
         self.trail = pg.PlotCurveItem(antialias=True)
         self.marker = pg.ScatterPlotItem(size=12)
+        self.batch = pg.ScatterPlotItem(size=7, symbol="d", pen=None)
+        self.batch.sigClicked.connect(lambda _, points: self.picked.emit(points[0].data()))
         self._corners = (
             pg.TextItem("conventional", anchor=(0, 1)),
             pg.TextItem("creative", anchor=(1, 0)),
         )
-        for item in (self.cloud, *self.contours, *self._corners, self.trail, self.marker):
+        for item in (
+            self.cloud,
+            *self.contours,
+            *self._corners,
+            self.batch,
+            self.trail,
+            self.marker,
+        ):
             self.addItem(item)
-        self._ready = True
-        self._redraw()
+        self.redraw()
 
     def show_scores(self, scores: Scores, *, is_draft: bool) -> None:
         """Only the whole draft leaves a trail, which waits while a part of it is shown."""
@@ -66,20 +71,28 @@ class Plane(pg.PlotWidget):  # type: ignore[misc]
             self._history.append(scores)
         elif is_draft:
             self._history.clear()
-        self._redraw()
+        self.redraw()
+
+    def show_batch(self, batch: Mapping[int, Scores]) -> None:
+        self._batch = batch
+        self.redraw()
+
+    def set_norms(self, norms: Norms) -> None:
+        self._norms, self._backdrop = norms, ()
+        self.forget()
 
     def forget(self) -> None:
         self._current = None
         self._history.clear()
-        self._redraw()
+        self.redraw()
 
     def set_stale(self) -> None:
         self._stale = True
-        self._redraw()
+        self.redraw()
 
     def use_published_surprise(self, published: bool) -> None:
         self._published = published
-        self._redraw()
+        self.redraw()
 
     def picture(self, size: QSize) -> QPixmap:
         """At twice the size, for print."""
@@ -97,26 +110,28 @@ class Plane(pg.PlotWidget):  # type: ignore[misc]
         self.hide()
         return picture
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if self._ready and event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
-            self._redraw()
-
-    def _redraw(self) -> None:
-        theme = self._theme or current_theme()
+    def draw(self, theme: Theme) -> None:
+        theme = self._theme or theme
         surprise = "surprise" if self._published else "surprise_rank"
         words = (self._current.words if self._current else None) or _DEFAULT_WORDS
         shown = list(self._history if self._is_draft else filter(None, [self._current]))
         xs = [getattr(scores, surprise) for scores in shown]
         ys = [cn.squash(scores.coherence or 0) for scores in shown]
         highest = cn.squash(float(self._norms.quantiles("coherence", self._norms.longest)[-3]))
-        top = max([highest, *ys]) * 1.12
+        batch_ys = [cn.squash(scores.coherence or 0) for scores in self._batch.values()]
+        top = max([highest, *ys, *batch_ys]) * 1.12
+        self.batch.setData(
+            [getattr(scores, surprise) for scores in self._batch.values()],
+            batch_ys,
+            data=list(self._batch),
+            brush=translucent(theme.text, 0.55),
+        )
 
         backdrop = (theme, surprise, self._norms.nearest_length(words), top)
         if backdrop != self._backdrop:
             self._backdrop = backdrop
-            self._draw_backdrop(surprise, words, top)
-        self._draw_contours(words)
+            self._draw_backdrop(theme, surprise, words, top)
+        self._draw_contours(theme, words)
 
         colour = QColor(theme.faded if self._stale else theme.warm)
         self.marker.setData(
@@ -130,25 +145,17 @@ class Plane(pg.PlotWidget):  # type: ignore[misc]
         where = f"surprise {xs[-1]:.2f}, coherence {ys[-1]:.3f}" if xs else "not yet placed"
         self.setAccessibleDescription(f"This text: {where}")
 
-    def _draw_backdrop(self, surprise: str, words: int, top: float) -> None:
-        theme = self._theme or current_theme()
+    def _draw_backdrop(self, theme: Theme, surprise: str, words: int, top: float) -> None:
         self.setBackground(theme.panel)
         self.setRange(xRange=(-0.03, 1.03), yRange=(0, top), padding=0)
-        titles = {
-            "bottom": "Published surprise S" if self._published else "Surprise rank",
-            "left": "Likeness to corpus σ(Δ)",
-        }
+        across = "Published surprise S" if self._published else "Surprise rank"
+        self.title_axes(theme, across, "Likeness to corpus σ(Δ)")
         ticks = {
             "bottom": np.linspace(0, 1, 3),
-            "left": np.arange(0, top, 0.05 if top < 0.3 else 0.2),
+            "left": np.arange(0, top, 0.05 if top < 0.3 else 0.1 if top < 0.6 else 0.2),
         }
-        for side, title in titles.items():
-            axis = self.getAxis(side)
-            axis.setPen(theme.line)
-            axis.setTextPen(theme.muted)
-            axis.enableAutoSIPrefix(False)
-            axis.setTicks([[(tick, f"{tick:.2g}") for tick in ticks[side]]])
-            axis.setLabel(title, color=theme.muted)
+        for side, places in ticks.items():
+            self.getAxis(side).setTicks([[(tick, f"{tick:.2g}") for tick in places]])
         for corner, place in zip(self._corners, [(-0.02, 0), (1.03, top)], strict=True):
             corner.setColor(theme.muted)
             corner.setPos(*place)
@@ -164,8 +171,7 @@ class Plane(pg.PlotWidget):  # type: ignore[misc]
             brush=dots,
         )
 
-    def _draw_contours(self, words: int) -> None:
-        theme = self._theme or current_theme()
+    def _draw_contours(self, theme: Theme, words: int) -> None:
         reference = self._norms.quantiles("cn" if self._published else "guarded_cn", words)
         levels = np.percentile(
             reference, _PUBLISHED_CONTOURS if self._published else _GUARDED_CONTOURS

@@ -1,0 +1,213 @@
+"""The corpora on the left, and the chosen one on the right."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFileDialog, QFrame, QMessageBox, QPushButton, QWidget
+
+from cnstudio.corpus.file import DEFAULT_CORPUS, SUFFIX
+from cnstudio.curating import shelf
+from cnstudio.curating.recipe import Recipe
+from cnstudio.curating.shelf import Summary
+from cnstudio.jobs.corpus_tasks import ExportCorpus, ImportCorpus
+from cnstudio.ui.corpora.details import Details
+from cnstudio.ui.corpora.dialogs import PeriodDialog, SourcesDialog
+from cnstudio.ui.corpora.keeper import Keeper
+from cnstudio.ui.job_bar import JobBar
+from cnstudio.ui.lane import Jobs
+from cnstudio.ui.save_dialog import choose_destination
+from cnstudio.ui.widgets import (
+    Table,
+    ask_name,
+    button,
+    column,
+    confirm,
+    frame,
+    label,
+    message_box,
+    row,
+    telling_failure,
+)
+
+_LIST_IN_LINES = 15
+_ABOUT = "CN compares a text with a corpus. Build one from texts of the kind that you score."
+
+
+class CorporaScreen(QFrame):
+    chosen_for_writing = Signal(str)
+    changed = Signal(str)  # a corpus was rebuilt or removed
+
+    def __init__(self, jobs: Jobs, keeper: Keeper, draft: Callable[[], str]) -> None:
+        super().__init__()
+        self.setObjectName("page")
+        self.summaries: list[Summary] = []
+        self.writing_corpus = DEFAULT_CORPUS
+        self.list = Table("Corpora", ["Corpus", "Documents"])
+        self.bar = JobBar("Stop", keeper.stop)
+        self.problem = label(kind="problem", wrap=True)
+        self._jobs = jobs
+        self._keeper = keeper
+        # Each button, and the corpora that it applies to.
+        self._actions: dict[QPushButton, Callable[[Summary], object]] = {}
+        for text, act, applies in self._possible_actions():
+            self._actions[button(text, lambda act=act: act(self._current()))] = applies  # type: ignore[misc]
+        self.details = Details(jobs, draft, row(*self._actions, None))
+        self._lay_out()
+        self.setFocusProxy(self.list)
+        self.list.currentItemChanged.connect(self._show_current)
+        keeper.began.connect(self._begin)
+        keeper.lane.updated.connect(self.bar.advance)
+        keeper.failed.connect(self._say)
+        keeper.ended.connect(self._end)
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        if paths[0].suffix.lower() == SUFFIX:
+            self._import(paths[0])
+        else:
+            self._ask_sources(None, paths)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def refresh(self, name: str = "") -> None:
+        name = name or (self._current().name if self.summaries else self.writing_corpus)
+        self.summaries = shelf.summaries()
+        self.list.blockSignals(True)
+        self.list.show_rows(
+            [
+                [
+                    each.name,
+                    f"{each.documents:,}" if each.state == "ready" else each.state.split()[-1],
+                ]
+                for each in self.summaries
+            ]
+        )
+        names = [each.name for each in self.summaries]
+        self.list.choose(names.index(name) if name in names else 0)
+        self.list.blockSignals(False)
+        self._show_current()
+
+    def _possible_actions(
+        self,
+    ) -> list[tuple[str, Callable[[Summary], object], Callable[[Summary], object]]]:
+        build = self._keeper.build
+
+        def is_whole(corpus: Summary) -> bool:
+            return corpus.is_usable and corpus.has_text and not corpus.is_building
+
+        def recalibrate(corpus: Summary) -> None:
+            build(Recipe(corpus.name, base=corpus.name, recalibrates=True))
+
+        return [
+            ("Resume", lambda c: build(Recipe(c.name)), lambda c: c.is_building),
+            ("Discard the change", self._discard, lambda c: c.is_building and c.is_usable),
+            ("Use for writing", self._use, lambda c: c.is_usable and c.name != self.writing_corpus),
+            ("Add documents…", lambda c: self._ask_sources(c.name), is_whole),
+            ("One period…", self._ask_period, lambda c: is_whole(c) and c.dates),
+            ("Recalibrate", recalibrate, lambda c: is_whole(c) and shelf.is_outdated(c)),
+            ("Export…", self._export, lambda c: c.is_usable),
+            ("Remove…", self._remove, lambda c: not c.is_starter),
+        ]
+
+    def _current(self) -> Summary:
+        return self.summaries[self.list.current_row() or 0]
+
+    def _show_current(self) -> None:
+        corpus = self._current()
+        is_in_work = corpus.name == self._keeper.current
+        self.details.show_corpus(corpus, is_in_work=is_in_work)
+        if corpus.name == self.writing_corpus:
+            self.details.title.setText(f"{corpus.name} · used for writing")
+        for each, applies in self._actions.items():
+            each.setVisible(bool(applies(corpus)) and not is_in_work)
+
+    def _say(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+
+    def _begin(self, title: str) -> None:
+        self._say("")
+        self.bar.begin(title)
+        if self.isVisible():
+            self.refresh()
+
+    def _end(self, name: str) -> None:
+        self.bar.hide()
+        self.changed.emit(name)
+        if self.isVisible():
+            self.refresh(name)
+
+    def _use(self, corpus: Summary) -> None:
+        self.chosen_for_writing.emit(corpus.name)
+        self._show_current()
+
+    def _ask_sources(self, base: str | None, paths: Sequence[Path] = ()) -> None:
+        dialog = SourcesDialog(self, self._jobs, base, paths)
+        dialog.agreed.connect(self._keeper.build)
+        dialog.open()
+
+    def _ask_period(self, corpus: Summary) -> None:
+        dialog = PeriodDialog(self, corpus)
+        dialog.agreed.connect(self._keeper.build)
+        dialog.open()
+
+    def _choose_import(self) -> None:
+        chosen, _ = QFileDialog.getOpenFileName(self, "Import a corpus", "", f"Corpus (*{SUFFIX})")
+        if chosen:
+            self._import(Path(chosen))
+
+    def _import(self, file: Path) -> None:
+        if name := ask_name(self, "Name of the corpus:", file.stem):
+            self._keeper.run(name, f"Checking {file.name}", ImportCorpus(file, name))
+
+    def _export(self, corpus: Summary) -> None:
+        with_text = False
+        if corpus.has_text:
+            box = message_box(
+                self,
+                "Include the texts? Without them the corpus still scores, but cannot be added to "
+                "or recalibrated. Its vectors may reveal what the texts are about.",
+            )
+            without, including = (
+                box.addButton(text, QMessageBox.ButtonRole.AcceptRole)
+                for text in ("Without the texts", "With every text")
+            )
+            box.addButton(QMessageBox.StandardButton.Cancel)
+            box.exec()
+            if box.clickedButton() not in (without, including):
+                return
+            with_text = box.clickedButton() is including
+        if file := choose_destination(self, "Export the corpus", corpus.name, {SUFFIX: "Corpus"}):
+            self._keeper.run(
+                corpus.name, f"Writing {file.name}", ExportCorpus(corpus.name, file, with_text)
+            )
+
+    def _discard(self, corpus: Summary) -> None:
+        with telling_failure(self):
+            shelf.remove_corpus(corpus.name, only_unfinished=True)
+        self.refresh()
+
+    def _remove(self, corpus: Summary) -> None:
+        if confirm(self, f"Delete the corpus “{corpus.name}”? This cannot be undone.", "Delete it"):
+            with telling_failure(self):
+                shelf.remove_corpus(corpus.name)
+            self.changed.emit(corpus.name)
+            self.refresh()
+
+    def _lay_out(self) -> None:
+        drawer = frame("drawer")
+        drawer.setFixedWidth(_LIST_IN_LINES * self.fontMetrics().height())
+        left = column(drawer, (10, 12, 10, 10), spacing=8)
+        new = button("New corpus…", lambda: self._ask_sources(None))
+        left.addLayout(row(new, button("Import…", self._choose_import)))
+        left.addWidget(self.list, 1)
+        left.addWidget(label(_ABOUT, "small", wrap=True))
+        page = QWidget()
+        right = column(page, (20, 16, 20, 14), spacing=8)
+        for widget in (self.bar, self.problem):
+            right.addWidget(widget)
+        right.addWidget(self.details, 1)
+        self.problem.hide()
+        self.setLayout(row(drawer, page))

@@ -1,0 +1,102 @@
+"""A corpus's topics, listed and on a map."""
+
+from collections.abc import Sequence
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from cnstudio.curating.findings import Topic
+from cnstudio.jobs.corpus_tasks import MapTopics
+from cnstudio.jobs.messages import Priority
+from cnstudio.ui.lane import Jobs, Lane
+from cnstudio.ui.plots import ThemedPlot
+from cnstudio.ui.theme import Theme, translucent
+from cnstudio.ui.widgets import Table, column, label, row, tooltip
+
+_KEY = "Each dot is a passage, and the chosen topic's are amber. Distances on the map are rough."
+
+
+class _Map(ThemedPlot):
+    picked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__("Map of the topics")
+        self.topics: Sequence[Topic] = ()
+        self.current: int | None = None
+        self.hideAxis("left")
+        self.hideAxis("bottom")
+
+    def draw(self, theme: Theme) -> None:
+        self.setBackground(theme.page)
+        self.clear()
+        for number, topic in enumerate(self.topics):
+            is_current = number == self.current
+            dots = pg.ScatterPlotItem(
+                pos=topic.points,
+                data=topic.titles,
+                size=6 if is_current else 4,
+                pen=None,
+                brush=translucent(theme.marker, 0.8)
+                if is_current
+                else translucent(theme.accent, 0.3),
+                hoverable=True,
+                tip=lambda x, y, data: tooltip(data),
+            )
+            dots.setZValue(is_current)
+            dots.sigClicked.connect(lambda *_, number=number: self.picked.emit(number))
+            name = pg.TextItem(
+                str(number + 1), theme.text, anchor=(0.5, 0.5), fill=theme.page, border=theme.faded
+            )
+            name.setPos(*topic.centre)
+            name.setZValue(2 + is_current)
+            self.addItem(dots)
+            self.addItem(name)
+
+
+class TopicsTab(QWidget):
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self.map = _Map()
+        self.table = Table("Topics", ["Topic", "Share"])
+        self.typical = label(wrap=True)
+        self._lane = Lane(jobs, "topics", Priority.BRIEF)
+        self._lane.done.connect(self._show_topics)
+        self._lane.failed.connect(lambda error: self.typical.setText(str(error)))
+        self.table.currentItemChanged.connect(self._show_current)
+        self.map.picked.connect(self.table.choose, Qt.ConnectionType.QueuedConnection)
+        listing, drawing = QWidget(), QWidget()
+        left = column(listing, spacing=4)
+        left.addWidget(self.table, 1)
+        left.addWidget(label("Typical of the chosen topic", "section"))
+        left.addWidget(self.typical)
+        right = column(drawing)
+        right.addWidget(self.map, 1)
+        right.addWidget(label(_KEY, "small", wrap=True))
+        sides = row(listing, drawing, margins=(0, 8, 0, 0))
+        sides.setSpacing(16)
+        sides.setStretch(0, 4)
+        sides.setStretch(1, 5)
+        self.setLayout(sides)
+
+    def show_corpus(self, name: str) -> None:
+        self._show_topics([])
+        self.typical.setText("Drawing the map…")
+        self._lane.submit(MapTopics(name))
+
+    def _show_topics(self, topics: list[Topic]) -> None:
+        self.map.topics = topics
+        self.table.show_rows(
+            [
+                [f"{number}  {each.keywords}", f"{each.share:.0%}"]
+                for number, each in enumerate(topics, 1)
+            ]
+        )
+        self.table.choose(0)
+        self._show_current()
+
+    def _show_current(self) -> None:
+        number = self.map.current = self.table.current_row()
+        self.map.redraw()
+        if number is not None and number < len(self.map.topics):
+            self.typical.setText("\n".join(f"· {each}" for each in self.map.topics[number].typical))

@@ -1,0 +1,212 @@
+"""From a table or a folder to a ranked table of scores."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFileDialog, QFrame
+
+from cnstudio.batch.batch import Batch
+from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_files, corpus_path
+from cnstudio.corpus.reference import ReferenceCorpus
+from cnstudio.curating.shelf import OWN_CORPUS
+from cnstudio.errors import UserError
+from cnstudio.files.word_vectors import VECTOR_SUFFIXES
+from cnstudio.store.settings import read_setting, write_setting
+from cnstudio.ui.job_bar import JobBar
+from cnstudio.ui.lane import Jobs
+from cnstudio.ui.score_files.results_view import ResultsView
+from cnstudio.ui.score_files.runner import BatchRunner
+from cnstudio.ui.source_picker import SourcePicker
+from cnstudio.ui.widgets import Choice, button, column, label, one_shot, row
+from cnstudio.ui.wording import counted
+
+_LAST_BATCH = "last batch"
+_REFRESH_MS = 700
+_EMPTY = (
+    "Drop a table, documents or a folder here, or choose them above.\n\n"
+    "A table (.csv, .tsv, .xlsx or .jsonl) has one text in each row. "
+    "Your files are only read, and nothing leaves this computer."
+)
+
+
+class ScoreFilesScreen(QFrame):
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self.setObjectName("page")
+        self.batch: Batch | None = None
+        self.picker = SourcePicker(jobs, "batch input")
+        self.corpus = Choice("Compare with")
+        self.word_vectors: list[Path] = []
+        self.vectors_button = button("", self._choose_word_vectors)
+        self.score_button = button("Score", self._start)
+        self.score_button.setObjectName("primary")
+        self.clear_button = button("Clear", self._clear)
+        self.reopen_button = button("", self._reopen)
+        self.bar = JobBar("Pause", self._pause)
+        self.notes = label(kind="problem", wrap=True)
+        self.empty = label(_EMPTY, "muted", wrap=True)
+        self.view = ResultsView(ReferenceCorpus(corpus_path(DEFAULT_CORPUS)).norms)
+        self.runner = BatchRunner(self, jobs)
+        self._starts_when_read = False
+        self._plotted_corpus: object = None
+        self._refresh = one_shot(self, _REFRESH_MS, self._show_results)
+        self._lay_out()
+        self.picker.changed.connect(self._set_up_batch)
+        self.corpus.box.activated.connect(self._set_up_batch)
+        self.runner.progressed.connect(self._advance, Qt.ConnectionType.QueuedConnection)
+        self.runner.ended.connect(self._end, Qt.ConnectionType.QueuedConnection)
+        self._set_up_batch()
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        self._starts_when_read = False
+        self.picker.load(paths)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        named = {path.stem: path.stem for path in corpus_files().values()}
+        own = {"These texts themselves": OWN_CORPUS, "Nothing: DSI alone": None}
+        before = self.corpus.value if self.corpus.box.count() else DEFAULT_CORPUS
+        self.corpus.offer({**named, **own}, before)
+        if self.corpus.value != before:
+            self._set_up_batch()
+        self._show_controls()
+        self._show_results()
+
+    def _set_up_batch(self) -> None:
+        self.runner.stop()
+        self.batch = None
+        self._say("")
+        if table := self.picker.table:
+            try:
+                self.batch = Batch(table, self.corpus.value, self.word_vectors)
+            except UserError as error:
+                self._say(str(error))
+            else:
+                self.view.show_batch(self.batch, self.picker.paths)
+        self._show_controls()
+        if self.batch and self._starts_when_read:
+            self._starts_when_read = False
+            self._start()
+
+    def _start(self) -> None:
+        if not self.batch:
+            return
+        with suppress(UserError):  # it can then still be resumed, by opening its files again
+            files = {"paths": self.picker.paths, "word_vectors": self.word_vectors}
+            choices = {"column": self.batch.table.text_column, "corpus": self.corpus.value}
+            absolute = {
+                name: [str(path.absolute()) for path in each] for name, each in files.items()
+            }
+            write_setting(_LAST_BATCH, {**choices, **absolute})
+        self._say("")
+        self.bar.begin(counted(len(self.batch.scores), "text"))
+        self.runner.start(self.batch)
+        self._show_controls()
+
+    def _pause(self) -> None:
+        self.runner.stop()
+        self._show_controls()
+
+    def _advance(self, update: object) -> None:
+        self.bar.advance(update)
+        if not self._refresh.isActive():
+            self._refresh.start()
+
+    def _end(self, problem: str) -> None:
+        if not (self.batch and self.view.results and (problem or self.batch.is_finished)):
+            return  # it was another batch's end
+        self._pause()
+        self._show_results()
+        notes = [note for note in self.batch.notes if note not in self.batch.table.notes]
+        self._say(problem or " ".join([*notes, self.view.results.renamed]).strip())
+        if not problem:
+            self.view.show_ranking()
+
+    def _show_results(self) -> None:
+        if not (self.batch and self.isVisible()):
+            return
+        corpus = self.batch.corpus
+        if corpus and self.batch.done and self._plotted_corpus is not self.batch:
+            self._plotted_corpus = self.batch
+            with suppress(UserError):  # it has just been removed, which scoring reports
+                path = corpus if isinstance(corpus, Path) else corpus_path(corpus)
+                self.view.plane.set_norms(ReferenceCorpus(path).norms)
+        self.view.refresh()
+
+    def _clear(self) -> None:
+        self.runner.stop()
+        if self.batch:
+            self.batch.forget()
+        with suppress(UserError):
+            write_setting(_LAST_BATCH, None)
+        self.picker.clear()
+
+    def _last_batch(self) -> dict[str, Any] | None:
+        with suppress(UserError):
+            last: dict[str, Any] | None = read_setting(_LAST_BATCH)
+            return last
+        return None
+
+    def _reopen(self) -> None:
+        if last := self._last_batch():
+            self.corpus.choose(last["corpus"])
+            self.word_vectors = [Path(each) for each in last["word_vectors"]]
+            self.picker.load([Path(each) for each in last["paths"]], last["column"] or None)
+            self._starts_when_read = self.corpus.value == last["corpus"]
+
+    def _choose_word_vectors(self) -> None:
+        chosen: list[str] = []
+        if not self.word_vectors:
+            kinds = f"GloVe or word2vec ({' '.join(f'*{suffix}' for suffix in VECTOR_SUFFIXES)})"
+            chosen, _ = QFileDialog.getOpenFileNames(self, "Also give DSI from", "", kinds)
+        if chosen or self.word_vectors:
+            self.word_vectors = [Path(each) for each in chosen]
+            self._set_up_batch()
+
+    def _say(self, text: str) -> None:
+        self.notes.setText(text)
+        self.notes.setVisible(bool(text))
+
+    def _show_controls(self) -> None:
+        batch, files = self.batch, len(self.word_vectors)
+        self.bar.setVisible(self.runner.running)
+        self.score_button.setText("Resume" if batch and batch.done else "Score")
+        self.score_button.setVisible(
+            bool(batch and not batch.is_finished and not self.runner.running)
+        )
+        self.vectors_button.setText(
+            f"Remove word vectors ({files})" if files else "Add word vectors…"
+        )
+        for widget in (self.corpus, self.vectors_button, self.clear_button):
+            widget.setVisible(self.picker.table is not None)
+        self.view.setVisible(batch is not None)
+        self.empty.setVisible(batch is None)
+        last = None if self.picker.paths else self._last_batch()
+        self.reopen_button.setVisible(bool(last))
+        if last:
+            self.reopen_button.setText(
+                f"Go on with {Path(last['paths'][0]).name}".replace("&", "&&")
+            )
+
+    def _lay_out(self) -> None:
+        self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        options = row(
+            self.corpus,
+            self.vectors_button,
+            self.score_button,
+            self.reopen_button,
+            self.bar,
+            None,
+            self.clear_button,
+        )
+        options.setSpacing(14)
+        options.setStretchFactor(self.bar, 100)
+        layout = column(self, (20, 16, 20, 16), spacing=10)
+        layout.addWidget(self.picker)
+        layout.addLayout(options)
+        layout.addWidget(self.notes)
+        layout.addWidget(self.empty, 1)
+        layout.addWidget(self.view, 1)

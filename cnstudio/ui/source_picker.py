@@ -1,0 +1,89 @@
+"""Choosing the files to read texts from, and the column that holds them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from cnstudio.errors import UserError
+from cnstudio.files.inputs import INPUT_SUFFIXES
+from cnstudio.files.tables import Table
+from cnstudio.jobs.messages import Priority
+from cnstudio.jobs.tasks import ReadInputs
+from cnstudio.ui.lane import Jobs, Lane
+from cnstudio.ui.widgets import Choice, button, column, label, row
+from cnstudio.ui.wording import counted
+
+
+class SourcePicker(QWidget):
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs, lane: str) -> None:
+        super().__init__()
+        self.paths: list[Path] = []
+        self.table: Table | None = None
+        self.summary = label(kind="muted")
+        self.summary.setMinimumWidth(1)
+        self.text_column = Choice("Text column")
+        self.problem = label(kind="problem", wrap=True)
+        self._lane = Lane(jobs, lane, Priority.BRIEF)
+        self._lane.setParent(self)
+        self._lane.done.connect(self._show_table)
+        self._lane.failed.connect(self._show_failure)
+        self.text_column.box.activated.connect(
+            lambda: self.load(self.paths, self.text_column.value)
+        )
+        choosers = (
+            button("Choose files…", self._choose_files),
+            button("Choose a folder…", self._choose_folder),
+        )
+        top = row(*choosers, self.summary, self.text_column)
+        top.setStretchFactor(self.summary, 1)
+        layout = column(self, spacing=8)
+        layout.addLayout(top)
+        layout.addWidget(self.problem)
+        self.clear()
+
+    def clear(self) -> None:
+        self._lane.disregard()
+        self.paths, self.table = [], None
+        self.summary.clear()
+        self.text_column.hide()
+        self.problem.hide()
+        self.changed.emit()
+
+    def load(self, paths: Sequence[Path], text_column: str | None = None) -> None:
+        self.clear()
+        self.paths = list(paths)
+        self.summary.setText(f"Reading {self.name()}…")
+        self._lane.submit(ReadInputs(self.paths, text_column))
+
+    def name(self) -> str:
+        return self.paths[0].name if len(self.paths) == 1 else counted(len(self.paths), "file")
+
+    def _choose_files(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in INPUT_SUFFIXES)
+        chosen, _ = QFileDialog.getOpenFileNames(self, "Choose files", "", f"Texts ({patterns})")
+        if chosen:
+            self.load([Path(each) for each in chosen])
+
+    def _choose_folder(self) -> None:
+        if chosen := QFileDialog.getExistingDirectory(self, "Choose a folder of documents"):
+            self.load([Path(chosen)])
+
+    def _show_table(self, table: Table) -> None:
+        self.table = table
+        self.summary.setText(f"{self.name()}: {counted(len(table.texts), 'text')}")
+        self.text_column.offer(
+            {name: name for name in table.columns if name.strip()}, table.text_column
+        )
+        self.text_column.setVisible(bool(table.text_column))
+        self.problem.setText(" ".join(table.notes))
+        self.problem.setVisible(bool(table.notes))
+        self.changed.emit()
+
+    def _show_failure(self, error: UserError) -> None:
+        self.summary.clear()
+        self.problem.setText(str(error))
+        self.problem.show()

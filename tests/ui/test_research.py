@@ -1,0 +1,176 @@
+"""The Score files, Corpora and Models screens, on a real worker."""
+
+import psutil
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
+
+from cnstudio.curating import shelf
+from cnstudio.files.tables import read_table
+from cnstudio.inference import installed, prepared
+from cnstudio.ui.corpora.dialogs import PeriodDialog, SourcesDialog
+from tests.support import SHORT_STORY, little_stories, write_csv
+from tests.ui.driving import PATIENCE_MS, answer, cells, drop, press, save_to, settled
+
+pytestmark = pytest.mark.usefixtures("own_home")
+
+
+def shown(view, name):
+    rows = view.rows
+    return [rows.index(row, rows.columns.index(name)).data() for row in range(rows.rowCount())]
+
+
+def pick(choice, text):
+    choice.box.setCurrentText(text)
+    choice.box.activated.emit(choice.box.currentIndex())
+
+
+def test_a_dropped_table_is_scored_ranked_filtered_and_exported(
+    start, qtbot, tmp_path, monkeypatch, score
+):
+    texts = [*little_stories(20), f"<b>{SHORT_STORY}", ""]
+    rows = [[f"{number % 21:03}", text, f"{number},5"] for number, text in enumerate(texts)]
+    file = write_csv(tmp_path / "class.csv", ["id", "Essay", "age"], rows)
+    window = start()
+    screen = window.score_files
+    drop(window.write.editor.viewport(), file)
+    qtbot.waitUntil(lambda: screen.batch is not None, timeout=PATIENCE_MS)
+    assert (screen.isVisible(), screen.picker.text_column.value) == (True, "Essay")
+    press(screen, "Score")
+    qtbot.waitUntil(lambda: screen.batch.done > 2, timeout=PATIENCE_MS)
+    psutil.Process(window.jobs.worker.pid).suspend()
+    press(screen, "Pause")
+    assert (screen.score_button.text(), screen.view.export_button.isEnabled()) == ("Resume", False)
+
+    window = start()
+    screen, view = window.score_files, window.score_files.view
+    window.go_to(screen)
+    press(screen, "Go on with class.csv")
+    qtbot.waitUntil(
+        lambda: bool(screen.batch and screen.batch.is_finished and not screen.runner.running),
+        timeout=PATIENCE_MS,
+    )
+    assert screen.batch.is_resumed
+    best = max(texts[:-1], key=lambda text: score(text).guarded_cn)
+    assert shown(view.table, "rank") == [*map(str, range(1, 22)), ""]
+    assert (shown(view.table, "Essay")[0], view.text.toPlainText()) == (best, best)
+    assert len(view.plane.batch.points()) == 21
+
+    view.table.sortByColumn(view.table.rows.columns.index("age"), Qt.SortOrder.DescendingOrder)
+    assert shown(view.table, "age")[:2] == ["21,5", "20,5"]
+    view.plane.picked.emit(20)
+    assert view.text.toPlainText() == f"<b>{SHORT_STORY}"
+    pick(view.verdicts, "Not scored")
+    assert (shown(view.table, "status"), view.count.text()) == (["empty"], "1 of 22")
+    pick(view.verdicts, "Every text")
+    view.search.setText("GULLS")
+    qtbot.waitUntil(lambda: shown(view.table, "id") == ["020"])
+
+    for suffix in (".xlsx", ".csv", ".jsonl"):
+        save_to(monkeypatch, tmp_path / f"out{suffix}")
+        press(view, "Export…")
+        exported = read_table(tmp_path / f"out{suffix}", "essay")
+        assert [row[:3] for row in exported.rows] == rows
+        assert exported.column("rank")[texts.index(best)] == "1"
+    press(screen, "Clear")
+    assert (screen.empty.isVisible(), screen.reopen_button.isVisible()) == (True, False)
+
+
+def test_a_corpus_is_built_through_a_crash_browsed_and_used_for_writing(start, qtbot, tmp_path):
+    (folder := tmp_path / "My tales").mkdir()
+    for number, story in enumerate(little_stories(50, seed=2)):
+        (folder / f"<b>{number}.txt").write_text(story)
+    window = start()
+    screen = window.corpora
+    window.go_to(screen)
+    drop(screen, folder)
+    qtbot.waitUntil(lambda: screen.findChild(SourcesDialog) is not None)
+    dialog = screen.findChild(SourcesDialog)
+    qtbot.waitUntil(dialog.build_button.isEnabled, timeout=PATIENCE_MS)
+    assert shown(dialog.preview, "text") == little_stories(50, seed=2)
+    dialog.name.setText("TALES")
+    press(dialog, "Build")
+    assert "already" in dialog.problem.text()
+    dialog.name.setText("My tales")
+    press(dialog, "Build")
+
+    qtbot.waitUntil(lambda: "Calibrating" in screen.bar.status.text(), timeout=PATIENCE_MS)
+    press(screen.bar, "Stop")
+    assert ["My tales", "unfinished"] in cells(screen.list)
+    press(screen, "Resume")
+    qtbot.waitUntil(lambda: "Calibrating" in screen.bar.status.text(), timeout=PATIENCE_MS)
+    psutil.Process(window.jobs.worker.pid).kill()
+    qtbot.waitUntil(screen.bar.isHidden, timeout=PATIENCE_MS)
+    assert ["My tales", "50"] in cells(screen.list)
+    assert "calibrated on 50 documents" in screen.details.warning.text()
+
+    topics = screen.details.topics
+    qtbot.waitUntil(lambda: bool(topics.map.topics), timeout=PATIENCE_MS)
+    assert sum(len(topic.points) for topic in topics.map.topics) == 50
+    assert "· <b>" in topics.typical.text()
+    assert "The openings of 50 documents" in screen.details.distributions.summary.text()
+
+    press(screen, "Use for writing")
+    window = start()
+    window.write.editor.insertPlainText(SHORT_STORY)
+    assert settled(qtbot, window).provenance.corpus.startswith("My tales@")
+    window.go_to(window.corpora)
+    answer("Delete it")
+    press(window.corpora, "Remove…")
+    assert settled(qtbot, window).provenance.corpus.startswith("fiction@")
+    assert "Scores now compare with fiction" in window.write.desk.notice.message.text()
+
+
+def test_periods_and_sharing(start, qtbot, tmp_path, monkeypatch):
+    window = start()
+    screen, over_time = window.corpora, window.corpora.details.over_time
+    window.write.editor.insertPlainText(SHORT_STORY)
+    window.go_to(screen)
+    screen.refresh("ml-abstracts")
+    screen.details.tabs.setCurrentWidget(over_time)
+    press(over_time, "Use my draft")
+    press(over_time, "Plot")
+    qtbot.waitUntil(over_time.trend.isVisible, timeout=PATIENCE_MS)
+    assert over_time.trend.periods[-1].period == "2019"
+
+    screen.refresh("tales")
+    press(screen, "One period…")
+    dialog = screen.findChild(PeriodDialog)
+    dialog.last.setText("2010")
+    dialog.name.setText("early")
+    press(dialog, "Build")
+    qtbot.waitUntil(lambda: ["early", "55"] in cells(screen.list), timeout=PATIENCE_MS)
+    save_to(monkeypatch, file := tmp_path / "early.cncorpus")
+    answer("Without the texts")
+    press(screen, "Export…")
+    qtbot.waitUntil(screen.bar.isHidden, timeout=PATIENCE_MS)
+    answer("theirs")
+    window.open_files([file])
+    qtbot.waitUntil(lambda: ["theirs", "55"] in cells(screen.list), timeout=PATIENCE_MS)
+    assert not shelf.summary_of("theirs").has_text
+
+
+def test_a_damaged_gguf_gives_a_message_and_a_whole_one_offers_recalibration(
+    start, qtbot, tmp_path, monkeypatch, own_models
+):
+    whole = installed.named_model("smollm2-135m").folder / prepared.GGUF_FILE
+    (damaged := tmp_path / "damaged.gguf").write_bytes(whole.read_bytes()[:9_000_000])
+    window = start()
+    screen = window.models
+    window.go_to(screen)
+    for file in (damaged, whole):
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, file=file: (str(file), ""))
+        press(screen, "Add a GGUF file…")
+        qtbot.waitUntil(screen.bar.isHidden, timeout=PATIENCE_MS)
+        assert (
+            screen.problem.isVisible()
+            == (file is damaged)
+            == ("is damaged" in screen.problem.text())
+        )
+    added = installed.installed_models()[-1]
+    qtbot.waitUntil(screen.cards[added.name].isVisible)
+    answer("Recalibrate")
+    press(screen.cards[added.name], "Use for new corpora")
+    assert (window.corpora.isVisible(), window.keeper.current) == (True, "tales")
+    qtbot.waitUntil(lambda: not window.keeper.current, timeout=PATIENCE_MS)
+    assert added.identity in shelf.summary_of("tales").models.values()
