@@ -3,6 +3,7 @@
 MANUSCRIPT is any long text with chapters. Only the sample story, put at its start, is in view.
 """
 
+import os
 import sys
 import tempfile
 from collections.abc import Callable
@@ -47,6 +48,7 @@ def main() -> None:
     story = read_document(SAMPLE_STORY)
     opening, *last_words = story.rsplit(" ", WORDS_TYPED_LAST)
     with tempfile.TemporaryDirectory() as home, closing(Library(Path(home))) as library:
+        os.environ["CNSTUDIO_HOME"] = home
         library.create(opening, "The keeper")
         window = Window(library)
         window.resize(1280, 730)
@@ -73,6 +75,12 @@ def main() -> None:
         panel.tabs.setCurrentWidget(screen.chapters)
         wait_until(lambda: screen.live.draft and screen.live.draft.is_whole)
         photograph(window, "write-manuscript")
+
+        apply_theme(app, LIGHT)
+        window.go_to(window.corpora)
+        window.corpora.refresh("ml-abstracts")
+        wait_until(lambda: window.corpora.details.topics.map.topics)
+        photograph(window, "corpora")
         window.close()
 
 
