@@ -16,7 +16,7 @@ from cnstudio.metrics import Floats
 from cnstudio.progress import Progress, Steps
 
 _CANDIDATES = 100
-_SEARCH_BREADTH = 400
+_SEARCH_BREADTH = 200
 _BUILD_SETTINGS = {"M": 16, "ef_construction": 100, "random_seed": 0}
 _ADDED_IN_A_STEP = 250
 _HNSWLIB_VERSION = "0.8.0"  # its saved state is private to a version

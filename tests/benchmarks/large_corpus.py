@@ -43,7 +43,7 @@ def simulated_vectors(seeds, rng):
 
 
 def measure(size):
-    rng = np.random.default_rng(size)
+    rng = np.random.default_rng([size, 1])
     starters = (ReferenceCorpus(corpus_path(name)) for name in ("fiction", "ml-abstracts"))
     seeds = rng.permutation(np.vstack([each.contents.vectors for each in starters]))
     vectors = simulated_vectors(seeds[QUERIES:], rng)
