@@ -92,7 +92,7 @@ def main(arguments: list[str]) -> None:
         call(*CNSTUDIO, "score", os.path.relpath(ROOT / "resources" / "sample-story.txt"))
     elif task == "test":
         os.chdir(ROOT)
-        call(*CNSTUDIO, "models", "prepare")
+        call(*CNSTUDIO, "models", "prepare", "--all")
         call(PYTHON, "-m", "pytest", *rest)
     elif task == "lint":
         os.chdir(ROOT)

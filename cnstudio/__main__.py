@@ -16,7 +16,14 @@ def main() -> int:
         return run_command(lambda: run_app(Path(arguments[0]) if arguments else None))
     from cnstudio.cli.main import run_cli
 
-    return run_cli(arguments)
+    return run_cli(arguments, _rasterise)
+
+
+def _rasterise(svg: str) -> bytes:
+    """The one thing that a command needs Qt for."""
+    from cnstudio.ui.temperature.raster import rasterise
+
+    return rasterise(svg)
 
 
 if __name__ == "__main__":

@@ -42,3 +42,10 @@ def reference_next_tokens(text):
 def reference_embeddings(texts, name="sentence-transformers/all-MiniLM-L6-v2"):
     model = SentenceTransformer(name, device="cpu")
     return model.encode(texts, normalize_embeddings=True)
+
+
+def reference_chat_tokens(message):
+    spec = default_model(Role.GENERATOR)
+    tokenizer = AutoTokenizer.from_pretrained(spec.repository, revision=spec.revision)
+    chat = [{"role": "user", "content": message}]
+    return tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_dict=False)

@@ -1,33 +1,22 @@
 """A batch's results as a table: the input's columns as typed, and then the scores."""
 
 from bisect import bisect_left
-from dataclasses import fields
 from pathlib import Path
 from statistics import fmean
 
 from cnstudio.batch.batch import Batch
 from cnstudio.files.cells import Cell
 from cnstudio.files.export import distinct_name
-from cnstudio.scoring.scores import RANKED, SENSELESS, Provenance, Scores, Status
+from cnstudio.scoring.columns import (
+    LEADING_COLUMNS,
+    PROVENANCE_COLUMNS,
+    provenance_cells,
+    rounded,
+    score_cells,
+)
+from cnstudio.scoring.scores import SENSELESS, Scores, Status
 
 RANKABLE = ("guarded_cn", "dsi", "cn", "surprise_rank", "coherence")
-SCORE_COLUMNS = (
-    "words",
-    "guarded_cn",
-    "verdict",
-    "sense",
-    "surprise_rank",
-    "dsi",
-    "cn",
-    "perplexity",
-    "surprise",
-    "retention",
-    "alignment",
-    "generativity",
-    "coherence",
-    "status",
-)
-_PROVENANCE = tuple(field.name for field in fields(Provenance))
 
 
 class Results:
@@ -37,12 +26,11 @@ class Results:
         self.ranks: list[int | None] = [None] * len(batch.scores)
         static = [f"dsi_{Path(file.name.removesuffix('.gz')).stem}" for file in batch.word_vectors]
         self.added = [
-            *SCORE_COLUMNS,
-            *(f"{name}_percentile" for name in RANKED),
+            *LEADING_COLUMNS,
             *static,
             *["dsi_static_mean"] * (len(static) > 1),
             *["rank"] * bool(rank_by),
-            *_PROVENANCE,
+            *PROVENANCE_COLUMNS,
         ]
         self.columns = list(batch.table.columns)
         for name in self.added:
@@ -69,14 +57,12 @@ class Results:
         if len(static) > 1:
             known = [each for each in static if each is not None]
             static.append(fmean(known) if len(known) == len(static) else None)
-        percentiles = (scores.percentiles.get(name) if scores else None for name in RANKED)
         return [
             *self.batch.table.rows[number],
-            *(_rounded(getattr(scores, name, None)) for name in SCORE_COLUMNS),
-            *(None if percentile is None else round(percentile, 1) for percentile in percentiles),
-            *map(_rounded, static),
+            *score_cells(scores),
+            *map(rounded, static),
             *[self.ranks[number]] * bool(self.rank_by),
-            *(getattr(scores and scores.provenance, name, None) for name in _PROVENANCE),
+            *provenance_cells(scores),
         ]
 
     def rows(self) -> list[list[Cell]]:
@@ -89,12 +75,5 @@ class Results:
             or scores.verdict in SENSELESS
         ):
             return None
-        value = _rounded(getattr(scores, self.rank_by))
+        value = rounded(getattr(scores, self.rank_by))
         return value if isinstance(value, float) else None
-
-
-def _rounded(value: Cell) -> Cell:
-    """To significant digits, so that a tiny score does not become 0."""
-    if isinstance(value, str):
-        return str(value)  # not the enum that it may be
-    return float(f"{value:.7g}") if isinstance(value, float) else value

@@ -13,6 +13,7 @@ from cnstudio.files.documents import read_document
 from cnstudio.jobs.corpus_tasks import BuildCorpus, ExportCorpus, FollowOverTime, ImportCorpus
 from cnstudio.jobs.messages import Job
 from cnstudio.jobs.worker import BlockingWorker
+from cnstudio.scoring.columns import rounded
 
 
 def build(name: str, files: Sequence[Path], **columns: str | None) -> int:
@@ -70,7 +71,7 @@ def timeline(name: str, file: Path) -> int:
     periods = _run(FollowOverTime(read_document(file), name))
     print_row(Period._fields)
     for period in periods:
-        print_row([float(f"{each:.7g}") if isinstance(each, float) else each for each in period])
+        print_row([rounded(each) for each in period])
     return 0
 
 

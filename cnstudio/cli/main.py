@@ -1,7 +1,9 @@
 """The command line, as documented in docs/command-line.md."""
 
 import argparse
+import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from cnstudio import __version__
@@ -10,16 +12,20 @@ from cnstudio.cli import corpus, models
 from cnstudio.cli.console import run_command
 from cnstudio.cli.score import score
 from cnstudio.cli.selftest import selftest
+from cnstudio.cli.sweep import sweep
 from cnstudio.corpus.file import DEFAULT_CORPUS
 from cnstudio.curating.shelf import OWN_CORPUS
 from cnstudio.files.inputs import INPUT_SUFFIXES
 from cnstudio.files.tables import USUAL_TEXT_COLUMNS
+from cnstudio.metrics.sampling import Cuts
+from cnstudio.temperature.export import Rasteriser
+from cnstudio.temperature.sweep import USUAL_TEMPERATURES, Sweep, list_temperatures
 
 _Parser = argparse.ArgumentParser
 _Add = Callable[..., _Parser]
 
 
-def run_cli(arguments: Sequence[str]) -> int:
+def run_cli(arguments: Sequence[str], rasterise: Rasteriser) -> int:
     parser = _Parser(
         prog="cnstudio",
         usage="cnstudio [FILE] | cnstudio COMMAND ...",
@@ -30,6 +36,8 @@ def run_cli(arguments: Sequence[str]) -> int:
     _define_score(add("score", score, "score documents, folders, or the rows of tables"))
     _define_corpus(_commands(add("corpus", None, "build, change and share reference corpora")))
     _define_models(_commands(add("models", None, "prepare, list, add or choose models")))
+    summary = "sample and score texts at several temperatures"
+    _define_sweep(add("sweep", partial(sweep, rasterise=rasterise), summary, "prompt"))
     add("selftest", selftest, "check this installation")
     options = vars(parser.parse_args(arguments))
     command = options.pop("command")
@@ -87,6 +95,40 @@ def _define_score(parser: _Parser) -> None:
     )
 
 
+def _define_sweep(parser: _Parser) -> None:
+    for name, default, summary in (
+        ("temperatures", list_temperatures(USUAL_TEMPERATURES), "separated by commas"),
+        ("samples", Sweep.samples, "texts at each temperature"),
+        ("max-tokens", Sweep.max_tokens, "the most in each text"),
+        ("seed", Sweep.seed, "the same seed and settings give the same texts"),
+        ("corpus", DEFAULT_CORPUS, "the reference corpus"),
+        ("top-k", Cuts.top_k, "0 is off"),
+        ("top-p", Cuts.top_p, "1 is off"),
+        ("min-p", Cuts.min_p, "0 is off"),
+    ):
+        described = f"{summary} (default: %(default)s)"
+        parser.add_argument(f"--{name}", type=type(default), default=default, help=described)
+    # Or argparse would take "-0.5,1" for an option, and not say what is wrong with it.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
+    parser.add_argument("--model", metavar="NAME", help="any GGUF model of `cnstudio models list`")
+    parser.add_argument(
+        "--continue",
+        dest="continues",
+        action="store_true",
+        help="PROMPT is a document to go on with",
+    )
+    parser.add_argument("--refine", action="store_true", help="then sample again near the peak")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        type=Path,
+        action="append",
+        default=[],
+        help="a table as for `score`, or a .png or .svg figure; repeat it for several",
+    )
+
+
 def _define_corpus(add: _Add) -> None:
     for parser in (
         add("build", corpus.build, "build a corpus; run it again to resume", "name"),
@@ -112,7 +154,8 @@ def _define_corpus(add: _Add) -> None:
 
 
 def _define_models(add: _Add) -> None:
-    add("prepare", models.prepare_models, "download and prepare the default models")
+    parser = add("prepare", models.prepare_models, "download and prepare the scoring models")
+    parser.add_argument("--all", dest="every", action="store_true", help="and the one that writes")
     add("list", models.list_models, "list the models and verify their checksums")
     summary = "add a GGUF file, a folder of prepared models, or a sentence-transformers encoder"
     parser = add("add", models.add_models, summary, "source")

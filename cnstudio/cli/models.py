@@ -4,17 +4,19 @@ from cnstudio.cli.console import ProgressLine, print_row, say
 from cnstudio.curating.shelf import check_unneeded, measured_otherwise
 from cnstudio.errors import UserError
 from cnstudio.inference import installed, prepared
+from cnstudio.inference.catalogue import catalogue, scoring_models
 from cnstudio.jobs.messages import JobCrashedError
 from cnstudio.jobs.tasks import AddModels, PrepareModels
 from cnstudio.jobs.worker import BlockingWorker
 from cnstudio.locations import models_folder
 
 
-def prepare_models() -> int:
-    if remaining := prepared.bytes_to_download():
+def prepare_models(every: bool) -> int:
+    specs = catalogue() if every else scoring_models()
+    if remaining := prepared.bytes_to_download(specs):
         say(f"Downloading {prepared.megabytes(remaining)} MB. If it is stopped, it resumes.")
     with BlockingWorker() as worker, ProgressLine() as line:
-        worker.run(PrepareModels(), line.show)
+        worker.run(PrepareModels(specs), line.show)
     say(f"The models are ready in {models_folder()}.")
     return 0
 

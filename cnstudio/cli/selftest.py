@@ -15,7 +15,7 @@ from cnstudio.files.documents import read_document, write_document
 from cnstudio.files.export import export_table
 from cnstudio.files.tables import read_table
 from cnstudio.inference import prepared
-from cnstudio.inference.catalogue import catalogue
+from cnstudio.inference.catalogue import scoring_models
 from cnstudio.jobs.tasks import ScoreText
 from cnstudio.jobs.worker import BlockingWorker
 from cnstudio.locations import SAMPLE_STORY
@@ -80,9 +80,9 @@ def _files(story: str) -> str:
 
 
 def _models() -> str:
-    for spec in catalogue():
+    for spec in scoring_models():
         prepared.require(spec, thorough=True)
-    return f"the checksums of {len(catalogue())} models match"
+    return f"the checksums of {len(scoring_models())} models match"
 
 
 def _dsi(score: _Score, story: str) -> str:

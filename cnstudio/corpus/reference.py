@@ -12,7 +12,7 @@ from cnstudio.corpus.file import open_corpus, read_facts
 from cnstudio.corpus.norms import Norms
 from cnstudio.corpus.space import Contents, ReferenceSpace, open_space
 from cnstudio.errors import UserError
-from cnstudio.inference.catalogue import Role
+from cnstudio.inference.catalogue import SCORING_ROLES, Role
 from cnstudio.inference.prepared import file_sha256
 from cnstudio.locations import index_file
 from cnstudio.progress import Steps, finish
@@ -50,7 +50,7 @@ class ReferenceCorpus:
             self.description = str(facts["description"])
             self.perplexity_base = float(facts["perplexity_base"])
             self.perplexity_ceiling = float(facts["perplexity_ceiling"])
-            self.models = {role: str(facts["models"][role]) for role in Role}
+            self.models = {role: str(facts["models"][role]) for role in SCORING_ROLES}
             self._method = str(facts["method"])
 
     @cached_property

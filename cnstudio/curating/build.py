@@ -31,7 +31,7 @@ from cnstudio.curating.gather import check_enough, gather, gather_files
 from cnstudio.curating.recipe import Recipe
 from cnstudio.errors import UserError
 from cnstudio.files.dates import in_period, read_dates
-from cnstudio.inference.catalogue import Role
+from cnstudio.inference.catalogue import SCORING_ROLES, Role
 from cnstudio.inference.installed import chosen_identities
 from cnstudio.inference.loaded import Models
 from cnstudio.locations import index_file
@@ -82,7 +82,7 @@ def build_own_corpus(texts: Sequence[str], target: Path, models: Models) -> Step
 
 def carry_out(plan: Plan, target: Path, models: Models) -> Steps[None]:
     """The same plan again goes on where it stopped."""
-    for role in Role:
+    for role in SCORING_ROLES:
         models.using(plan.models).installed(role)
     unfinished = target.with_suffix(UNFINISHED_SUFFIX)
     digest = hashlib.sha256(f"{sorted(plan.models.values())} {TEXT_VERSION}".encode())
@@ -115,7 +115,7 @@ def _plan(recipe: Recipe, target: Path) -> Steps[Plan]:
                 raise UserError(f"The corpus '{recipe.base}' holds no text, which this needs.")
             documents, facts = read_documents(database), read_facts(database)
             if not recipe.recalibrates:
-                plan.models = {role: facts["models"][role] for role in Role}
+                plan.models = {role: facts["models"][role] for role in SCORING_ROLES}
         plan.origins = list(range(len(documents)))
         if recipe.period:
             first, last = (each or "" for each in read_dates(recipe.period))
@@ -143,7 +143,7 @@ def _carry_over(plan: Plan, base: Path, database: Database) -> None:
     sample = set(sample_of(plan.documents))
     with reading_corpus(base) as source, database.atomic():
         facts = read_facts(source)
-        same = {role for role in Role if facts["models"][role] == plan.models[role]}
+        same = {role for role in SCORING_ROLES if facts["models"][role] == plan.models[role]}
         if facts["text_version"] != TEXT_VERSION or Role.ENCODER not in same:
             return
         passages = source.execute("SELECT document, digest, vector FROM passages ORDER BY id")
@@ -151,7 +151,7 @@ def _carry_over(plan: Plan, base: Path, database: Database) -> None:
             "INSERT INTO passages (document, digest, vector) VALUES (?, ?, ?)",
             ((numbers[origin], *rest) for origin, *rest in passages if origin in numbers),
         )
-        if same == set(Role):
+        if same == set(SCORING_ROLES):
             samples = source.execute("SELECT document, words, dsi, surprisals FROM samples")
             database.conn.executemany(
                 "INSERT INTO samples (document, words, dsi, surprisals) VALUES (?, ?, ?, ?)",
@@ -165,7 +165,7 @@ def _finish(target: Path, documents: Sequence[Document], models: Models) -> Step
         facts = read_facts(database)
         if facts["text_version"] != TEXT_VERSION:
             raise UserError(f"'{target.stem}' was begun under other text rules. Recalibrate it.")
-        chosen = models.using({role: facts["models"][role] for role in Role})
+        chosen = models.using({role: facts["models"][role] for role in SCORING_ROLES})
         yield from calibrate(database, documents, chosen, index_file(target))
         database.vacuum()
     unfinished.replace(target)

@@ -14,7 +14,7 @@ from cnstudio.corpus.documents import SAMPLE_SIZE, holds_text
 from cnstudio.corpus.file import STARTER_FOLDER, SUFFIX, UNFINISHED_SUFFIX, corpus_files, read_facts
 from cnstudio.corpus.reference import reading_corpus
 from cnstudio.errors import UserError
-from cnstudio.inference.catalogue import Role
+from cnstudio.inference.catalogue import SCORING_ROLES, Role
 from cnstudio.inference.installed import Installed, chosen_identities
 from cnstudio.locations import corpora_folder, index_file
 from cnstudio.scoring.combine import METHOD
@@ -103,7 +103,7 @@ def summarise(path: Path, *, is_building: bool = False) -> Summary:
                 sampled=sampled,
                 has_text=holds_text(database),
                 dates=(dates[0], dates[1]) if dates[0] else None,
-                models={role: str(facts["models"][role]) for role in Role},
+                models={role: str(facts["models"][role]) for role in SCORING_ROLES},
                 method=str(facts.get("method", "")),
                 notes=[*map(str, facts.get("notes", []))],
                 uncertainty=_uncertainty(facts, sampled),

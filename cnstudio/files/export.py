@@ -68,6 +68,13 @@ _ENCODERS = {
 }
 
 
+def check_writable(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise UserError(f"Cannot write {path}: its folder does not exist.")
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise UserError(f"Cannot write {path}: it is a folder, or is read-only.")
+
+
 def check_exportable(path: Path, rows: Sequence[Row], inputs: Sequence[Path] = ()) -> None:
     """Raise now what `export_table` would raise after the long wait for the scores."""
     suffix = path.suffix.lower()
@@ -75,10 +82,7 @@ def check_exportable(path: Path, rows: Sequence[Row], inputs: Sequence[Path] = (
         raise UserError(f"Cannot write {path}: end its name in one of {', '.join(_ENCODERS)}.")
     if path.exists() and any(file.exists() and path.samefile(file) for file in inputs):
         raise UserError(f"{path} is one of the inputs. Write the scores to another file.")
-    if not path.parent.is_dir():
-        raise UserError(f"Cannot write {path}: its folder does not exist.")
-    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise UserError(f"Cannot write {path}: it is a folder, or is read-only.")
+    check_writable(path)
     if suffix == ".xlsx" and any(
         isinstance(cell, str) and len(cell) > _EXCEL_CELL_CHARACTERS for row in rows for cell in row
     ):

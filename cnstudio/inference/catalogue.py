@@ -13,6 +13,10 @@ class Role(StrEnum):
     LANGUAGE = "language"
     ENCODER = "encoder"
     DSI = "dsi"
+    GENERATOR = "generator"
+
+
+SCORING_ROLES = (Role.LANGUAGE, Role.ENCODER, Role.DSI)
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,10 @@ def catalogue() -> tuple[ModelSpec, ...]:
     for entry in entries.values():
         entry.update(role=Role(entry["role"]), files=tuple(map(_source_file, entry["files"])))
     return tuple(ModelSpec(name, **entry) for name, entry in entries.items())
+
+
+def scoring_models() -> tuple[ModelSpec, ...]:
+    return tuple(map(default_model, SCORING_ROLES))
 
 
 def default_model(role: Role) -> ModelSpec:

@@ -31,6 +31,8 @@ def export_gguf(sources: Path, weights: Weights, title: str, target: Path) -> No
     writer.add_name(title)
     _describe_network(writer, config)
     _describe_vocabulary(writer, config, json.loads((sources / TOKENIZER_FILE).read_bytes()))
+    if (settings := sources / "tokenizer_config.json").exists():  # fetched for a chat model
+        writer.add_chat_template(json.loads(settings.read_bytes())["chat_template"])
     for name, tensor in _tensors(weights, config):
         writer.add_tensor(name, tensor)
     try:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from cnstudio.errors import UserError
 from cnstudio.inference import prepared
-from cnstudio.inference.catalogue import ModelSpec, Role, catalogue, default_model
+from cnstudio.inference.catalogue import SCORING_ROLES, ModelSpec, Role, catalogue, default_model
 from cnstudio.store.settings import read_setting, write_setting
 
 CHOOSABLE = (Role.LANGUAGE, Role.ENCODER)
 # Besides its weights: a language model's caches, and for an added encoder PyTorch.
-_WORKING_MEGABYTES = {Role.LANGUAGE: 150, Role.ENCODER: 60, Role.DSI: 60}
+_WORKING_MEGABYTES = {Role.LANGUAGE: 150, Role.ENCODER: 60, Role.DSI: 60, Role.GENERATOR: 150}
 _PYTORCH_MEGABYTES = 500
 
 
@@ -86,8 +86,22 @@ def named_model(name: str) -> Installed:
     raise UserError(f"There is no model named '{name}'. There are: {names}.")
 
 
+def generators() -> list[Installed]:
+    """Any GGUF file can write. The default comes first."""
+    models = installed_models()
+    return [
+        each for role in (Role.GENERATOR, Role.LANGUAGE) for each in models if each.role is role
+    ]
+
+
+def named_generator(name: str) -> Installed:
+    if (model := named_model(name)) not in generators():
+        raise UserError(f"{model.title} is an encoder, and cannot write.")
+    return model
+
+
 def default_identities() -> dict[Role, str]:
-    return {role: default_model(role).identity for role in Role}
+    return {role: default_model(role).identity for role in SCORING_ROLES}
 
 
 def chosen_identities() -> dict[Role, str]:
@@ -100,7 +114,7 @@ def chosen_identities() -> dict[Role, str]:
 
 def choose_model(model: Installed) -> None:
     if model.role not in CHOOSABLE:
-        raise UserError("DSI is defined on BERT-large, so its model cannot be chosen.")
+        raise UserError(f"{model.title} is no base language model, or encoder for CN.")
     write_setting(f"{model.role} model", model.identity)
 
 

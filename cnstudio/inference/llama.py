@@ -8,6 +8,7 @@ from pathlib import Path
 
 import llama_cpp
 import numpy as np
+from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from numpy.typing import NDArray
 
 from cnstudio.errors import UserError
@@ -49,68 +50,107 @@ class Model:
         self.vocabulary_size: int = llama_cpp.llama_vocab_n_tokens(vocabulary)
         start = llama_cpp.llama_vocab_bos(vocabulary)
         self.start_token: int = start if start >= 0 else llama_cpp.llama_vocab_eos(vocabulary)
+        self.wants_start: bool = llama_cpp.llama_vocab_get_add_bos(vocabulary)
+        self.trained_context: int = llama_cpp.llama_model_n_ctx_train(handle)
 
     def metadata(self, key: str) -> str:
         buffer = ctypes.create_string_buffer(256)
         llama_cpp.llama_model_meta_val_str(self.handle, key.encode(), buffer, len(buffer))
         return buffer.value.decode(errors="replace")
 
-    def tokenise(self, text: str) -> list[int]:
-        """A typed "<|endoftext|>" stays text."""
+    def chat_prompt(self, message: str) -> str | None:
+        """The message in the model's own template, up to its answer; None for a base model."""
+        template = llama_cpp.llama_model_chat_template(self.handle, None)
+        if not template:
+            return None
+        ends = (self.start_token, llama_cpp.llama_vocab_eos(self._vocabulary))
+        start, end = (
+            self.token_bytes(token, special=True).decode(errors="replace") for token in ends
+        )
+        try:
+            formatter = Jinja2ChatFormatter(template.decode(), eos_token=end, bos_token=start)
+            return formatter(messages=[{"role": "user", "content": message}]).prompt
+        except Exception:  # a template is a program, run in a sandbox, and may fail in any way
+            raise UserError("This model's chat template does not work.") from None
+
+    def ends_text(self, token: int) -> bool:
+        return bool(llama_cpp.llama_vocab_is_eog(self._vocabulary, token))
+
+    def tokenise(self, text: str, *, special: bool = False) -> list[int]:
+        """Unless `special`, a typed "<|endoftext|>" stays text."""
         data = text.encode()
         room = len(data) + 8
         tokens = (llama_cpp.llama_token * room)()
         count = llama_cpp.llama_tokenize(
-            self._vocabulary, data, len(data), tokens, room, False, False
+            self._vocabulary, data, len(data), tokens, room, False, special
         )
         if count < 0:
             raise RuntimeError("llama.cpp gave more tokens than the text has bytes")
         return list(tokens[:count])
 
-    def token_bytes(self, token: int) -> bytes:
+    def token_bytes(self, token: int, *, special: bool = False) -> bytes:
         buffer = ctypes.create_string_buffer(256)
         size = llama_cpp.llama_token_to_piece(
-            self._vocabulary, token, buffer, len(buffer), 0, False
+            self._vocabulary, token, buffer, len(buffer), 0, special
         )
         return buffer.raw[:size]
 
 
 class Context:
-    """One sequence's key-value cache."""
+    """A key-value cache, for one sequence or for several that share their opening."""
 
-    def __init__(self, model: Model, capacity: int) -> None:
+    def __init__(self, model: Model, capacity: int, sequences: int = 1) -> None:
         settings = llama_cpp.llama_context_default_params()
         settings.n_ctx = capacity
+        settings.n_seq_max = sequences
+        settings.kv_unified = sequences > 1  # or sharing an opening would copy it
         settings.n_batch = settings.n_ubatch = BATCH_TOKENS
         settings.n_threads = settings.n_threads_batch = model_threads()
         # Flash attention picks its kernel by batch size, so that a typed text and the same text
-        # scored cold would differ.
-        settings.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        # scored cold would differ. Sampling has fixed batches, and is a third faster with it.
+        if sequences == 1:
+            settings.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
         handle = llama_cpp.llama_init_from_model(model.handle, settings)
         if not handle:
             raise UserError("The language model could not start. Close other programs and retry.")
         self._model = model
         self._handle = handle
+        self._sequences = sequences
         self._batch = llama_cpp.llama_batch_init(BATCH_TOKENS, 0, 1)
         weakref.finalize(self, llama_cpp.llama_batch_free, self._batch).atexit = False
         weakref.finalize(self, llama_cpp.llama_free, handle).atexit = False
 
     def decode(self, tokens: Sequence[int], position: int) -> NDArray[np.float32]:
         """Replace all from `position` on with `tokens`. The logits last until the next call."""
-        if len(tokens) > BATCH_TOKENS:
-            raise ValueError("too many tokens for one batch")
         memory = llama_cpp.llama_get_memory(self._handle)
         if not memory or not llama_cpp.llama_memory_seq_rm(memory, 0, position, -1):
             raise UserError("This model cannot go back in a text, which scoring needs.")
+        return self.feed([(0, token, position + row) for row, token in enumerate(tokens)], True)
+
+    def branch(self, count: int) -> None:
+        """Start sequences 1 to `count` afresh, each as a copy of sequence 0."""
+        memory = llama_cpp.llama_get_memory(self._handle)
+        assert memory
+        for sequence in range(1, self._sequences):
+            llama_cpp.llama_memory_seq_rm(memory, sequence, -1, -1)
+        for sequence in range(1, count + 1):
+            llama_cpp.llama_memory_seq_cp(memory, 0, sequence, -1, -1)
+
+    def feed(self, rows: Sequence[tuple[int, int, int]], wants_logits: bool) -> NDArray[np.float32]:
+        """Each row is a sequence, a token and its position."""
+        if len(rows) > BATCH_TOKENS:
+            raise ValueError("too many tokens for one batch")
         batch = self._batch
-        batch.n_tokens = len(tokens)
-        for row, token in enumerate(tokens):
+        batch.n_tokens = len(rows)
+        for row, (sequence, token, position) in enumerate(rows):
             batch.token[row] = token
-            batch.pos[row] = position + row
+            batch.pos[row] = position
             batch.n_seq_id[row] = 1
-            batch.seq_id[row][0] = 0
-            batch.logits[row] = True
+            batch.seq_id[row][0] = sequence
+            batch.logits[row] = wants_logits
         if status := llama_cpp.llama_decode(self._handle, batch):
             raise RuntimeError(f"llama_decode failed with status {status}")
+        if not wants_logits:
+            return np.empty(0, np.float32)
         logits = llama_cpp.llama_get_logits(self._handle)
-        return np.ctypeslib.as_array(logits, (len(tokens), self._model.vocabulary_size))
+        return np.ctypeslib.as_array(logits, (len(rows), self._model.vocabulary_size))

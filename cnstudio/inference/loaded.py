@@ -10,7 +10,7 @@ from cnstudio.inference import llama, prepared
 from cnstudio.inference.any_encoder import AnyEncoder
 from cnstudio.inference.catalogue import Role
 from cnstudio.inference.encoders import Encoder, PassageEncoder, WordEncoder
-from cnstudio.inference.installed import Installed, default_identities, find_model
+from cnstudio.inference.installed import Installed, default_identities, find_model, named_generator
 from cnstudio.inference.language_model import Reader
 
 T = TypeVar("T")
@@ -67,6 +67,18 @@ class Models:
     @property
     def word_encoder(self) -> WordEncoder:
         return self._keep(Role.DSI, "model", lambda: WordEncoder(self.folder(Role.DSI)))
+
+    def generator(self, identity: str) -> llama.Model:
+        """The last one that was asked for stays loaded."""
+        model = named_generator(identity)
+        if model.identity == self.identities[Role.LANGUAGE]:
+            return self.language
+        last = self._kept.get((Role.GENERATOR, "model"))
+        if last is None or last[0] != model.identity:
+            last = model.identity, llama.Model(model.require() / prepared.GGUF_FILE)
+            self._kept[Role.GENERATOR, "model"] = last
+        loaded: llama.Model = last[1]
+        return loaded
 
     def reader(self, lane: str) -> Reader:
         """Each lane has its own key-value cache, so background work never evicts the draft's."""

@@ -71,13 +71,18 @@ def _is_ready(spec: ModelSpec) -> bool:
 def _check_room(specs: Sequence[ModelSpec]) -> None:
     # Sources are deleted model by model, so only the largest counts on top of what is kept.
     needed = sum(spec.prepared_megabytes for spec in specs)
-    needed += prepared.megabytes(max(map(prepared.remaining_bytes, specs)))
+    needed += prepared.megabytes(max(map(_working_bytes, specs)))
     free = prepared.megabytes(shutil.disk_usage(models_folder()).free)
     if free < needed:
         raise UserError(
             f"Preparing the models needs {needed:,} MB in {models_folder()}, and "
             f"{free:,} MB is free. Make room, or set CNSTUDIO_MODELS to another folder."
         )
+
+
+def _working_bytes(spec: ModelSpec) -> int:
+    unquantised = 2 * spec.download_bytes if spec.recipe == "gguf-q8_0" else 0  # from 16 bits to 32
+    return prepared.remaining_bytes(spec) + unquantised
 
 
 def _weights(spec: ModelSpec, sources: Path) -> Weights:

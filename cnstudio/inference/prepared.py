@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from cnstudio.errors import UserError
-from cnstudio.inference.catalogue import ModelSpec, catalogue
+from cnstudio.inference.catalogue import ModelSpec, Role
 from cnstudio.locations import models_folder
 
 GGUF_FILE = "model.gguf"
@@ -135,8 +136,8 @@ def model_state(spec: ModelSpec, *, thorough: bool = False) -> State:
     return folder_state(model_folder(spec), spec.identity, thorough=thorough)
 
 
-def bytes_to_download() -> int:
-    wanted = (spec for spec in catalogue() if model_state(spec) is not State.READY)
+def bytes_to_download(specs: Sequence[ModelSpec]) -> int:
+    wanted = (spec for spec in specs if model_state(spec) is not State.READY)
     return sum(map(remaining_bytes, wanted))
 
 
@@ -145,8 +146,11 @@ def require(spec: ModelSpec, *, thorough: bool = False) -> Path:
     state = model_state(spec, thorough=thorough)
     if state is not State.READY:
         problem = "is damaged" if state is State.DAMAGED else "has not been prepared"
+        option, screen = (
+            (" --all", "Temperature") if spec.role is Role.GENERATOR else ("", "Models")
+        )
         raise ModelUnavailableError(
             f"The model {spec.title} {problem} in {models_folder()}. "
-            "Run `cnstudio models prepare`, or choose Models in the app."
+            f"Run `cnstudio models prepare{option}`, or choose {screen} in the app."
         )
     return model_folder(spec)

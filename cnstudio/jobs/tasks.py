@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from cnstudio.files.inputs import read_inputs
 from cnstudio.files.tables import Table
-from cnstudio.inference.catalogue import catalogue
+from cnstudio.inference.catalogue import ModelSpec
 from cnstudio.progress import Progress
 from cnstudio.scoring.scores import Provenance, Scores
 
@@ -62,10 +62,12 @@ class ReadInputs:
 
 @dataclass(frozen=True)
 class PrepareModels:
+    specs: Sequence[ModelSpec]
+
     def run(self, workshop: "Workshop", lane: str) -> Generator[Progress, None, None]:
         from cnstudio.inference.prepare import prepare
 
-        yield from prepare(catalogue())
+        yield from prepare(self.specs)
 
 
 @dataclass(frozen=True)

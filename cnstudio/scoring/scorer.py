@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 from cnstudio.corpus.reference import ReferenceCorpus
-from cnstudio.inference.catalogue import Role
+from cnstudio.inference.catalogue import SCORING_ROLES, Role
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import Progress
 from cnstudio.scoring.cache import Cache
@@ -35,7 +35,7 @@ class Scorer:
         self, models: Models, corpus: ReferenceCorpus | None, cache: Cache, lane: str = "default"
     ) -> None:
         """Without a corpus it gives DSI alone, and needs no other model."""
-        roles = list(Role) if corpus else [Role.DSI]
+        roles = list(SCORING_ROLES) if corpus else [Role.DSI]
         for role in roles:
             models.folder(role)
         if corpus:

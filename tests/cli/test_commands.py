@@ -11,6 +11,7 @@ import pytest
 
 from cnstudio.inference import prepared
 from cnstudio.inference.catalogue import Role, default_model
+from cnstudio.temperature.store import list_experiments
 from tests.support import ROOT, SHORT_STORY, cnstudio, little_stories, write_csv
 
 CONTRACT = (
@@ -115,6 +116,10 @@ def test_dsi_alone_needs_one_model_and_several_files_join(story, table, tmp_path
         ("corpus remove fiction", "starter corpus"),
         ("corpus import README.md", "not a database"),
         ("models use gpt-9", "no model named"),
+        ("sweep Hello --temperatures -0.5,1", "cannot be negative"),
+        ("sweep Hello --samples 0", "Samples must be"),
+        ("sweep Hello --model gpt-9", "no model named"),
+        ("sweep Hello", "cnstudio models prepare"),
         ("selftest", "cnstudio models prepare"),
         ("models add README.md", "not a GGUF model"),
     ],
@@ -150,7 +155,7 @@ def test_a_gguf_file_is_added_and_listed(tmp_path):
     assert "damaged" in cnstudio("models", "add", truncated, **folder).stderr
     assert cnstudio("models", "add", gguf, **folder).returncode == 0
     listed = cnstudio("models", "list", **folder).rows
-    assert [row["state"] for row in listed] == ["missing", "ready", "missing", "ready"]
+    assert [row["state"] for row in listed] == ["missing", "ready", "missing", "missing", "ready"]
     assert listed[-1]["name"].startswith("model-")
 
 
@@ -188,3 +193,26 @@ def test_a_corpus_is_exported_imported_used_and_removed(own_home, tmp_path, stor
     result = cnstudio("score", story, "--corpus", "shared", "--rank-by", "dsi")
     assert (result.rows[0]["rank"], result.rows[0]["corpus"][:7]) == ("1", "shared@")
     assert "uncertain by about 13 points" in result.stderr
+
+
+def test_a_sweep_gives_a_row_for_each_sample_and_a_second_run_the_stored_ones(own_home, tmp_path):
+    arguments = [
+        "sweep",
+        "Tell a story.",
+        "--temperatures",
+        "0.2,1",
+        "--samples",
+        2,
+        "--max-tokens",
+        20,
+    ]
+    result = cnstudio(*arguments, "-o", tmp_path / "figure.png", QT_QPA_PLATFORM="", DISPLAY="")
+    assert list(result.rows[0])[:17] == ["temperature", "seed", "text", *CONTRACT.split()]
+    assert [row["temperature"] for row in result.rows] == ["0.2", "0.2", "1.0", "1.0"]
+    assert {(row["top_k"], row["top_p"], row["min_p"]) for row in result.rows} == {
+        ("0", "1.0", "0.0")
+    }
+    assert "too few samples" in result.stderr
+    assert (tmp_path / "figure.png").read_bytes().startswith(b"\x89PNG")
+    assert cnstudio(*arguments).rows == result.rows
+    assert len(list_experiments()) == 1

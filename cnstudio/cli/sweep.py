@@ -1,0 +1,101 @@
+"""`cnstudio sweep`: a row of scores for each text sampled at each temperature."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from cnstudio.cli.console import ProgressLine, print_row, say
+from cnstudio.files.documents import read_document
+from cnstudio.files.export import check_exportable, check_writable
+from cnstudio.inference import installed, prepared
+from cnstudio.inference.catalogue import Role, default_model
+from cnstudio.jobs.sweep_tasks import RunSweep
+from cnstudio.jobs.tasks import GetReady, PrepareModels
+from cnstudio.jobs.worker import BlockingWorker
+from cnstudio.metrics.sampling import Cuts
+from cnstudio.progress import Progress
+from cnstudio.scoring.scores import Provenance
+from cnstudio.temperature import findings
+from cnstudio.temperature.curve import Curve
+from cnstudio.temperature.export import FIGURE_SUFFIXES, Rasteriser, export_experiments
+from cnstudio.temperature.store import Experiment, list_experiments, with_samples
+from cnstudio.temperature.sweep import Sample, Sweep, draft_ending, parse_temperatures
+
+
+def sweep(
+    prompt: str,
+    continues: bool,
+    model: str | None,
+    temperatures: str,
+    top_k: int,
+    top_p: float,
+    min_p: float,
+    refine: bool,
+    output: list[Path],
+    rasterise: Rasteriser,
+    corpus: str,
+    **numbers: int,
+) -> int:
+    writer = installed.named_generator(model or default_model(Role.GENERATOR).name)
+    settings = Sweep(
+        draft_ending(read_document(Path(prompt)))
+        if continues
+        else prompt.encode(errors="replace").decode(),
+        writer.identity,
+        continues,
+        corpus,
+        parse_temperatures(temperatures),
+        numbers["samples"],
+        numbers["max_tokens"],
+        numbers["seed"],
+        Cuts(top_k, top_p, min_p),
+    )
+    for path in output:
+        check_writable(path) if path.suffix.lower() in FIGURE_SUFFIXES else check_exportable(
+            path, []
+        )
+
+    with BlockingWorker() as worker, ProgressLine() as line:
+        provenance = worker.run(GetReady(corpus))
+        if writer.spec and writer.state() is not prepared.State.READY:
+            size = prepared.megabytes(prepared.remaining_bytes(writer.spec))
+            say(f"Downloading {writer.title} ({size} MB). If it is stopped, it resumes.")
+            worker.run(PrepareModels((writer.spec,)), line.update)
+        experiment = _earlier_run(settings, provenance, refine) or Experiment(
+            settings, writer.title
+        )
+
+        def keep(sample: Sample) -> None:
+            experiment.add(sample)
+            line.show(Progress("Sampling", len(experiment.samples), experiment.sweep.size()))
+
+        worker.run(RunSweep(experiment.sweep, frozenset(experiment.samples)), keep)
+        if refine and not experiment.sweep.refinements:
+            if not (near := Curve(experiment.samples.values()).near_the_peak()):
+                say("There is no peak to refine.")
+            else:
+                experiment.refine(near)
+                worker.run(RunSweep(experiment.sweep, frozenset(experiment.samples)), keep)
+
+    for path in output:
+        export_experiments(path, [experiment], rasterise)
+    if all(path.suffix.lower() in FIGURE_SUFFIXES for path in output):
+        for row in (findings.COLUMNS, *findings.sample_rows(experiment)):
+            print_row(row)
+    curve = Curve(experiment.samples.values())
+    for describe in (findings.best_temperature, findings.papers_claim, findings.unscored_note):
+        if sentence := describe(curve):
+            say(sentence)
+    return 0
+
+
+def _earlier_run(settings: Sweep, provenance: Provenance, refine: bool) -> Experiment | None:
+    """One with these very settings and models, which gives the same texts, to go on from."""
+    for listed in list_experiments():
+        stages = len(listed.sweep.refinements)
+        if replace(listed.sweep, refinements=()) == settings and stages <= refine:
+            experiment = with_samples(listed)
+            if all(
+                each.scores.provenance in (None, provenance) for each in experiment.samples.values()
+            ):
+                return experiment
+    return None

@@ -1,0 +1,1 @@
+"""Temperature experiments: sampling texts, keeping them, and finding the peak."""

@@ -1,0 +1,40 @@
+"""Carrying out a sweep: one model writes, and the corpus's own models score."""
+
+from collections.abc import Generator, Set
+
+from cnstudio.inference import llama
+from cnstudio.inference.generation import Writer, prompt_tokens
+from cnstudio.progress import quietly
+from cnstudio.scoring.scorer import Scorer
+from cnstudio.scoring.scores import MIN_WORDS
+from cnstudio.temperature.sweep import Sample, Slot, Sweep
+from cnstudio.text.sentences import sentence_starts
+from cnstudio.text.words import count_words
+
+
+def run_sweep(
+    sweep: Sweep, model: llama.Model, scorer: Scorer, done: Set[Slot], *, tidies: bool
+) -> Generator[Sample | None, None, None]:
+    """Yields each sample that is not done. `tidies` ends each where a writer could go on."""
+    groups = sweep.groups()
+    prompt = prompt_tokens(model, sweep.prompt, continues=sweep.continues)
+    writer = Writer(model, prompt, sweep.max_tokens, max(map(len, groups)))
+    for group in groups:
+        if done >= set(group):
+            continue
+        # Half a group is written again whole, so that its other half comes out the same.
+        seeds = [sweep.seed_of(slot) for slot in group]
+        members = [(slot.temperature, seed) for slot, seed in zip(group, seeds, strict=True)]
+        texts = yield from quietly(writer.write(members, sweep.cuts))
+        for slot, seed, (text, tokens, ended) in zip(group, seeds, texts, strict=True):
+            if slot not in done:
+                text = _tidied(text) if tidies and not ended else text
+                yield Sample(
+                    slot, seed, text, tokens, ended, (yield from quietly(scorer.steps(text)))
+                )
+
+
+def _tidied(text: str) -> str:
+    """Up to its last whole sentence, or if that leaves too little its last whole word."""
+    sentences = text[: max(sentence_starts(f"{text} "), default=0)].rstrip()
+    return sentences if count_words(sentences) >= MIN_WORDS else text.rpartition(" ")[0] or text
