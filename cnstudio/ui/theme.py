@@ -83,7 +83,7 @@ QPushButton:hover {{ background: {tint}; }}
 QLineEdit {{ border: 1px solid {line}; border-radius: 7px; padding: 5px; background: {page}; }}
 QLineEdit:focus {{ border-color: {accent}; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; top: -1px; }}
-QTabBar::tab {{ padding: 5px 12px; color: {muted}; border-bottom: 2px solid transparent; }}
+QTabBar::tab {{ padding: 5px 10px; color: {muted}; border-bottom: 2px solid transparent; }}
 QTabBar::tab:selected {{ color: {accent}; border-color: {accent}; }}
 QTabBar::tab:selected:focus {{ background: {tint}; }}
 QTreeView, QListWidget, QHeaderView {{ background: transparent; border: none; }}
@@ -96,6 +96,7 @@ QTableView::item {{ padding: 0 6px; }}
 QPlainTextEdit {{ border: 1px solid {line}; border-radius: 7px; background: {page}; }}
 #card QPlainTextEdit {{ border: none; background: transparent; }}
 QTreeView::item {{ padding: 3px 4px; }}
+QListWidget::item:selected {{ background: {tint}; color: {text}; }}
 QTreeView::item:hover, QTreeView::item:selected {{ background: {tint}; color: {text}; }}
 QHeaderView::section {{
     background: transparent; border: none; padding: 4px 6px; color: {muted}; font-size: {small}pt;

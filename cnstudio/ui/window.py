@@ -14,6 +14,7 @@ from cnstudio.corpus.file import SUFFIX
 from cnstudio.drafts.library import Library
 from cnstudio.errors import UserError
 from cnstudio.files.tables import TABLE_SUFFIXES
+from cnstudio.inference.catalogue import scoring_models
 from cnstudio.store.settings import read_setting, write_setting
 from cnstudio.ui import wording
 from cnstudio.ui.corpora.keeper import Keeper
@@ -23,13 +24,16 @@ from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.models.screen import ModelsScreen
 from cnstudio.ui.rail import Rail
 from cnstudio.ui.score_files.screen import ScoreFilesScreen
+from cnstudio.ui.temperature.ideas import IdeasTab
+from cnstudio.ui.temperature.lab import Lab
+from cnstudio.ui.temperature.screen import TemperatureScreen
 from cnstudio.ui.theme import icon
 from cnstudio.ui.widgets import tell
 from cnstudio.ui.write.menus import fill_menus
 from cnstudio.ui.write.screen import WriteScreen
 
 _WRITING_CORPUS = "writing corpus"
-_Screen = WriteScreen | ScoreFilesScreen | CorporaScreen | ModelsScreen
+_Screen = WriteScreen | TemperatureScreen | ScoreFilesScreen | CorporaScreen | ModelsScreen
 _ABOUT = f"""CN Studio {__version__}, under the MIT licence.
 
 {wording.CAUTION}
@@ -49,8 +53,12 @@ class Window(QMainWindow):
         self.setWindowTitle("CN Studio")
         self.setWindowIcon(icon("app"))
         self.jobs = Jobs(self)
-        self.preparation = Preparation(self)
+        self.preparation = Preparation(self, scoring_models())
         self.write = WriteScreen(library, self.jobs, self.preparation)
+        self.lab = Lab(self, self.jobs, self.write.live)
+        self.temperature = TemperatureScreen(self.jobs, self.lab)
+        self.ideas = IdeasTab(self.write.editor, self.write.live, self.lab)
+        self.write.side.panel.tabs.addTab(self.ideas, "Ideas")
         self.keeper = Keeper(self, self.jobs)
         self.score_files = ScoreFilesScreen(self.jobs)
         self.corpora = CorporaScreen(self.jobs, self.keeper, self.write.editor.text)
@@ -59,6 +67,7 @@ class Window(QMainWindow):
 
         screens: dict[str, _Screen] = {
             "Write": self.write,
+            "Temperature": self.temperature,
             "Score files": self.score_files,
             "Corpora": self.corpora,
             "Models": self.models,
@@ -102,6 +111,7 @@ class Window(QMainWindow):
         self.write.desk.shut()
         self.score_files.runner.stop()
         self.models.adding.jobs.worker.close()
+        self.lab.close()
         self.preparation.close()
         self.jobs.worker.close()
 
@@ -119,6 +129,8 @@ class Window(QMainWindow):
     def open_files(self, paths: Sequence[Path]) -> None:
         """On the screen in view, unless they are of a kind that belongs to another."""
         screen, suffix = self._screens[self.screens.currentIndex()], paths[0].suffix.lower()
+        if isinstance(screen, TemperatureScreen):  # which takes no files
+            screen = self.write
         if suffix == SUFFIX:
             screen = self.corpora
         elif suffix == ".gguf":

@@ -128,6 +128,16 @@ def summary(scores: Scores | None) -> list[str]:
     return [words, *(ordinal(scores.percentiles[name]) for name in ("guarded_cn", "dsi"))]
 
 
+def one_line(scores: Scores) -> str:
+    if scores.verdict is None:
+        return "Too short to score"
+    verdict = VERDICTS[scores.verdict][0]
+    if scores.verdict in SENSELESS:
+        return verdict
+    _, guarded, dsi = summary(scores)
+    return f"{verdict} · guarded CN {guarded} · DSI {dsi}"
+
+
 def moment(time: datetime) -> str:
     local, today = time.astimezone(), datetime.now().astimezone()
     if local.date() == today.date():

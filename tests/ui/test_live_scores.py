@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from cnstudio.inference import prepared
-from cnstudio.inference.catalogue import Role, catalogue
+from cnstudio.inference.catalogue import Role, scoring_models
 from cnstudio.locations import SAMPLE_STORY
 from cnstudio.metrics import cn
 from cnstudio.scoring.scores import Status
@@ -130,7 +130,7 @@ def test_after_an_edit_in_the_middle_dsi_and_coherence_come_first(start, qtbot):
 
 
 def test_the_first_start_offers_the_models_and_takes_text(start, qtbot, tmp_path, monkeypatch):
-    ready = {spec: prepared.model_folder(spec) for spec in catalogue()}
+    ready = {spec: prepared.model_folder(spec) for spec in scoring_models()}
     folder = tmp_path / "models"
     monkeypatch.setenv("CNSTUDIO_MODELS", str(folder))
     with serving(b"") as hub:
@@ -161,9 +161,10 @@ def test_the_first_start_offers_the_models_and_takes_text(start, qtbot, tmp_path
         setup.button.click()
         assert settled(qtbot, window).status is Status.OK
     assert not setup.isVisible()
-    qtbot.keyClick(window, "4", Qt.KeyboardModifier.ControlModifier)
+    qtbot.keyClick(window, "5", Qt.KeyboardModifier.ControlModifier)
     assert window.models.isVisible()
-    assert {shown.text() for shown in window.models.states.values()} == {"✓ Ready"}
+    states = [shown.text() for shown in window.models.states.values()]
+    assert states == [*["✓ Ready"] * 3, "Not downloaded"]
 
 
 def test_it_fits_a_small_laptop_in_both_themes_and_everything_is_named(start, qtbot, app):

@@ -1,8 +1,11 @@
 """Fetching and preparing the default models, for whichever screens show it."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QObject, Signal
 
 from cnstudio.errors import UserError
+from cnstudio.inference.catalogue import ModelSpec
 from cnstudio.jobs.messages import Priority
 from cnstudio.jobs.tasks import PrepareModels
 from cnstudio.progress import Progress, TimeLeft
@@ -13,8 +16,9 @@ class Preparation(QObject):
     changed = Signal()
     finished = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, specs: Sequence[ModelSpec]) -> None:
         super().__init__(parent)
+        self.specs = specs
         self.progress: Progress | None = None
         self.time_left = ""
         self.problem = ""
@@ -33,7 +37,7 @@ class Preparation(QObject):
     def start(self) -> None:
         self.problem, self.time_left, self.progress = "", "", None
         self._clock = TimeLeft()
-        self._lane.submit(PrepareModels())
+        self._lane.submit(PrepareModels(self.specs))
         self.changed.emit()
 
     def stop(self) -> None:

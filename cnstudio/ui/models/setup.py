@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.inference import prepared
-from cnstudio.inference.catalogue import catalogue
 from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.widgets import label
 
@@ -71,7 +70,7 @@ class Setup(QWidget):
         self.detail.setText(f"{progress.activity}\n{pace}")
 
     def _show_offer(self) -> None:
-        states = {spec: prepared.model_state(spec) for spec in catalogue()}
+        states = {spec: prepared.model_state(spec) for spec in self._preparation.specs}
         wanted = [spec for spec, state in states.items() if state is not prepared.State.READY]
         if not wanted:
             self._say(
@@ -98,3 +97,17 @@ class Setup(QWidget):
             self._preparation.stop()
         else:
             self._preparation.start()
+
+
+class GeneratorSetup(Setup):
+    """The same for the model that writes. Once that is ready, it is hidden."""
+
+    def _show_offer(self) -> None:
+        (spec,) = self._preparation.specs
+        self.setVisible(prepared.model_state(spec) is not prepared.State.READY)
+        self._say(
+            "A model to write with",
+            f"{spec.title} is fetched once from huggingface.co, and takes "
+            f"{spec.prepared_megabytes} MB of disk.",
+            f"Download ({prepared.megabytes(prepared.remaining_bytes(spec))} MB)",
+        )

@@ -18,7 +18,7 @@ from cnstudio.ui.theme import LIGHT
 from cnstudio.ui.write import explanations
 from cnstudio.ui.write.manuscript.chapters import chapter_rows
 from cnstudio.ui.write.manuscript.curve import outline_plot
-from cnstudio.ui.write.text.shading import word_shade
+from cnstudio.ui.write.text.shading import shaded_markup
 
 _CURVE_SIZE = QSize(620, 170)
 _PLANE_SIZE = QSize(440, 270)
@@ -126,21 +126,10 @@ def _plane(scores: Scores, corpus: ReferenceCorpus) -> str:
 
 
 def _shaded_text(text: str, marks: Marks) -> list[str]:
-    pieces, written = [], 0
-    for word in marks.words:
-        if (shade := word_shade(word, LIGHT)) and word.start >= written:
-            colour = f"rgba({shade.red()}, {shade.green()}, {shade.blue()}, {shade.alphaF():.2f})"
-            pieces += [
-                escape(text[written : word.start]),
-                f'<span style="background-color: {colour}">',
-                escape(text[word.start : word.end]),
-                "</span>",
-            ]
-            written = word.end
     return [
         _element("h2", "The text"),
         _note("Shaded words are those that the model did not expect, deeper for rarer."),
-        _prose("".join(pieces) + escape(text[written:])),
+        _prose(shaded_markup(text, marks.words, LIGHT)),
     ]
 
 

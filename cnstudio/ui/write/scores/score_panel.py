@@ -30,6 +30,13 @@ _DETAILS = (
 )
 
 
+class _Tabs(QTabWidget):
+    """They take what height is left, and never ask for so much that the panel must scroll."""
+
+    def hasHeightForWidth(self) -> bool:
+        return False
+
+
 class ScorePanel(QWidget):
     def __init__(self, corpus: ReferenceCorpus) -> None:
         super().__init__()
@@ -37,7 +44,7 @@ class ScorePanel(QWidget):
         self.scope = Scope.DRAFT
         self.comparison = label(kind="small")
         self.freshness = label(kind="small")
-        self.tabs = QTabWidget()
+        self.tabs = _Tabs()
         self._corpus = corpus
         self.headlines = {name: Readout(name, headline=True) for name in ("guarded_cn", "dsi")}
         self.details = {name: Readout(name) for name in _DETAILS}
@@ -166,7 +173,6 @@ class ScorePanel(QWidget):
         page.addLayout(legend)
         page.addLayout(details)
         self.tabs.addTab(components, "Scores")
-        # They take what height is left, and never ask for so much that the panel must scroll.
         self.tabs.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.tabs.setMinimumHeight(_TABS_IN_LINES * self.fontMetrics().height())
         self.tabs.tabBar().setAccessibleName("More about the scores")

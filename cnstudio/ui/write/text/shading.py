@@ -1,5 +1,8 @@
 """How deeply a word or a sentence is shaded, on screen and in a report."""
 
+from collections.abc import Iterable
+from html import escape
+
 from PySide6.QtGui import QColor
 
 from cnstudio.explaining.findings import SentenceMark, WordMark
@@ -19,3 +22,19 @@ def word_shade(word: WordMark, theme: Theme) -> QColor | None:
 
 def sentence_shade(sentence: SentenceMark, theme: Theme) -> QColor:
     return translucent(theme.accent, _DEEPEST_SENTENCE * max(sentence.strength, 0.1))
+
+
+def shaded_markup(text: str, words: Iterable[WordMark], theme: Theme) -> str:
+    """HTML in which the text stays text."""
+    pieces, written = [], 0
+    for word in words:
+        if (shade := word_shade(word, theme)) and word.start >= written:
+            colour = f"rgba({shade.red()}, {shade.green()}, {shade.blue()}, {shade.alphaF():.2f})"
+            pieces += [
+                escape(text[written : word.start]),
+                f'<span style="background-color: {colour}">',
+                escape(text[word.start : word.end]),
+                "</span>",
+            ]
+            written = word.end
+    return "".join(pieces) + escape(text[written:])

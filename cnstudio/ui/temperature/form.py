@@ -1,0 +1,113 @@
+"""A sweep's settings."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+    QWidget,
+)
+
+from cnstudio.corpus.file import corpus_files
+from cnstudio.inference.catalogue import Role, default_model
+from cnstudio.inference.installed import generators
+from cnstudio.metrics.sampling import Cuts
+from cnstudio.temperature.sweep import (
+    MOST_SAMPLES,
+    MOST_TOKENS,
+    Sweep,
+    list_temperatures,
+    parse_temperatures,
+)
+from cnstudio.ui.widgets import column, label
+
+_FIRST_PROMPT = "Write a very short story about a lighthouse."
+_LARGEST_NUMBER = 2**31 - 1
+
+
+class SweepForm(QWidget):
+    def __init__(self, draft: Callable[[], str]) -> None:
+        super().__init__()
+        self._draft = draft
+        self.prompt = QPlainTextEdit()
+        self.prompt.setAccessibleName("Prompt")
+        self.prompt.setTabChangesFocus(True)
+        self.prompt.setFixedHeight(5 * self.fontMetrics().height())
+        self.continues = QCheckBox("Continue my draft instead")
+        self.continues.toggled.connect(self.prompt.setDisabled)
+        self.model, self.corpus = QComboBox(), QComboBox()
+        self.temperatures = QLineEdit()
+        self.samples = QSpinBox(minimum=1, maximum=MOST_SAMPLES)
+        self.max_tokens = QSpinBox(minimum=1, maximum=MOST_TOKENS)
+        self.seed = QSpinBox(minimum=-_LARGEST_NUMBER, maximum=_LARGEST_NUMBER)
+        self.top_k = QSpinBox(maximum=_LARGEST_NUMBER)
+        self.top_p = QDoubleSpinBox(minimum=0.01, maximum=1, singleStep=0.05)
+        self.min_p = QDoubleSpinBox(maximum=1, singleStep=0.01)
+        for cut in (self.top_k, self.min_p):
+            cut.setSpecialValueText("off")
+        form = QFormLayout()
+        form.setVerticalSpacing(4)
+        for title, field in {
+            "Model": self.model,
+            "Corpus": self.corpus,
+            "Temperatures": self.temperatures,
+            "Samples at each": self.samples,
+            "Tokens at most": self.max_tokens,
+            "Seed": self.seed,
+            "Top-k": self.top_k,
+            "Top-p (1 is off)": self.top_p,
+            "Min-p": self.min_p,
+        }.items():
+            field.setAccessibleName(title)
+            field.setMinimumWidth(60)
+            form.addRow(label(title, "muted"), field)
+        layout = column(self, spacing=6)
+        for widget in (label("Prompt", "section"), self.prompt, self.continues):
+            layout.addWidget(widget)
+        layout.addLayout(form)
+        self.refresh_choices()
+        self.show_sweep(Sweep(_FIRST_PROMPT, default_model(Role.GENERATOR).identity))
+
+    def refresh_choices(self) -> None:
+        models = {model.identity: model.title for model in generators()}
+        corpora = {path.stem: path.stem for path in corpus_files().values()}
+        for box, options in ((self.model, models), (self.corpus, corpora)):
+            chosen = box.currentData()
+            box.clear()
+            for value, title in options.items():
+                box.addItem(title, value)
+            box.setCurrentIndex(max(box.findData(chosen), 0))
+
+    def show_sweep(self, sweep: Sweep) -> None:
+        if not sweep.continues:
+            self.prompt.setPlainText(sweep.prompt)
+        self.continues.setChecked(sweep.continues)
+        for box, value in ((self.model, sweep.model), (self.corpus, sweep.corpus)):
+            box.setCurrentIndex(max(box.findData(value), 0))
+        self.temperatures.setText(list_temperatures(sweep.temperatures))
+        self.temperatures.home(False)
+        self.samples.setValue(sweep.samples)
+        self.max_tokens.setValue(sweep.max_tokens)
+        self.seed.setValue(max(min(sweep.seed, _LARGEST_NUMBER), -_LARGEST_NUMBER))
+        self.top_k.setValue(min(sweep.cuts.top_k, _LARGEST_NUMBER))
+        self.top_p.setValue(sweep.cuts.top_p)
+        self.min_p.setValue(sweep.cuts.min_p)
+
+    def sweep(self) -> Sweep:
+        continues = self.continues.isChecked()
+        return Sweep(
+            self._draft() if continues else self.prompt.toPlainText(),
+            self.model.currentData(),
+            continues,
+            self.corpus.currentData(),
+            parse_temperatures(self.temperatures.text()),
+            self.samples.value(),
+            self.max_tokens.value(),
+            self.seed.value(),
+            Cuts(self.top_k.value(), self.top_p.value(), self.min_p.value()),
+        )

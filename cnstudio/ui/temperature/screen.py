@@ -1,0 +1,215 @@
+"""A sweep's settings on the left, and its curves and texts on the right."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from cnstudio.errors import UserError
+from cnstudio.progress import Progress
+from cnstudio.temperature import findings, store
+from cnstudio.temperature.curve import Shape
+from cnstudio.temperature.export import export_experiments
+from cnstudio.temperature.store import Experiment
+from cnstudio.ui.job_bar import JobBar
+from cnstudio.ui.lane import Jobs
+from cnstudio.ui.models.setup import GeneratorSetup
+from cnstudio.ui.save_dialog import choose_destination
+from cnstudio.ui.temperature.figure_view import FigureView
+from cnstudio.ui.temperature.form import SweepForm
+from cnstudio.ui.temperature.lab import Lab
+from cnstudio.ui.temperature.raster import rasterise
+from cnstudio.ui.temperature.texts import TextsView
+from cnstudio.ui.widgets import (
+    Choice,
+    action_button,
+    button,
+    column,
+    confirm,
+    frame,
+    label,
+    row,
+    scrolling,
+    telling_failure,
+)
+
+_FORM_IN_LINES = 18
+_KINDS = {".csv": "Samples", ".png": "Figure", ".svg": "Figure for print"}
+_EMPTY = (
+    "How hot should a model run to write most creatively? Press Run, and the curves draw "
+    "themselves, a round of texts at a time. The usual settings take about three minutes."
+)
+
+
+class TemperatureScreen(QFrame):
+    def __init__(self, jobs: Jobs, lab: Lab) -> None:
+        super().__init__()
+        self.setObjectName("page")
+        self._lab = lab
+        self._other: list[Experiment] = []
+        self._temperature: float | None = None
+        self._listed: object = ()
+        self.form = SweepForm(lab.draft)
+        self.setup = GeneratorSetup(lab.download)
+        self.run_button = button("Run", self._run)
+        self.run_button.setObjectName("primary")
+        self.experiments, self.compared = Choice("Experiment"), Choice("Beside")
+        self.resume_button = button("Resume", lab.resume)
+        self.refine_button = button("Refine the peak", lab.refine)
+        self.export_button = button("Export…", self._export)
+        self.delete_button = button("Delete…", self._delete)
+        self.bar = JobBar("Stop", self._stop)
+        self.problem = label(kind="problem", wrap=True)
+        self.findings = label(wrap=True)
+        self.figure = FigureView()
+        self.texts_title = label(kind="section")
+        self.texts = TextsView(jobs)
+        self._lay_out()
+        self.setFocusProxy(self.form.prompt)
+        self.experiments.box.activated.connect(self._open)
+        self.compared.box.activated.connect(self._compare)
+        self.figure.chosen.connect(self._choose)
+        lab.changed.connect(self._refresh)
+        if lab.experiment:
+            self.form.show_sweep(lab.experiment.sweep)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.form.refresh_choices()
+        self.setup.refresh()
+        self._listed = ()
+        self._refresh()
+
+    def _run(self) -> None:
+        try:
+            self._temperature = None
+            self._lab.begin(self.form.sweep())
+        except UserError as error:
+            self._say(str(error))
+
+    def _stop(self) -> None:
+        self._lab.follow.setChecked(False)
+        self._lab.stop()
+
+    def _open(self) -> None:
+        if (chosen := self.experiments.value) and chosen.id is not None:
+            with telling_failure(self):
+                self._temperature = None
+                self._lab.show(store.with_samples(chosen))
+                self.form.show_sweep(chosen.sweep)
+
+    def _compare(self) -> None:
+        with telling_failure(self):
+            self._other = [store.with_samples(other)] if (other := self.compared.value) else []
+        self._refresh()
+
+    def _choose(self, temperature: float) -> None:
+        self._temperature = temperature
+        self._refresh()
+
+    def _export(self) -> None:
+        experiment = self._lab.experiment
+        if experiment and (path := choose_destination(self, "Export", "sweep", _KINDS)):
+            with telling_failure(self):
+                export_experiments(path, [experiment, *self._other], rasterise)
+
+    def _delete(self) -> None:
+        experiment = self._lab.experiment
+        if experiment and confirm(self, f"Delete “{experiment.title}” and its texts?", "Delete it"):
+            with telling_failure(self):
+                store.delete_experiment(experiment)
+                self._lab.show(next(map(store.with_samples, store.list_experiments()), None))
+
+    def _say(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        lab, experiment = self._lab, self._lab.experiment
+        self._say(lab.problem)
+        self._list_experiments()
+        if lab.running and self.bar.isHidden():
+            self.bar.begin("Writing")
+        self.bar.setVisible(lab.running)
+        figure = lab.figure(*self._other)
+        for widget in (self._tools, self.figure, self.texts_title, self.texts):
+            widget.setVisible(figure is not None)
+        if not (experiment and figure):
+            self.findings.setText(_EMPTY)
+            return
+        curve = figure.curves[0][1]
+        if lab.running and experiment.samples:
+            self.bar.advance(Progress("Samples", len(experiment.samples), experiment.sweep.size()))
+        self.resume_button.setVisible(not lab.running and not experiment.is_finished)
+        self.refine_button.setVisible(
+            not lab.running and experiment.is_finished and bool(curve.near_the_peak())
+        )
+        self.export_button.setEnabled(bool(experiment.samples))
+        self.delete_button.setEnabled(experiment.id is not None)
+        said = [findings.best_temperature(curve), lab.where_the_draft_falls(curve)]
+        lines = [" ".join(said), findings.papers_claim(curve), findings.unscored_note(curve)]
+        if self._other and self._other[0].sweep.corpus != experiment.sweep.corpus:
+            lines.append("These two have different corpora, so their CN is on different scales.")
+        self.findings.setText("\n".join(filter(None, lines)))
+        self.figure.setAccessibleDescription(self.findings.text())
+
+        peak = curve.peak("guarded_cn")
+        best = (
+            None if lab.running or peak.shape in (Shape.TOO_FEW, Shape.FLAT) else peak.temperature
+        )
+        figure.chosen = self._temperature if self._temperature in curve.samples else best
+        self.figure.show_figure(figure)
+        if figure.chosen is None:
+            self.texts_title.setText("Click a point to read its texts.")
+        else:
+            self.texts_title.setText(
+                f"The texts at τ = {figure.chosen:g}, best first. Unexpected words are shaded."
+            )
+        shown = [] if figure.chosen is None else curve.samples[figure.chosen]
+        self.texts.show_samples(shown, experiment.sweep.corpus)
+
+    def _list_experiments(self) -> None:
+        experiment = self._lab.experiment
+        if self._listed == (key := experiment and (experiment.id, experiment.title)):
+            return
+        self._listed = key
+        try:
+            listed = store.list_experiments()
+        except UserError as error:
+            listed = []
+            self._say(str(error))
+        stored = {f"{each.id}. {each.title}": each for each in listed}
+        own = next((each for each in listed if experiment and each.id == experiment.id), None)
+        self.experiments.offer(
+            stored if own or not experiment else {experiment.title: None, **stored}, own
+        )
+        others = {title: each for title, each in stored.items() if each is not own}
+        beside = next(
+            (each for each in others.values() if each.id in [o.id for o in self._other]), None
+        )
+        self.compared.offer({"Nothing": None, **others}, beside)
+        self._other = self._other if beside else []
+
+    def _lay_out(self) -> None:
+        settings = QWidget()
+        left = column(settings, (14, 14, 14, 12), spacing=10)
+        left.addWidget(self.form)
+        left.addLayout(row(self.run_button, None, action_button(self._lab.follow)))
+        left.addWidget(self.setup)
+        left.addStretch(1)
+        drawer = frame("drawer")
+        drawer.setFixedWidth(_FORM_IN_LINES * self.fontMetrics().height())
+        column(drawer).addWidget(scrolling(settings))
+        self._tools = QWidget()
+        buttons = (self.resume_button, self.refine_button, self.export_button, self.delete_button)
+        self._tools.setLayout(row(self.experiments, self.compared, None, *buttons))
+        self.findings.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.figure.setMinimumHeight(15 * self.fontMetrics().height())
+        page = QWidget()
+        right = column(page, (14, 14, 20, 10), spacing=8)
+        for widget in (self._tools, self.bar, self.problem, self.findings):
+            right.addWidget(widget)
+        right.addWidget(self.figure, 2)
+        right.addWidget(self.texts_title)
+        right.addWidget(self.texts, 1)
+        self.setLayout(row(drawer, page))

@@ -1,0 +1,54 @@
+"""The texts sampled at one temperature, shaded by surprise."""
+
+from collections.abc import Sequence
+from html import escape
+
+from PySide6.QtWidgets import QFrame, QTextEdit
+
+from cnstudio.explaining.findings import Marks
+from cnstudio.jobs.messages import Priority
+from cnstudio.jobs.sweep_tasks import MarkTexts
+from cnstudio.temperature.sweep import Sample
+from cnstudio.ui import wording
+from cnstudio.ui.lane import Jobs, Lane
+from cnstudio.ui.theme import current_theme
+from cnstudio.ui.write.text.shading import shaded_markup
+
+
+class TextsView(QTextEdit):
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__(readOnly=True)
+        self.setAccessibleName("The texts at the chosen temperature")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setTabChangesFocus(True)
+        self.marks: dict[str, Marks] = {}
+        self._samples: list[Sample] = []
+        self._lane = Lane(jobs, "sweep texts", Priority.AWAITED)
+        self._lane.updated.connect(self._add_marks)
+
+    def show_samples(self, samples: Sequence[Sample], corpus: str) -> None:
+        ranked = sorted(samples, key=lambda each: -(each.scores.guarded_cn or 0))
+        if ranked == self._samples:
+            return
+        self._samples = ranked
+        texts = [each.text for each in ranked]
+        self.marks = {text: self.marks[text] for text in texts if text in self.marks}
+        if not self.marks:
+            self.clear()  # and so back to the top
+        self._lane.submit(MarkTexts([text for text in texts if text not in self.marks], corpus))
+        self._draw()
+
+    def _add_marks(self, marked: tuple[str, Marks]) -> None:
+        self.marks[marked[0]] = marked[1]
+        self._draw()
+
+    def _draw(self) -> None:
+        theme, place, parts = current_theme(), self.verticalScrollBar().value(), []
+        for sample in self._samples:
+            marks = self.marks.get(sample.text)
+            text = shaded_markup(sample.text, marks.words if marks else [], theme).strip()
+            heading = escape(wording.one_line(sample.scores))
+            parts.append(f'<p style="color: {theme.muted}; margin-bottom: 0">{heading}</p>')
+            parts.append(f'<p style="margin-top: 2px; white-space: pre-wrap">{text}</p>')
+        self.setHtml("".join(parts))
+        self.verticalScrollBar().setValue(place)

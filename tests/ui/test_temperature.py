@@ -1,0 +1,120 @@
+"""The Temperature screen and the Ideas tab, on a real worker."""
+
+import random
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
+
+from cnstudio.files.tables import read_table
+from cnstudio.inference.catalogue import Role, default_model
+from cnstudio.temperature import store
+from tests.support import SHORT_STORY
+from tests.ui.driving import PATIENCE_MS, choose, press, save_to, settled
+
+pytestmark = pytest.mark.usefixtures("own_home")
+
+
+def run(window, temperatures, samples):
+    form = window.temperature.form
+    window.go_to(window.temperature)
+    form.temperatures.setText(temperatures)
+    form.samples.setValue(samples)
+    form.max_tokens.setValue(22)
+    press(window.temperature, "Run")
+
+
+def finished(qtbot, window):
+    qtbot.waitUntil(lambda: not window.lab.running, timeout=PATIENCE_MS)
+    assert not window.lab.problem
+    return window.lab.experiment
+
+
+def test_a_sweep_is_stopped_resumed_read_refined_compared_and_exported(
+    start, qtbot, tmp_path, monkeypatch
+):
+    window = start()
+    run(window, "-1", 5)
+    assert "cannot be negative" in window.temperature.problem.text()
+    window.temperature.form.prompt.setPlainText("Tell a <b>story</b> about the sea.")
+    run(window, "0.2, 0.7, 1", 5)
+    qtbot.waitUntil(lambda: len(window.lab.experiment.samples) > 2, timeout=PATIENCE_MS)
+    press(window.temperature, "Stop")
+    kept = dict(window.lab.experiment.samples)
+    assert "too few samples" in window.temperature.findings.text()
+
+    window = start()
+    screen = window.temperature
+    window.go_to(screen)
+    assert window.lab.experiment.samples == kept
+    press(screen, "Resume")
+    first = finished(qtbot, window)
+    assert len(first.samples) == 15
+    assert "Guarded CN" in screen.findings.text()
+    assert "The paper's claim" in screen.findings.text()
+
+    screen.figure.grab()
+    qtbot.mouseClick(screen.figure, Qt.MouseButton.LeftButton, pos=QPoint(55, 60))
+    cold = [each.text for each in first.samples.values() if each.slot.temperature == 0.2]
+    qtbot.waitUntil(lambda: set(screen.texts.marks) == set(cold), timeout=PATIENCE_MS)
+    assert all(text.split()[-1] in screen.texts.toPlainText() for text in cold)
+    qtbot.keyClick(screen.figure, Qt.Key.Key_Right)
+    assert "τ = 0.7" in screen.texts_title.text()
+
+    press(screen, "Refine the peak")
+    qtbot.waitUntil(lambda: len(first.samples) > 15, timeout=PATIENCE_MS)
+    press(screen, "Stop")
+    assert store.list_experiments()[0].sweep.refinements == first.sweep.refinements != ()
+
+    screen.form.model.setCurrentText("SmolLM2-135M")
+    run(window, "0.5, 1", 1)
+    second = finished(qtbot, window)
+    screen.compared.box.setCurrentIndex(1)
+    screen.compared.box.activated.emit(1)
+    assert [name for name, _ in screen.figure.figure.curves] == [second.title, first.title]
+    for name in ("out.csv", "out.png", "out.svg"):
+        save_to(monkeypatch, tmp_path / name)
+        press(screen, "Export…")
+    assert len(read_table(tmp_path / "out.csv").rows) == len(first.samples) + 2
+    assert QImage(tmp_path / "out.png").width() == 1800
+    assert "&lt;b&gt;story" in (tmp_path / "out.svg").read_text(encoding="utf-8")
+
+
+def test_ideas_are_inserted_by_choice_and_following_yields_to_typing(start, qtbot):
+    window = start()
+    editor, ideas, lab = window.write.editor, window.ideas, window.lab
+    editor.insertPlainText(original := f"😀 {SHORT_STORY} \u2029The end.")
+    editor.go_to(original.index("\u2029"))
+    settled(qtbot, window)
+    choose(window, "Ideas")
+    random.seed(0)  # from which each request takes its own
+    press(ideas, "Go on from the cursor")
+    qtbot.waitUntil(lambda: len(ideas.ideas) == 6, timeout=PATIENCE_MS)
+    ranked = [each.scores.guarded_cn or 0 for each in ideas.ideas]
+    assert (editor.text(), ranked) == (original, sorted(ranked, reverse=True))
+    words = "".join(ideas.ideas[0].text.split())
+    press(ideas, "Insert")
+    assert "".join(editor.text().split()) == "".join(original.replace("\u2029", words).split())
+    editor.undo()
+    assert editor.text() == original
+
+    run(window, "0.3, 1.6", 2)
+    finished(qtbot, window)
+    window.go_to(window.write)
+    press(ideas, "Follow my draft")
+    qtbot.waitUntil(lambda: lab.running, timeout=PATIENCE_MS)
+    qtbot.keyClicks(editor, "x")
+    assert not lab.running
+    qtbot.waitUntil(lambda: lab.experiment.sweep.continues, timeout=PATIENCE_MS)
+    assert finished(qtbot, window).sweep.prompt == lab.draft()
+    qtbot.waitUntil(lambda: "Your draft" in ideas.note.text())
+    assert len(store.list_experiments()) == 1  # pieces of the draft are not kept
+
+
+def test_the_missing_generator_is_offered_and_named(start, qtbot, own_models):
+    (own_models / default_model(Role.GENERATOR).name).unlink()
+    window = start()
+    run(window, "1", 1)
+    assert window.temperature.setup.button.text() == "Download (726 MB)"
+    qtbot.waitUntil(window.temperature.problem.isVisible, timeout=PATIENCE_MS)
+    assert "SmolLM2-360M-Instruct has not been prepared" in window.temperature.problem.text()
