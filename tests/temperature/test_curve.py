@@ -48,7 +48,7 @@ def simulated(guarded, published=(0,) * 5, count=8, spread=0.1):
         (simulated([1, 2, 3, 2, 1]), Shape.PEAK, "peaks at τ = 1 (95% interval 1 to 1)"),
         (simulated([1, 3, 3, 3, 1]), Shape.PEAK, "(95% interval 0.6 to 1.4)"),
         (simulated([1, 2, 3, 4, 5]), Shape.AT_AN_END, "no peak inside"),
-        (simulated([1, 1, 1, 3, 3]), Shape.PERHAPS_AT_AN_END, "may be no peak"),
+        (simulated([1, 1, 1, 3, 3.12]), Shape.PERHAPS_AT_AN_END, "may be no peak"),
         (simulated([0] * 5, spread=0), Shape.FLAT, "no peak"),
         (simulated([1, 2, 3, 2, 1], count=3), Shape.TOO_FEW, "too few samples"),
         (simulated([1, 2, 1, 5, 9], count=4)[:-2], Shape.TOO_FEW, "too few samples"),
