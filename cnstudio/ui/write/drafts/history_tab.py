@@ -39,6 +39,7 @@ class HistoryTab(QWidget):
         self.chart.chosen.connect(lambda stop: self.table.choose(len(versions.all) - 1 - stop))
         versions.changed.connect(self._show_versions)
         live.restarted.connect(self._refresh)
+        live.edited.connect(self._later.start)  # so that "Now" never shows an older text's scores
         live.measured.connect(self._later.start)
 
     def showEvent(self, event: QShowEvent) -> None:
