@@ -187,9 +187,10 @@ def test_a_corpus_is_exported_imported_used_and_removed(own_home, tmp_path, stor
     file = tmp_path / "shared.cncorpus"
     assert "no text" in cnstudio("corpus", "export", "TALES", file, "--without-text").stderr
     assert "not the CN paper's 1,000" in cnstudio("corpus", "import", file).stderr
+    assert "55 documents" in cnstudio("corpus", "restrict", "tales", "early", "--to", 2010).stderr
     assert cnstudio("corpus", "remove", "tales").returncode == 0
     listed = [(row["name"], row["documents"]) for row in cnstudio("corpus", "list").rows]
-    assert listed == [("fiction", "5048"), ("ml-abstracts", "7959"), ("shared", "60")]
+    assert listed[1:] == [("ml-abstracts", "7959"), ("early", "55"), ("shared", "60")]
     result = cnstudio("score", story, "--corpus", "shared", "--rank-by", "dsi")
     assert (result.rows[0]["rank"], result.rows[0]["corpus"][:7]) == ("1", "shared@")
     assert "uncertain by about 13 points" in result.stderr

@@ -5,6 +5,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from cnstudio import api
 from cnstudio.corpus.file import corpus_path
 from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.curating import shelf
@@ -87,10 +88,10 @@ def test_a_period_becomes_a_corpus_without_the_language_model(models, model_runs
     assert [each.name for each in shelf.summaries()][2:] == ["early", "tales"]
 
 
-def test_a_text_past_the_limit_is_refused_before_any_model_runs(tmp_path, models, model_runs):
+def test_a_text_past_the_limit_is_refused_before_any_model_runs(tmp_path, model_runs):
     with pytest.raises(UserError, match="Text 2 is over the limit"):
-        finish(build_corpus(Recipe("big", sources(tmp_path, ["a", "a " * 1_000_001])), models))
-    assert not model_runs
+        api.build_corpus("big", sources(tmp_path, ["a", "a " * 1_000_001]).paths)
+    assert (model_runs, api.corpora()) == ([], ["fiction", "ml-abstracts", "tales"])
 
 
 @pytest.mark.parametrize("with_text", [True, False])
