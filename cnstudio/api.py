@@ -60,9 +60,10 @@ def score_files(
     progress: _Report = None,
 ) -> list[dict[str, Cell]]:
     """What `cnstudio score` gives, as a dictionary for each row, and in any `output`."""
-    table, target = read_inputs(_paths(files), text_column), Path(output) if output else None
+    paths = _paths(files)  # once: a folder's glob can be gone through only once
+    table, target = read_inputs(paths, text_column), Path(output) if output else None
     if target:
-        check_exportable(target, table.rows, _paths(files))
+        check_exportable(target, table.rows, paths)
     return _score(Batch(table, corpus, _paths(word_vectors)), rank_by, target, progress)
 
 

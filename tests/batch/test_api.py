@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from cnstudio import api
+from cnstudio.errors import UserError
 from cnstudio.inference import llama
 from tests.support import ROOT, SHORT_STORY, STORY, little_stories, shuffled, write_csv
 
@@ -103,3 +104,12 @@ def test_bad_arguments_say_what_is_wanted():
         api.score([3])
     with pytest.raises(api.UserError, match="must be one of"):
         api.score(STORY, rank_by="charm")
+
+
+def test_an_input_found_by_a_glob_is_never_overwritten(tmp_path):
+    table = tmp_path / "texts.csv"
+    table.write_text("id,text\n1,The door stood open all night.\n", encoding="utf-8")
+    before = table.read_bytes()
+    with pytest.raises(UserError, match="is one of the inputs"):
+        api.score_files(tmp_path.glob("*.csv"), output=table)
+    assert table.read_bytes() == before
