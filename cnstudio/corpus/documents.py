@@ -35,8 +35,8 @@ def with_draws(documents: Sequence[Document]) -> list[Document]:
     ]
 
 
-def sample_of(documents: Sequence[Document], size: int = SAMPLE_SIZE) -> list[int]:
-    return sorted(range(len(documents)), key=lambda number: documents[number].draw)[:size]
+def sample_of(documents: Sequence[Document]) -> list[int]:
+    return sorted(range(len(documents)), key=lambda number: documents[number].draw)[:SAMPLE_SIZE]
 
 
 def write_documents(database: Database, documents: Sequence[Document], *, with_text: bool) -> None:

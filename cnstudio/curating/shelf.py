@@ -122,12 +122,12 @@ def check_new_name(name: str) -> None:
         raise UserError(f"There is a corpus named '{name}' already. Add to it, or remove it first.")
 
 
-def own_path(name: str, suffix: str = SUFFIX) -> Path:
+def own_path(name: str) -> Path:
     """Where a user's corpus is or will be, in the letter case that it already has."""
     known = (corpus_files(UNFINISHED_SUFFIX) | corpus_files()).get(name.casefold())
     if known and known.parent == STARTER_FOLDER:
         raise UserError(f"'{known.stem}' is a starter corpus, which cannot be changed.")
-    return corpora_folder() / f"{known.stem if known else name}{suffix}"
+    return corpora_folder() / f"{known.stem if known else name}{SUFFIX}"
 
 
 @contextmanager
