@@ -1,14 +1,14 @@
 """The command line, as documented in docs/command-line.md."""
 
-import argparse
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from cnstudio import __version__
 from cnstudio.batch.results import RANKABLE
 from cnstudio.cli import corpus, models
+from cnstudio.cli.arguments import Add, Parser, subcommands
 from cnstudio.cli.console import run_command
 from cnstudio.cli.score import score
 from cnstudio.cli.selftest import selftest
@@ -21,21 +21,18 @@ from cnstudio.metrics.sampling import Cuts
 from cnstudio.temperature.export import Rasteriser
 from cnstudio.temperature.sweep import USUAL_TEMPERATURES, Sweep, list_temperatures
 
-_Parser = argparse.ArgumentParser
-_Add = Callable[..., _Parser]
-
 
 def run_cli(arguments: Sequence[str], rasterise: Rasteriser) -> int:
-    parser = _Parser(
+    parser = Parser(
         prog="cnstudio",
         usage="cnstudio [FILE] | cnstudio COMMAND ...",
         description="Measure creativity in writing, offline. Without a command, opens the app.",
     )
     parser.add_argument("--version", action="version", version=f"CN Studio {__version__}")
-    add = _commands(parser, "cnstudio")
+    add = subcommands(parser, "cnstudio")
     _define_score(add("score", score, "score documents, folders, or the rows of tables"))
-    _define_corpus(_commands(add("corpus", None, "build, change and share reference corpora")))
-    _define_models(_commands(add("models", None, "prepare, list, add or choose models")))
+    _define_corpus(subcommands(add("corpus", None, "build, change and share reference corpora")))
+    _define_models(subcommands(add("models", None, "prepare, list, add or choose models")))
     summary = "sample and score texts at several temperatures"
     _define_sweep(add("sweep", partial(sweep, rasterise=rasterise), summary, "prompt"))
     add("selftest", selftest, "check this installation")
@@ -44,21 +41,7 @@ def run_cli(arguments: Sequence[str], rasterise: Rasteriser) -> int:
     return run_command(lambda: command(**options))
 
 
-def _commands(parent: _Parser, prog: str | None = None) -> _Add:
-    commands = parent.add_subparsers(title="commands", required=True, prog=prog or parent.prog)
-
-    def add(name: str, command: Callable[..., int] | None, summary: str, *names: str) -> _Parser:
-        parser = commands.add_parser(name, help=summary, description=summary)
-        if command:
-            parser.set_defaults(command=command)
-        for each in names:
-            parser.add_argument(each, metavar=each.upper(), type=Path if each == "file" else str)
-        return parser
-
-    return add
-
-
-def _define_inputs(parser: _Parser) -> None:
+def _define_inputs(parser: Parser) -> None:
     kinds = ", ".join(INPUT_SUFFIXES)
     parser.add_argument("files", metavar="FILE", nargs="+", type=Path, help=f"a folder, or {kinds}")
     parser.add_argument(
@@ -68,7 +51,7 @@ def _define_inputs(parser: _Parser) -> None:
     )
 
 
-def _define_score(parser: _Parser) -> None:
+def _define_score(parser: Parser) -> None:
     _define_inputs(parser)
     parser.add_argument(
         "--corpus",
@@ -95,7 +78,7 @@ def _define_score(parser: _Parser) -> None:
     )
 
 
-def _define_sweep(parser: _Parser) -> None:
+def _define_sweep(parser: Parser) -> None:
     for name, default, summary in (
         ("temperatures", list_temperatures(USUAL_TEMPERATURES), "separated by commas"),
         ("samples", Sweep.samples, "texts at each temperature"),
@@ -129,7 +112,7 @@ def _define_sweep(parser: _Parser) -> None:
     )
 
 
-def _define_corpus(add: _Add) -> None:
+def _define_corpus(add: Add) -> None:
     for parser in (
         add("build", corpus.build, "build a corpus; run it again to resume", "name"),
         add("add", corpus.add, "add documents to a corpus", "name"),
@@ -153,7 +136,7 @@ def _define_corpus(add: _Add) -> None:
     add("remove", corpus.remove, "delete a corpus of your own", "name")
 
 
-def _define_models(add: _Add) -> None:
+def _define_models(add: Add) -> None:
     parser = add("prepare", models.prepare_models, "download and prepare the scoring models")
     parser.add_argument("--all", dest="every", action="store_true", help="and the one that writes")
     add("list", models.list_models, "list the models and verify their checksums")

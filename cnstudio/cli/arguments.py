@@ -1,0 +1,22 @@
+"""Defining commands."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+Parser = argparse.ArgumentParser
+Add = Callable[..., Parser]
+
+
+def subcommands(parent: Parser, prog: str | None = None) -> Add:
+    commands = parent.add_subparsers(title="commands", required=True, prog=prog or parent.prog)
+
+    def add(name: str, command: Callable[..., int] | None, summary: str, *names: str) -> Parser:
+        parser = commands.add_parser(name, help=summary, description=summary)
+        if command:
+            parser.set_defaults(command=command)
+        for each in names:
+            parser.add_argument(each, metavar=each.upper(), type=Path if each == "file" else str)
+        return parser
+
+    return add
