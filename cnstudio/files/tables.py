@@ -89,6 +89,35 @@ def read_table(path: Path, text_column: str | None = None, *, guess: bool = Fals
     return Table(header.cells, rows, texts, header.cells[chosen])
 
 
+def read_columns(path: Path, expected: Sequence[str]) -> Table:
+    """A table that need hold no texts. Its header is the row that has most of these names."""
+    if path.exists() and path.suffix.lower() not in TABLE_SUFFIXES:
+        raise UserError(f"Cannot read {path}. Save it as one of {', '.join(TABLE_SUFFIXES)}.")
+    candidates = list(_possible_headers(path, column_is_named=True))
+    if not candidates:
+        raise UserError(f"{path} is empty.")
+    names = [_fold(name) for name in expected]
+    most = max(len(header.matching(names)) for header in candidates)
+    best = [header for header in candidates if len(header.matching(names)) == most]
+    if len(sheets := dict.fromkeys(header.sheet for header in best)) > 1:
+        raise UserError(
+            f"{path} has data in more than one sheet: {', '.join(sheets)}. "
+            "Hide all but one, or save each as a file of its own."
+        )
+    header = max(best, key=(lambda header: filled(header.cells)) if most else _rows_named)
+    return Table(header.cells, list(header.read_body()), [])
+
+
+def _rows_named(header: _Header) -> tuple[int, int]:
+    """How many rows it would be the header of. R and pandas leave one column without a name."""
+    try:
+        rows = list(header.read_body())
+    except UserError:
+        rows = []
+    named = filled(header.cells)
+    return len(rows) * (named >= max(2, max(map(filled, rows), default=0) - 1)), named
+
+
 def _no_such_column(where: str, wanted: str, matches: list[int], cells: Sequence[str]) -> str:
     found = ", ".join(f"'{' '.join(cell.split())[:40]}'" for cell in cells if cell.strip())
     how_many = "more than one" if matches else "no"
