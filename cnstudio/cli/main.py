@@ -8,6 +8,7 @@ from pathlib import Path
 from cnstudio import __version__
 from cnstudio.batch.results import RANKABLE
 from cnstudio.cli import corpus, models
+from cnstudio.cli.analysis_arguments import define_analyses
 from cnstudio.cli.arguments import Add, Parser, subcommands
 from cnstudio.cli.console import run_command
 from cnstudio.cli.score import score
@@ -35,6 +36,7 @@ def run_cli(arguments: Sequence[str], rasterise: Rasteriser) -> int:
     _define_models(subcommands(add("models", None, "prepare, list, add or choose models")))
     summary = "sample and score texts at several temperatures"
     _define_sweep(add("sweep", partial(sweep, rasterise=rasterise), summary, "prompt"))
+    define_analyses(add)
     add("selftest", selftest, "check this installation")
     options = vars(parser.parse_args(arguments))
     command = options.pop("command")

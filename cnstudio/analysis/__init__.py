@@ -1,0 +1,1 @@
+"""From scored texts to a results section. Only the worker imports the statistics libraries."""

@@ -1,0 +1,113 @@
+"""Numbers and labels as people type them. A column is read as a whole, and never guessed at."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+from cnstudio.errors import UserError
+from cnstudio.files.cells import Bare
+from cnstudio.files.formulas import unescape_formula
+
+_NO_LABEL = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "#null!"}
+_NO_NUMBER = _NO_LABEL | {"n.a.", "none", "missing", ".", "-", "--", "–", "—"}
+_UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u00ad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
+_WHOLE = re.compile(r"(\d+)[.,]0+")
+_SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
+_SHOWN_CHARACTERS = 40
+
+
+def _spelling(decimal: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:\{thousands}\d{{3}})+)"
+    return re.compile(rf"[+-]?(?:{whole}(?:\{decimal}\d*)?|\{decimal}\d+)(?:e[+-]?\d+)?")
+
+
+_SPELLINGS = {".": _spelling(".", ","), ",": _spelling(",", ".")}
+
+
+def tidy(cell: str) -> str:
+    """On one line, and with nothing in it that cannot be seen."""
+    spaced = " ".join(unicodedata.normalize("NFC", cell).split())
+    return _UNSEEN.sub("", spaced).encode(errors="replace").decode().strip()
+
+
+def fold(name: str) -> str:
+    return tidy(name).casefold()
+
+
+def quoted(cell: str) -> str:
+    cell = tidy(cell)
+    return f"'{cell[:_SHOWN_CHARACTERS]}{'…' * (len(cell) > _SHOWN_CHARACTERS)}'"
+
+
+def read_labels(cells: Sequence[str]) -> list[str | None]:
+    """Labels that differ only in case or spacing are one, in its commonest spelling."""
+    typed = [tidy(unescape_formula(cell)) for cell in cells]
+    typed = [whole[1] if (whole := _WHOLE.fullmatch(each)) else each for each in typed]
+    spellings: dict[str, str] = {}
+    for spelling, _ in sorted(Counter(typed).items(), key=lambda each: (-each[1], each[0])):
+        spellings.setdefault(spelling.casefold(), spelling)
+    return [None if each.casefold() in _NO_LABEL else spellings[each.casefold()] for each in typed]
+
+
+def natural_order(label: str) -> list[tuple[int, str]]:
+    """P2 comes before P10."""
+    parts = re.split(r"([0-9]{1,18})", label.casefold())
+    return [(int(part), part) if number % 2 else (0, part) for number, part in enumerate(parts)]
+
+
+def holds_numbers(cells: Sequence[str]) -> bool:
+    """Mostly, so that a slip in a column of numbers does not turn it into categories."""
+    filled = [digits for cell in cells if (digits := _digits(cell)) is not None]
+    return 2 * sum(bool(_readings(digits)) for digits in filled) >= max(len(filled), 1)
+
+
+def read_numbers(column: str, cells: Sequence[str], rows: Sequence[int]) -> list[float]:
+    """NaN where a cell is empty or says so. `rows` are the numbers by which to name the cells."""
+
+    def refuse(place: int, problem: str) -> UserError:
+        where = f"The column {quoted(column)} has {quoted(cells[place])} in data row {rows[place]}"
+        return UserError(f"{where}, {problem}")
+
+    readings: list[dict[str, float]] = []
+    for place, cell in enumerate(cells):
+        digits = _digits(cell)
+        found = {"": math.nan} if digits is None else _readings(digits)
+        # A spreadsheet's own number has no locale, and says nothing of the cells typed as text.
+        readings.append({"": found["."]} if isinstance(cell, Bare) and "." in found else found)
+        if not readings[-1] or any(abs(each) > 1e100 for each in readings[-1].values()):
+            raise refuse(place, "which is not a number. Correct it, or leave the cell empty.")
+    percentages = [cell.strip().endswith("%") for cell in cells if _digits(cell) is not None]
+    if any(percentages) and not all(percentages):
+        place = next(place for place, cell in enumerate(cells) if cell.strip().endswith("%"))
+        raise refuse(place, "among numbers that are not percentages. Write them all one way.")
+    doubtful = [place for place, each in enumerate(readings) if len(set(each.values())) > 1]
+    marks = {mark for each in readings if len(each) == 1 for mark in each if mark}
+    # 1.234 is a decimal, unless it stands among whole numbers like those of a count.
+    counts = [each["."] for each in readings if len(each) == 2 and len(set(each.values())) == 1]
+    is_count = len(counts) > len(doubtful) and max(counts) >= 100
+    if not (marks or is_count or any("," in cells[place] for place in doubtful)):
+        marks = {"."}
+    if doubtful and len(marks) != 1:
+        either = " or ".join(f"{each:.10g}" for each in sorted(readings[doubtful[0]].values()))
+        advice = "Save it with decimal points, and with no thousands separators."
+        raise refuse(doubtful[0], f"which could be {either}. {advice}")
+    mark = next(iter(marks), ".")
+    return [each.get(mark, next(iter(each.values()))) for each in readings]
+
+
+def _digits(cell: str) -> str | None:
+    digits = unicodedata.normalize("NFKC", fold(cell)).replace("−", "-").removeprefix("'")
+    if digits in _NO_NUMBER:
+        return None
+    return _SPACED_THOUSANDS.sub("", digits).removesuffix("%").strip()
+
+
+def _readings(digits: str) -> dict[str, float]:
+    """Its value under each decimal mark that it could have been written with."""
+    return {
+        mark: float(digits.replace("." if mark == "," else ",", "").replace(",", "."))
+        for mark, spelling in _SPELLINGS.items()
+        if spelling.fullmatch(digits)
+    }

@@ -1,0 +1,186 @@
+"""A table to analyse: its cells as typed, and which of its columns are texts and scores."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from cnstudio.analysis.cells import fold, holds_numbers, quoted, read_labels, read_numbers, tidy
+from cnstudio.errors import UserError
+from cnstudio.files.cells import Bare, Cell, Row
+from cnstudio.files.export import distinct_name
+from cnstudio.files.formulas import unescape_formula
+from cnstudio.files.tables import USUAL_TEXT_COLUMNS, read_columns
+from cnstudio.metrics import Floats
+from cnstudio.scoring.columns import LEADING_COLUMNS, PROVENANCE_COLUMNS
+from cnstudio.scoring.scores import MIN_WORDS, Provenance
+
+_USUAL_COLUMNS = (*USUAL_TEXT_COLUMNS, "participant", "group", "condition", "id")
+_NOT_SET = {"no", "n", "false", "f", "0", "none", "included"}
+_MOST_ROWS = 200_000
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    columns: list[str]
+    rows: list[list[str]]
+    row_numbers: list[int]  # in the table as it was read, from 1
+    text_column: str = ""
+    raters: dict[str, list[str]] = field(default_factory=dict)  # each rated scale's columns
+    frozen: Provenance | None = None  # what a study's protocol says that its texts are scored with
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, name: str, columns: Sequence[str], rows: Sequence[Row], text: str = "") -> Self:
+        cells = [[_as_typed(cell) for cell in row] for row in rows]
+        return cls(tidy(name), list(map(tidy, columns)), cells, [*range(1, len(rows) + 1)], text)
+
+    def has(self, name: str) -> bool:
+        return fold(name) in map(fold, self.columns)
+
+    def spelt(self, name: str) -> str:
+        """The name as the table has it."""
+        return self.columns[self._place(name)]
+
+    def cells(self, name: str) -> list[str]:
+        place = self._place(name)
+        return [row[place] for row in self.rows]
+
+    def numbers(self, name: str) -> Floats:
+        return np.array(read_numbers(self.spelt(name), self.cells(name), self.row_numbers))
+
+    def labels(self, name: str) -> list[str | None]:
+        return read_labels(self.cells(name))
+
+    def number_columns(self) -> list[str]:
+        return [
+            name
+            for place, name in enumerate(self.columns)
+            if name
+            and holds_numbers([*islice(filter(None, (row[place] for row in self.rows)), 30)])
+        ]
+
+    @property
+    def texts(self) -> list[str]:
+        """A text that a study cut short is not an answer to its prompt, and counts as empty."""
+        pairs = zip(self.cells(self.text_column), self.statuses(), strict=True)
+        return ["" if status == "unfinished" else unescape_formula(cell) for cell, status in pairs]
+
+    def statuses(self) -> list[str]:
+        if not self.is_scored:
+            return [""] * len(self.rows)
+        return [fold(cell) for cell in self.cells(self._last_named("status"))]
+
+    def exclusions(self) -> list[bool]:
+        """The rows that a column named `excluded` marks, as a study's tables do."""
+        if not self.has("excluded"):
+            return [False] * len(self.rows)
+        return [mark is not None and fold(mark) not in _NOT_SET for mark in self.labels("excluded")]
+
+    @property
+    def is_scored(self) -> bool:
+        return all(map(self._last_named, (*PROVENANCE_COLUMNS, "status")))
+
+    def score_columns(self) -> dict[str, str]:
+        """Where each score is. `cnstudio score` puts Δ in `coherence_2` if the name is taken."""
+        if not self.is_scored:
+            return {name: self.spelt(name) for name in LEADING_COLUMNS if self.has(name)}
+        return {name: column for name in LEADING_COLUMNS if (column := self._last_named(name))}
+
+    def provenance(self) -> Provenance | None:
+        if not self.is_scored:
+            return None
+        columns = [map(tidy, self.cells(self._last_named(name))) for name in PROVENANCE_COLUMNS]
+        found = sorted({each for each in zip(*columns, strict=True) if any(each)})
+        if len(found) > 1:
+            differing = next(set(each) for each in zip(*found, strict=True) if len(set(each)) > 1)
+            raise UserError(
+                f"The scores in {self.name} cannot be compared, as they were made with "
+                f"{' and with '.join(sorted(each or 'no corpus' for each in differing))}. "
+                "Score all the texts again with one corpus."
+            )
+        return Provenance(*found[0]) if found else None
+
+    def keeping(self, kept: Sequence[bool]) -> Self:
+        places = np.flatnonzero(kept)
+        numbers = [self.row_numbers[place] for place in places]
+        return replace(self, rows=[self.rows[place] for place in places], row_numbers=numbers)
+
+    def adding(self, added: Mapping[str, Sequence[Cell]]) -> Self:
+        """No column is overwritten: a new one whose name is taken gets a number."""
+        columns = list(self.columns)
+        for name in added:
+            columns.append(distinct_name(name, columns))
+        rows = [
+            [*row, *(_as_typed(cells[place]) for cells in added.values())]
+            for place, row in enumerate(self.rows)
+        ]
+        return replace(self, columns=columns, rows=rows)
+
+    def filling(self, cells: Mapping[int, Mapping[str, Cell]]) -> Self:
+        """`cells` is by the place of each row, and then by column."""
+        rows = [list(row) for row in self.rows]
+        for place, by_column in cells.items():
+            for name, cell in by_column.items():
+                rows[place][self._place(name)] = _as_typed(cell)
+        return replace(self, rows=rows)
+
+    def _place(self, name: str) -> int:
+        places = [place for place, each in enumerate(self.columns) if fold(each) == fold(name)]
+        if len(places) != 1:
+            raise UserError(
+                f"{self.name} has {'more than one' if places else 'no'} column named "
+                f"{quoted(name)}. Its columns are {', '.join(map(quoted, self.columns))}."
+            )
+        return places[0]
+
+    def _last_named(self, name: str) -> str:
+        """Among the columns up to the last that scoring writes. A user's own may follow that."""
+
+        def last(wanted: str, columns: Sequence[str]) -> int:
+            named = [re.fullmatch(rf"{wanted}(_[2-9])?", fold(each)) for each in columns]
+            return max((place for place, match in enumerate(named) if match), default=-1)
+
+        end = max(last(each, self.columns) for each in PROVENANCE_COLUMNS)
+        place = last(name, self.columns[: end + 1])
+        return self.columns[place] if place >= 0 else ""
+
+
+def read_dataset(path: Path, text_column: str | None = None, named: Sequence[str] = ()) -> Dataset:
+    """`named` are columns that the user has asked for, and so tell which row is the header."""
+    table = read_columns(path, [*filter(None, [text_column, *named]), *_USUAL_COLUMNS])
+    if not table.rows:
+        raise UserError(f"{path} has a header and no data.")
+    if len(table.rows) > _MOST_ROWS:
+        raise UserError(f"{path} is over the limit of {_MOST_ROWS:,} rows.")
+    dataset = Dataset.of(path.name, table.columns, table.rows)
+    chosen = dataset.spelt(text_column) if text_column else _obvious_text_column(dataset)
+    return replace(dataset, text_column=chosen)
+
+
+def _obvious_text_column(dataset: Dataset) -> str:
+    """The only one that holds prose, or else the only such one with a usual name."""
+    prose = [
+        name
+        for place, name in enumerate(dataset.columns)
+        if any(len(row[place].split()) >= MIN_WORDS for row in dataset.rows)
+    ]
+    usual = [name for name in prose if fold(name) in USUAL_TEXT_COLUMNS]
+    if not usual:  # a column of remarks is long only here and there
+        usual = [
+            name
+            for name in prose
+            if dataset.columns.count(name) == 1
+            and len({cell for cell in dataset.cells(name) if len(cell.split()) >= MIN_WORDS})
+            > len(dataset.rows) / 2
+        ]
+    return usual[0] if len(usual) == 1 else ""
+
+
+def _as_typed(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else "" if cell is None else Bare(cell)

@@ -1,0 +1,1 @@
+"""Group by condition: Experiment 3 of the CN paper, and any design like it."""

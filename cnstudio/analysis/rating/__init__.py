@@ -1,0 +1,1 @@
+"""Blind rating by judges."""

@@ -1,0 +1,1 @@
+"""A report, and the forms that it is written in."""

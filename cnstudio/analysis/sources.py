@@ -1,0 +1,69 @@
+"""Where data comes from, and so where its ratings are kept and its exports are logged."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from cnstudio.analysis.cells import fold, quoted
+from cnstudio.analysis.dataset import Dataset
+from cnstudio.analysis.rating.blinding import Mark, Ratings, row_codes, texts_for, with_ratings
+from cnstudio.analysis.rating.scales import Scale
+from cnstudio.analysis.rating.sheets import check_new_sheet, read_sheet, write_sheet
+from cnstudio.analysis.rating.store import store_ratings, stored_ratings
+from cnstudio.errors import UserError
+from cnstudio.files.export import check_exportable, export_table
+
+
+class Source:
+    """A table, which is only ever read."""
+
+    def __init__(self, path: Path, unrated: Dataset) -> None:
+        self.path = path
+        self.unrated = unrated
+        self.codes = row_codes(unrated) if unrated.text_column else []
+
+    def dataset(self) -> Dataset:
+        return with_ratings(self.unrated, self.ratings())
+
+    def ratings(self) -> Ratings:
+        return stored_ratings(set(self.codes)) if self.codes else {}
+
+    def keep(self, changes: Mapping[Mark, float | None]) -> None:
+        store_ratings(changes)
+
+    def before_writing(self, path: Path | None, kind: str) -> None:
+        """For a file that will hold participants' data. No path is standard output."""
+
+    def write_sheet(self, path: Path, judge: str, scales: Sequence[Scale]) -> int:
+        """Returns how many texts it holds."""
+        check_new_sheet(path)
+        texts = texts_for(self.unrated, judge)
+        self.before_writing(path, "rating sheet")
+        write_sheet(path, texts, judge, scales)
+        return len(texts)
+
+    def read_sheets(self, paths: Sequence[Path]) -> list[str]:
+        """All of them or none. Returns what to tell the user."""
+        known, codes = self.ratings(), set(row_codes(self.unrated)) - {""}
+        changes: Ratings = {}
+        notes = []
+        for path in paths:
+            ratings, told = read_sheet(path, codes, known | changes)
+            changes |= ratings
+            notes += told
+        self.keep(changes)
+        return notes
+
+    def remove_judge(self, name: str) -> int:
+        """Returns how many ratings were theirs."""
+        theirs = [mark for mark in self.ratings() if fold(mark.judge) == fold(name)]
+        if not theirs:
+            raise UserError(f"No judge named {quoted(name)} has rated these texts.")
+        self.keep(dict.fromkeys(theirs))
+        return len(theirs)
+
+    def export(self, path: Path) -> None:
+        """The table with its ratings."""
+        dataset = self.dataset()
+        check_exportable(path, dataset.rows, [self.path])
+        self.before_writing(path, "table with ratings")
+        export_table(path, dataset.columns, dataset.rows)

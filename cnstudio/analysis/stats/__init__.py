@@ -1,0 +1,1 @@
+"""The tests: pure functions on arrays, which tests/analysis/expected/ holds to R."""

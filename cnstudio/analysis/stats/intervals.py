@@ -1,0 +1,62 @@
+"""95% intervals, including those for effect sizes, which come from noncentral distributions."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from scipy import optimize, stats
+
+ALPHA = 0.05
+Z_95 = float(stats.norm.isf(ALPHA / 2))
+_TAILS = (1 - ALPHA / 2, ALPHA / 2)
+# Beyond it the noncentral distributions are slow to compute, and as good as normal.
+_HUGE_F = 1e8
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+UNKNOWN = Estimate(math.nan, math.nan, math.nan)
+
+
+def around(value: float, error: float, df: float = math.inf) -> Estimate:
+    margin = float(stats.t.isf(ALPHA / 2, df)) * error
+    return Estimate(value, value - margin, value + margin)
+
+
+def partial_eta_squared(f: float, df1: float, df2: float) -> Estimate:
+    """With Smithson's (2001) interval, as MBESS's ci.pvaf gives it."""
+    share = f * df1 / (f * df1 + df2)
+    if f > _HUGE_F:
+        return Estimate(share, share, share)
+
+    def limit(tail: float) -> float:
+        if stats.f.cdf(f, df1, df2) <= tail:
+            return 0.0
+        shift = _falling_root(lambda x: float(stats.ncf.cdf(f, df1, df2, x)) - tail, 1e-9, f * df1)
+        return shift / (shift + df1 + df2 + 1)
+
+    return Estimate(share, *map(limit, _TAILS))
+
+
+def standardised_difference(t: float, df: float, scale: float) -> Estimate:
+    """Cohen's d, which is t times `scale`."""
+    if t**2 > _HUGE_F:
+        return Estimate(t * scale, t * scale, t * scale)
+
+    def limit(tail: float) -> float:
+        guess = t - float(stats.norm.ppf(tail)) * math.sqrt(1 + t**2 / (2 * df))
+        root = optimize.newton(lambda x: stats.nct.cdf(t, df, x) - tail, guess, x1=guess + 0.01)
+        return float(root) * scale
+
+    return Estimate(t * scale, *map(limit, _TAILS))
+
+
+def _falling_root(function: Callable[[float], float], low: float, start: float) -> float:
+    high = start + 1
+    while function(high) > 0:
+        high *= 2
+    return float(optimize.brentq(function, low, high))

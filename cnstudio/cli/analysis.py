@@ -1,0 +1,106 @@
+"""`cnstudio analyze`, `validate` and `power`, as documented in docs/analysis.md."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from cnstudio.analysis.dataset import read_dataset
+from cnstudio.analysis.jobs import Analyse, MakeReportFiles, PlanPower
+from cnstudio.analysis.report import apa
+from cnstudio.analysis.report.document import Report
+from cnstudio.analysis.report.files import DOCUMENT, PAGE, check_folder_is_free, write_folder
+from cnstudio.analysis.requests import GroupByCondition, PowerPlan, Validation
+from cnstudio.analysis.sources import Source
+from cnstudio.cli.console import ProgressLine, print_row, say
+from cnstudio.errors import UserError
+from cnstudio.files.atomic import write_for_user
+from cnstudio.files.export import check_exportable, check_writable, export_table
+from cnstudio.jobs.messages import Job
+from cnstudio.jobs.worker import BlockingWorker
+from cnstudio.scoring.columns import rounded
+
+_DOCUMENTS = {".html": PAGE, ".docx": DOCUMENT}
+
+
+def analyze(
+    file: Path, text_column: str | None, output: list[Path], report: Path | None, **options: Any
+) -> int:
+    request = GroupByCondition(**_frozen(options))
+    if request.first_words is None and not (report or any(map(_is_document, output))):
+        request = replace(request, first_words=0)  # it needs the models, and is not in the table
+    check_outputs(output, report, [file])
+    named = [request.participant, request.between, request.within, *request.measures]
+    with opened(file, text_column, named) as source:
+        return deliver(Analyse(source.dataset(), request), output, report, source)
+
+
+def validate(
+    file: Path, text_column: str | None, output: list[Path], report: Path | None, **options: Any
+) -> int:
+    conditions = [each.partition("=") for each in options.pop("where")]
+    if not all(equals for _, equals, _ in conditions):
+        raise UserError("Write --where as COLUMN=VALUE.")
+    request = Validation(**_frozen(options), where=tuple((a, b) for a, _, b in conditions))
+    check_outputs(output, report, [file])
+    with opened(file, text_column, request.criteria) as source:
+        return deliver(Analyse(source.dataset(), request), output, report, source)
+
+
+def power(output: list[Path], report: Path | None, sizes: list[int], **options: Any) -> int:
+    if len(sizes) > 2:
+        raise UserError("Give one size for both groups, or one for each of the two.")
+    check_outputs(output, report, [])
+    return deliver(PlanPower(PowerPlan(**options, sizes=(sizes[0], sizes[-1]))), output, report)
+
+
+@contextmanager
+def opened(file: Path, text_column: str | None, named: Sequence[str] = ()) -> Iterator[Source]:
+    yield Source(file, read_dataset(file, text_column, named))
+
+
+def check_outputs(files: Sequence[Path], folder: Path | None, inputs: Sequence[Path]) -> None:
+    for path in files:
+        if _is_document(path):
+            check_writable(path)
+        else:
+            check_exportable(path, [], inputs)
+    if folder:
+        check_folder_is_free(folder)
+
+
+def deliver(
+    job: Job, files: Sequence[Path], folder: Path | None, source: Source | None = None
+) -> int:
+    with BlockingWorker() as worker, ProgressLine() as line:
+        report: Report = worker.run(job, line.update)
+        is_needed = folder or any(map(_is_document, files))
+        contents = worker.run(MakeReportFiles(report), line.update) if is_needed else {}
+    rows = [[rounded(cell) for cell in row] for row in report.main.rows]
+    if folder:
+        if source:
+            source.before_writing(folder, "report and its data")
+        write_folder(folder, contents)
+    for path in files:
+        if not _is_document(path):
+            export_table(path, report.main.columns, rows)
+            continue
+        if source:
+            source.before_writing(path, "report")
+        write_for_user(path, contents[_DOCUMENTS[path.suffix.lower()]])
+    if not files:
+        print_row(report.main.columns)
+        for row in rows:
+            print_row(row)
+    for message in report.messages:
+        say(apa.plain(message).replace("\u00a0", " "))
+    return 0
+
+
+def _is_document(path: Path) -> bool:
+    return path.suffix.lower() in _DOCUMENTS
+
+
+def _frozen(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(each) if isinstance(each, list) else each for name, each in options.items()}
