@@ -17,6 +17,7 @@ from cnstudio.files.tables import TABLE_SUFFIXES
 from cnstudio.inference.catalogue import scoring_models
 from cnstudio.store.settings import read_setting, write_setting
 from cnstudio.ui import wording
+from cnstudio.ui.analysis.screen import AnalysisScreen
 from cnstudio.ui.corpora.keeper import Keeper
 from cnstudio.ui.corpora.screen import CorporaScreen
 from cnstudio.ui.lane import Jobs
@@ -33,7 +34,14 @@ from cnstudio.ui.write.menus import fill_menus
 from cnstudio.ui.write.screen import WriteScreen
 
 _WRITING_CORPUS = "writing corpus"
-_Screen = WriteScreen | TemperatureScreen | ScoreFilesScreen | CorporaScreen | ModelsScreen
+_Screen = (
+    WriteScreen
+    | TemperatureScreen
+    | ScoreFilesScreen
+    | CorporaScreen
+    | AnalysisScreen
+    | ModelsScreen
+)
 _ABOUT = f"""CN Studio {__version__}, under the MIT licence.
 
 {wording.CAUTION}
@@ -62,6 +70,7 @@ class Window(QMainWindow):
         self.keeper = Keeper(self, self.jobs)
         self.score_files = ScoreFilesScreen(self.jobs)
         self.corpora = CorporaScreen(self.jobs, self.keeper, self.write.editor.text)
+        self.analysis = AnalysisScreen(self.jobs)
         self.models = ModelsScreen(self.preparation)
         self._closed = False
 
@@ -70,6 +79,7 @@ class Window(QMainWindow):
             "Temperature": self.temperature,
             "Score files": self.score_files,
             "Corpora": self.corpora,
+            "Analysis": self.analysis,
             "Models": self.models,
         }
         self._screens = list(screens.values())

@@ -1,0 +1,1 @@
+"""The Analysis screen: options on the left, and their report on the right."""

@@ -1,0 +1,130 @@
+"""Getting texts to judges, and their ratings back."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QFileDialog
+
+from cnstudio.analysis.bench import Memory
+from cnstudio.analysis.cells import natural_order, tidy
+from cnstudio.analysis.dataset import Dataset
+from cnstudio.analysis.jobs import Analyse
+from cnstudio.analysis.rating.blinding import judge_named
+from cnstudio.analysis.rating.scales import POINTS, USUAL_POINTS, Scale, scales_for
+from cnstudio.analysis.rating.sheets import SHEET_KINDS
+from cnstudio.analysis.requests import RaterAgreement
+from cnstudio.analysis.sources import Source
+from cnstudio.errors import UserError
+from cnstudio.jobs.messages import Job
+from cnstudio.ui.analysis.fields import Form, One
+from cnstudio.ui.analysis.judging import JudgingDialog
+from cnstudio.ui.save_dialog import choose_destination
+from cnstudio.ui.widgets import button, confirm, label, telling_failure
+from cnstudio.ui.wording import counted
+
+_NONE_YET = (
+    "Nobody has rated these texts yet.\n\n"
+    "Name a judge, and then let them rate here or send them a sheet. They see each text alone, "
+    "under a code and in an order of their own. With two judges, their agreement appears here."
+)
+
+
+class RatingForm(Form):
+    rated = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.source: Source | None = None
+        self.judging: JudgingDialog | None = None
+        self.judge = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        self.judge.setCompleter(QCompleter(self))  # an empty one, or "Ann" would become "Anna"
+        self.points, self.torrance = One(), QCheckBox()
+        self.points.offer({f"1 to {points}": points for points in POINTS}, USUAL_POINTS)
+        self.outcome = label(kind="muted", wrap=True)
+        self.section("Creativity, novelty and coherence")
+        self.field("Scale", self.points, "Ratings on different scales are kept apart.")
+        torrance = "Fluency, flexibility, originality and elaboration."
+        self.field("And the four Torrance scales", self.torrance, torrance)
+        self.section("One judge")
+        self.field("Judge", self.judge, "A name or initials.")
+        self.rows.addRow(start := button("Rate here…", self._rate_here))
+        start.setObjectName("primary")
+        self.rows.addRow(button("Write their sheet…", self._write_sheet))
+        self.rows.addRow(button("Remove their ratings…", self._remove_judge))
+        self.section("All judges")
+        self.rows.addRow(button("Read filled-in sheets…", self._choose_sheets))
+        self.rows.addRow(button("Export the table with ratings…", self._export))
+        self.rows.addRow(self.outcome)
+
+    def show_source(self, source: Source | None) -> None:
+        if source is not self.source:
+            self.outcome.clear()
+            if self.judging:
+                self.judging.abandon()
+        self.source, typed = source, self.judge.currentText()
+        self.judge.clear()
+        judges = {mark.judge for mark in source.ratings()} if source else set()
+        self.judge.addItems(sorted(judges, key=natural_order))
+        self.judge.setEditText(typed if source else "")
+        self.setEnabled(bool(source and source.codes))
+
+    def job(self, dataset: Dataset, memory: Memory) -> Job | str:
+        if not dataset.text_column:
+            return "Choose the column that holds the texts, above."
+        return Analyse(dataset, RaterAgreement()) if dataset.raters else _NONE_YET
+
+    def read_sheets(self, paths: Sequence[Path]) -> None:
+        with telling_failure(self):
+            self.outcome.setText(" ".join(self._source().read_sheets(paths)))
+            self.rated.emit()
+
+    def _source(self) -> Source:
+        """Asked for again after each dialog, since a study may have been locked meanwhile."""
+        if self.source is None:
+            raise UserError("Open a table or a study first.")
+        return self.source
+
+    def _assignment(self) -> tuple[str, list[Scale]]:
+        judge = judge_named(self.judge.currentText(), self._source().ratings())
+        return judge, scales_for(self.points.value, torrance=self.torrance.isChecked())
+
+    def _rate_here(self) -> None:
+        with telling_failure(self):
+            self.judging = JudgingDialog(self, self._source(), *self._assignment())
+            self.judging.finished.connect(self._end_judging)
+            self.judging.showMaximized()  # over the window, where the groups and scores are
+
+    def _end_judging(self, is_wanted: int) -> None:
+        self.judging = None
+        if is_wanted != JudgingDialog.ABANDONED:
+            self.rated.emit()
+
+    def _write_sheet(self) -> None:
+        with telling_failure(self):
+            judge, scales = self._assignment()
+            if path := choose_destination(
+                self, "Write a sheet", f"Ratings by {judge}", SHEET_KINDS
+            ):
+                count = self._source().write_sheet(path, judge, scales)
+                self.outcome.setText(f"Wrote {counted(count, 'text')} to {path.name}.")
+
+    def _remove_judge(self) -> None:
+        with telling_failure(self):
+            judge, _ = self._assignment()
+            if confirm(self, f"Remove all of {judge}'s ratings of these texts?", "Remove them"):
+                count = self._source().remove_judge(judge)
+                self.outcome.setText(f"Removed {counted(count, 'rating')} by {judge}.")
+                self.rated.emit()
+
+    def _choose_sheets(self) -> None:
+        chosen, _ = QFileDialog.getOpenFileNames(self, "Read sheets", "", "Sheets (*.xlsx *.csv)")
+        if chosen:
+            self.read_sheets([Path(each) for each in chosen])
+
+    def _export(self) -> None:
+        with telling_failure(self):
+            name = f"{tidy(self._source().path.stem)} with ratings"
+            if path := choose_destination(self, "Export the table", name, SHEET_KINDS):
+                self._source().export(path)
+                self.outcome.setText(f"Wrote {path.name}.")

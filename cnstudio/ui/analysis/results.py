@@ -1,0 +1,153 @@
+"""Running an analysis, showing what comes of it, and saving its report."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from cnstudio.analysis.bench import Measured, Memory
+from cnstudio.analysis.jobs import MakeReportFiles
+from cnstudio.analysis.report.document import Report
+from cnstudio.analysis.report.files import write_folder
+from cnstudio.analysis.sources import Source
+from cnstudio.errors import UserError
+from cnstudio.jobs.messages import Job, Priority
+from cnstudio.ui.analysis.report_view import ReportView
+from cnstudio.ui.job_bar import JobBar
+from cnstudio.ui.lane import Jobs, Lane
+from cnstudio.ui.widgets import button, column, label, row, tell, telling_failure, tooltip
+
+
+class Results(QWidget):
+    wanted_again = Signal()
+
+    def __init__(self, jobs: Jobs, source: Callable[[], Source | None]) -> None:
+        """`source` gives what the report in view is about, if anything."""
+        super().__init__()
+        self.memory: Memory = {}
+        self.view = ReportView(jobs)
+        self.message = label(kind="muted", wrap=True)
+        self.problem = label(kind="problem", wrap=True)
+        self.bar = JobBar("Stop", self._stop)
+        self.saved = label(kind="muted")
+        self.saved.setMinimumWidth(1)
+        self.folder_button = button("Show the folder", self._show_folder)
+        self.again_button = button("Go on", self.wanted_again.emit)
+        self.save_button = button("Save report…", self._choose_folder)
+        self.save_button.setObjectName("primary")
+        self.save_button.setToolTip(tooltip("HTML and Word, with figures, data and an R script"))
+        self._source = source
+        self._folder = Path()
+        self._saving_from: Source | None = None
+        self._analysing = Lane(jobs, "analysis", Priority.AWAITED)
+        self._analysing.updated.connect(self._advance)
+        self._analysing.done.connect(self._show_report)
+        self._analysing.failed.connect(lambda error: self.show_message(str(error), is_problem=True))
+        self._saving = Lane(jobs, "report", Priority.BRIEF)
+        self._saving.updated.connect(self.bar.advance)
+        self._saving.done.connect(self._write)
+        self._saving.failed.connect(self._fail_to_save)
+        self._lay_out()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._analysing.busy or self._saving.busy
+
+    def run(self, job: Job) -> None:
+        """The last report stays in view meanwhile, but can no longer be saved."""
+        self._analysing.submit(job)
+        self.bar.begin("Analysing")
+        for widget in (self.message, self.problem):
+            widget.clear()
+        self._show_controls()
+
+    def show_message(self, text: str, *, is_problem: bool = False) -> None:
+        if self._analysing.busy:
+            self._analysing.cancel()
+        self.view.show_report(None)
+        self.message.setText("" if is_problem else text)
+        self.problem.setText(text if is_problem else "")
+        self._show_controls()
+
+    def forget(self) -> None:
+        """Everything that came from the data."""
+        self.memory, self._saving_from = {}, None
+        if self._saving.busy:
+            self._saving.cancel()
+        self.show_message("")
+
+    def _advance(self, update: object) -> None:
+        if isinstance(update, Measured):
+            self.memory[update.key] = update.value
+        elif isinstance(update, Report):  # all but its slow part
+            self.view.show_report(update)
+        self.bar.advance(update)
+
+    def _show_report(self, report: Report) -> None:
+        self.view.show_report(report)
+        self._show_controls()
+
+    def _stop(self) -> None:
+        if self._saving.busy:
+            self._saving.cancel()
+            self._show_controls()
+        else:
+            self.show_message("Stopped. The scores so far are kept while these data are open.")
+            self.again_button.show()
+
+    def _choose_folder(self) -> None:
+        parent = QFileDialog.getExistingDirectory(self, "Choose where to put the report's folder")
+        if not (parent and (report := self.view.report)):
+            return
+        self._saving_from = source = self._source()
+        name = f"{source.path.stem} - {report.title}" if source else report.title
+        self._folder, number = Path(parent, name), 1
+        while self._folder.exists():
+            self._folder = Path(parent, f"{name} {(number := number + 1)}")
+        self._saving.submit(MakeReportFiles(report))
+        self.bar.begin("Saving")
+        self._show_controls()
+
+    def _write(self, files: dict[str, bytes]) -> None:
+        self._show_controls()
+        with telling_failure(self):
+            if self._saving_from:
+                self._saving_from.before_writing(self._folder, "report and its data")
+            write_folder(self._folder, files)
+            self.saved.setText(f"Saved in “{self._folder.name}”.")
+            self.folder_button.show()
+
+    def _fail_to_save(self, error: UserError) -> None:
+        self._show_controls()
+        tell(self, str(error))
+
+    def _show_folder(self) -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(self._folder))
+
+    def _show_controls(self) -> None:
+        is_shown = not (self.message.text() or self.problem.text())
+        self.view.setVisible(is_shown)
+        for widget in (self.message, self.problem):
+            widget.setVisible(bool(widget.text()))
+        self.bar.setVisible(self.is_busy)
+        self.save_button.setEnabled(self.view.report is not None and not self.is_busy)
+        self.saved.clear()
+        self.folder_button.hide()
+        self.again_button.hide()
+
+    def _lay_out(self) -> None:
+        layout = column(self, (18, 8, 0, 0), spacing=8)
+        layout.addWidget(self.view, 1)
+        for widget in (self.message, self.problem):
+            widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            widget.setContentsMargins(90, 0, 90, 0)
+            layout.addWidget(widget, 1)
+        foot = row(
+            self.bar, None, self.saved, self.folder_button, self.again_button, self.save_button
+        )
+        foot.setStretchFactor(self.bar, 100)
+        foot.setSpacing(12)
+        layout.addLayout(foot)

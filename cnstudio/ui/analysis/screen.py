@@ -1,0 +1,166 @@
+"""From a table or a study to a results section. The report follows the options as they change."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFileDialog, QFrame, QStackedWidget, QTabBar
+
+from cnstudio.analysis.dataset import Dataset
+from cnstudio.analysis.jobs import OpenTable
+from cnstudio.analysis.sources import Source
+from cnstudio.errors import UserError
+from cnstudio.files.tables import TABLE_SUFFIXES
+from cnstudio.jobs.messages import Priority
+from cnstudio.ui.analysis.fields import Form
+from cnstudio.ui.analysis.forms import GroupsForm, PowerForm, ValidationForm
+from cnstudio.ui.analysis.rating_form import RatingForm
+from cnstudio.ui.analysis.results import Results
+from cnstudio.ui.lane import Jobs, Lane
+from cnstudio.ui.widgets import Choice, button, column, label, one_shot, row, scrolling
+from cnstudio.ui.wording import counted
+
+_SETTLING_MS = 350
+_FORM_IN_LINES = 18
+_NOTHING = Dataset.of("", [], [])
+_EMPTY = (
+    "Drop a table here or open one above, or unlock a study on the Study screen.\n\n"
+    "A table (.csv, .tsv, .xlsx or .jsonl) has a row for each text. It may hold scores already, "
+    "or only the texts. It is only read, and nothing leaves this computer."
+)
+
+
+class AnalysisScreen(QFrame):
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self.setObjectName("page")
+        self.source: Source | None = None
+        self.dataset = _NOTHING
+        self.open_button = button("Open a table…", self._choose_table)
+        self.summary = label(kind="muted")
+        self.summary.setMinimumWidth(1)
+        self.text_column = Choice("Text column")
+        self.groups, self.validation = GroupsForm(), ValidationForm()
+        self.rating, self.power = RatingForm(), PowerForm()
+        self._forms: dict[str, Form] = {
+            "Group by condition": self.groups,
+            "Validation": self.validation,
+            "Blind rating": self.rating,
+            "Power": self.power,
+        }
+        self.tabs, self._pages = QTabBar(expanding=False, drawBase=False), QStackedWidget()
+        self.tabs.setAccessibleName("Analysis")
+        self.results = Results(jobs, lambda: self.source if self.form.needs_data else None)
+        self._settling = one_shot(self, _SETTLING_MS, self._run)
+        self._reading = Lane(jobs, "analysis input", Priority.BRIEF)
+        self._reading.done.connect(self._use)
+        self._reading.failed.connect(self._refuse)
+        self._lay_out()
+        self.tabs.currentChanged.connect(self._show_tab)
+        self.text_column.box.activated.connect(self._read_again)
+        self.rating.rated.connect(self._show_data)
+        self.results.wanted_again.connect(self._run)
+        for form in self._forms.values():
+            form.changed.connect(self._unsettle)
+        self._use(None)
+
+    @property
+    def form(self) -> Form:
+        return list(self._forms.values())[self.tabs.currentIndex()]
+
+    @property
+    def is_busy(self) -> bool:
+        return self._reading.busy or self._settling.isActive() or self.results.is_busy
+
+    def open_files(self, paths: Sequence[Path], text_column: str | None = None) -> None:
+        self._use(None)
+        if len(paths) > 1:
+            self._refuse(UserError("Open one table at a time. Score files can join several."))
+            return
+        self.summary.setText(f"Reading {paths[0].name}…")
+        self._reading.submit(OpenTable(paths[0], text_column))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """A corpus may have been built since."""
+        for form in self._forms.values():
+            form.show_dataset(self.dataset)
+
+    def _choose_table(self) -> None:
+        kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)})"
+        chosen, _ = QFileDialog.getOpenFileName(self, "Open a table", "", kinds)
+        if chosen:
+            self.open_files([Path(chosen)])
+
+    def _read_again(self) -> None:
+        if self.source:
+            self._reading.submit(OpenTable(self.source.path, self.text_column.value or None))
+
+    def _refuse(self, error: UserError) -> None:
+        self._use(None)
+        self.results.show_message(str(error), is_problem=True)
+
+    def _use(self, source: Source | None) -> None:
+        self._reading.disregard()
+        self.source = source
+        self.results.forget()
+        for form in (self.groups, self.validation):
+            form.corpus.clear()  # or the last table's would replace this one's own scores
+        self._show_data()
+
+    def _show_data(self) -> None:
+        try:
+            self.dataset = dataset = self.source.dataset() if self.source else _NOTHING
+            self.rating.show_source(self.source)
+        except UserError as error:
+            self._refuse(error)
+            return
+        rows = counted(len(dataset.rows), "row")
+        self.summary.setText(f"{dataset.name}: {rows}" if self.source else "")
+        names = {
+            name: name for name in (self.source.unrated if self.source else dataset).columns if name
+        }
+        self.text_column.offer(
+            names if dataset.text_column else {"None": "", **names}, dataset.text_column
+        )
+        self.text_column.setVisible(bool(self.source and not dataset.frozen))
+        for form in (self.groups, self.validation):
+            form.show_dataset(dataset)
+            form.setEnabled(self.source is not None)
+        self._run()
+
+    def _show_tab(self, number: int) -> None:
+        self._pages.setCurrentIndex(number)
+        self.results.show_message("")
+        self._run()
+
+    def _unsettle(self) -> None:
+        self.results.save_button.setEnabled(False)
+        self._settling.start()
+
+    def _run(self) -> None:
+        self._settling.stop()
+        is_ready = self.source or not self.form.needs_data
+        # A copy, as it is sent on another thread while more may be measured.
+        job = self.form.job(self.dataset, dict(self.results.memory)) if is_ready else _EMPTY
+        if isinstance(job, str):
+            self.results.show_message(job)
+        else:
+            self.results.run(job)
+
+    def _lay_out(self) -> None:
+        for title, form in self._forms.items():
+            self.tabs.addTab(title)
+            self._pages.addWidget(area := scrolling(form))
+            for widget in (area.viewport(), form):
+                widget.setAutoFillBackground(False)
+            area.setStyleSheet("QScrollArea { background: transparent; }")
+        self._pages.setFixedWidth(_FORM_IN_LINES * self.fontMetrics().height())
+        top = row(self.open_button, self.summary, self.text_column)
+        top.setStretchFactor(self.summary, 1)
+        top.setSpacing(10)
+        body = row(self._pages, self.results)
+        body.setStretchFactor(self.results, 1)
+        layout = column(self, (20, 14, 20, 12), spacing=6)
+        layout.addLayout(top)
+        layout.addWidget(self.tabs)
+        layout.addLayout(body, 1)
