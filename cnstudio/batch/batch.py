@@ -16,6 +16,7 @@ from cnstudio.jobs.messages import Job, JobCrashedError
 from cnstudio.jobs.tasks import GetReady, ScoreText, ScoreWithWordVectors
 from cnstudio.locations import batches_folder
 from cnstudio.progress import Progress
+from cnstudio.scoring.combine import METHOD
 from cnstudio.scoring.scores import Scores, Status
 
 
@@ -37,7 +38,8 @@ class Batch:
             summary = summary_of(corpus)
             corpus = summary.name
             self.notes += filter(None, [summary.uncertainty])
-        digest = hashlib.sha256(f"{corpus} {self._is_own and chosen_identities()}".encode())
+        own_basis = self._is_own and (chosen_identities(), METHOD)
+        digest = hashlib.sha256(f"{corpus} {own_basis}".encode())
         for text in table.texts:
             digest.update(hashlib.sha256(text.encode(errors="replace")).digest())
         self.key = digest.hexdigest()[:24]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from cnstudio.corpus.documents import holds_text
 from cnstudio.corpus.file import open_corpus, read_facts
 from cnstudio.corpus.norms import Norms
 from cnstudio.corpus.space import Contents, ReferenceSpace, open_space
@@ -51,7 +52,8 @@ class ReferenceCorpus:
             self.perplexity_base = float(facts["perplexity_base"])
             self.perplexity_ceiling = float(facts["perplexity_ceiling"])
             self.models = {role: str(facts["models"][role]) for role in SCORING_ROLES}
-            self._method = str(facts["method"])
+            self.method = str(facts["method"])
+            self.has_text = holds_text(database)
 
     @cached_property
     def identity(self) -> str:
@@ -77,9 +79,14 @@ class ReferenceCorpus:
 
     def check_measured_with(self, models: Mapping[Role, str], method: str) -> None:
         """Constants from another model or method would give wrong scores that look right."""
-        measured, in_use = {*self.models.values(), self._method}, {*models.values(), method}
+        measured, in_use = {*self.models.values(), self.method}, {*models.values(), method}
         if in_use != measured:
+            remedy = (
+                "Recalibrate it."
+                if self.has_text
+                else "It holds no text to measure again: ask for a new export of it."
+            )
             raise UserError(
                 f"The corpus '{self.name}' was measured with {', '.join(sorted(measured - in_use))}"
-                f", so it cannot score with {', '.join(sorted(in_use - measured))}. Recalibrate it."
+                f", so it cannot score with {', '.join(sorted(in_use - measured))}. {remedy}"
             )

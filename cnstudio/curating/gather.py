@@ -12,6 +12,7 @@ from cnstudio.files.dates import read_dates
 from cnstudio.files.inputs import read_inputs
 from cnstudio.progress import Progress, Steps
 from cnstudio.scoring.scores import MAX_CHARACTERS, MIN_WORDS
+from cnstudio.text.language import is_another_language
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words
 
@@ -41,7 +42,7 @@ def gather(
     titles: Sequence[str] | None = None,
     dates: Sequence[str | None] | None = None,
 ) -> Steps[Gathered]:
-    """Those that are long enough and new. Without `titles`, not even their openings name them."""
+    """Those that are long enough, English and new. Without `titles`, nothing names them."""
     seen = {passage_digest(document.text) for document in present}
     first_work = max((document.work + 1 for document in present), default=0)
     documents: list[Document] = []
@@ -52,6 +53,8 @@ def gather(
         text = normalise(typed).text if len(typed) <= MAX_CHARACTERS else ""
         if count_words(text) < MIN_WORDS:
             left_out[f"with fewer than {MIN_WORDS} words"] += 1
+        elif is_another_language(text):
+            left_out["in another language"] += 1
         elif (digest := passage_digest(text)) in seen:
             left_out["as duplicates"] += 1
         else:

@@ -17,7 +17,7 @@ from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import SCORING_ROLES, Role
 from cnstudio.inference.installed import Installed, chosen_identities
 from cnstudio.locations import corpora_folder, index_file
-from cnstudio.scoring.combine import METHOD
+from cnstudio.scoring.combine import EARLIER_GUARDS, METHOD
 
 OWN_CORPUS = "self"  # a batch as its own reference
 _NAME = re.compile(r"[^\W_](?:[\w -]{0,58}\w)?")
@@ -74,7 +74,8 @@ def measured_otherwise() -> list[Summary]:
 
 
 def is_outdated(summary: Summary) -> bool:
-    return summary.models != chosen_identities() or summary.method != METHOD
+    renews_itself = summary.method in EARLIER_GUARDS
+    return summary.models != chosen_identities() or not (summary.method == METHOD or renews_itself)
 
 
 def check_unneeded(model: Installed) -> None:

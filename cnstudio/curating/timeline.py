@@ -11,6 +11,7 @@ from cnstudio.curating.recipe import FEWEST_DOCUMENTS
 from cnstudio.errors import UserError
 from cnstudio.metrics import cn
 from cnstudio.progress import Progress, Steps, quietly
+from cnstudio.scoring.combine import guarded_cn
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import MIN_WORDS
 from cnstudio.text.normalise import normalise
@@ -29,7 +30,9 @@ def cn_over_time(scorer: Scorer, contents: Contents, typed: str) -> Steps[list[P
     periods = split_periods(contents)
     scores = yield from quietly(scorer.steps(typed))
     if scores.surprise is None or scores.surprise_rank is None or scores.sense is None:
-        raise UserError(f"The text cannot be scored ({scores.status}): it needs {MIN_WORDS} words.")
+        raise UserError(
+            f"The text cannot be scored ({scores.status}): it needs {MIN_WORDS} words of English."
+        )
     passages = scorer.measurer.passages(normalise(typed).text)
     vectors = [scorer.measurer.models.passage_encoder.embed(each.text) for each in passages]
     weights = [len(each.tokens.ids) for each in passages]
@@ -52,7 +55,7 @@ def cn_over_time(scorer: Scorer, contents: Contents, typed: str) -> Steps[list[P
             draws.append(np.average(placed, axis=0, weights=weights))
         p, a, r = map(float, np.mean(draws, axis=0))
         delta = cn.coherence(p, a, r)
-        guarded = cn.coherent_novelty(scores.surprise_rank, delta) * scores.sense
+        guarded = guarded_cn(scores.surprise_rank, delta, scores.sense)
         documents = len(set(contents.documents[periods[name]]))
         found.append(
             Period(

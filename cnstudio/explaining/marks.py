@@ -10,7 +10,7 @@ from cnstudio.explaining.layout import Layout
 from cnstudio.inference.language_model import Predictions
 from cnstudio.metrics import dsi
 from cnstudio.progress import Steps
-from cnstudio.scoring.guard import Words, judge_words
+from cnstudio.scoring.judging import Words, judge_words
 from cnstudio.scoring.measure import Measurer
 from cnstudio.scoring.scorer import SENSE_NEEDED
 from cnstudio.text.dsi_sentences import placed_dsi_sentences

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cnstudio.corpus.file import corpus_path
 from cnstudio.corpus.reference import ReferenceCorpus, file_stamp
+from cnstudio.curating.renew import open_renewed
 from cnstudio.inference.loaded import Models
 from cnstudio.jobs.draft_bench import DraftBench
 from cnstudio.progress import Steps
@@ -27,7 +28,7 @@ class Workshop:
         path = named if isinstance(named, Path) else corpus_path(named)
         corpus = self._corpora.pop(path, None)
         if corpus is None or corpus.stamp != file_stamp(path):
-            corpus = ReferenceCorpus(path)
+            corpus = open_renewed(path, self.models)
         self._corpora = dict([*self._corpora.items(), (path, corpus)][-_CORPORA_KEPT:])
         return corpus
 

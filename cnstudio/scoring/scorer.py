@@ -22,6 +22,7 @@ from cnstudio.scoring.scores import (
     Status,
     Verdict,
 )
+from cnstudio.text.language import is_another_language
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words
 
@@ -61,6 +62,8 @@ class Scorer:
         words = count_words(text)
         if not words:
             return Scores(Status.NO_WORDS if text else Status.EMPTY, words)
+        if is_another_language(text):
+            return Scores(Status.NOT_ENGLISH, words)
         dsi = (yield from self.measurer.dsi(text)) if words >= MIN_DSI_WORDS else None
         scores = Scores(Status.PARTIAL, words, provenance=self.provenance)
         corpus = self._corpus

@@ -16,6 +16,7 @@ class Status(StrEnum):
     NO_WORDS = "no_words"
     TOO_SHORT = "too_short"
     TOO_LONG = "too_long"
+    NOT_ENGLISH = "not_english"
     FAILED = "failed"
 
 

@@ -78,7 +78,7 @@ def papers_claim(curve: Curve) -> str:
 
 def unscored_note(curve: Curve) -> str:
     counts = ", ".join(f"{count} at {each:g}" for each, count in curve.unscored.items() if count)
-    return counts and f"Too short to score, and so in no mean: {counts}."
+    return counts and f"Too short to score or not in English, and so in no mean: {counts}."
 
 
 def sample_row(experiment: Experiment, sample: Sample) -> list[Cell]:

@@ -27,6 +27,10 @@ def _frequencies() -> dict[str, float]:
     return frequencies
 
 
+def english_frequency(folded: str) -> float:
+    return _frequencies().get(folded, 0)
+
+
 @lru_cache(1 << 14)
 def look_up(word: str) -> Entry:
     frequencies = _frequencies()

@@ -98,6 +98,10 @@ _REASONS = {
         f"Scores appear once you have written {MIN_WORDS} words.",
     ),
     Status.NO_WORDS: ("No words yet", "There is only punctuation, or symbols, so far."),
+    Status.NOT_ENGLISH: (
+        "Not in English",
+        "This looks like another language. The models know English only, so it has no scores.",
+    ),
     Status.TOO_LONG: (
         "Too long to score",
         f"The limit is {MAX_CHARACTERS:,} characters. The draft is still saved.",
@@ -130,7 +134,7 @@ def summary(scores: Scores | None) -> list[str]:
 
 def one_line(scores: Scores) -> str:
     if scores.verdict is None:
-        return "Too short to score"
+        return _REASONS[scores.status][0] if scores.status in _REASONS else "Too short to score"
     verdict = VERDICTS[scores.verdict][0]
     if scores.verdict in SENSELESS:
         return verdict

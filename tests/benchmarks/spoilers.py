@@ -110,8 +110,13 @@ def _slip(word, rng):
 
 
 def unpunctuated(text, rng):
-    spaced = regex.sub(r"[—–-]", " ", text.lower())
+    spaced = regex.sub(r"[—–-]", " ", text)
     return " ".join(spaced.translate(str.maketrans("", "", string.punctuation)).split())
+
+
+def stray_marks(text, rng):
+    """After one word in five."""
+    return " ".join(word + rng.choice(",;:!?*") * (rng.random() < 0.2) for word in text.split())
 
 
 NONSENSE = {
@@ -125,4 +130,14 @@ PADDING = {
     "A sentence swapped for random words": sentence_swapped,
     "A list of rare words added": rare_words_added,
 }
-HASTE = {"Typos": typos, "No capitals or punctuation": unpunctuated}
+HASTE = {
+    "Typos": typos,
+    "No capitals or punctuation": lambda text, rng: unpunctuated(text.lower(), rng),
+}
+# Tried on every third story.
+OTHER_TYPING = {
+    "No capitals": lambda text, rng: text.lower(),
+    "No punctuation": unpunctuated,
+    "All capitals": lambda text, rng: text.upper(),
+    "Stray punctuation": stray_marks,
+}

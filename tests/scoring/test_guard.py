@@ -2,7 +2,11 @@ import random
 
 import pytest
 
-from cnstudio.scoring.scores import SENSELESS, Verdict
+from cnstudio.progress import finish
+from cnstudio.scoring.cache import MemoryCache
+from cnstudio.scoring.scorer import Scorer
+from cnstudio.scoring.scores import SENSELESS, Scores, Status, Verdict
+from tests.benchmarks import spoilers
 from tests.support import (
     SHORT_STORY,
     STORY,
@@ -12,6 +16,13 @@ from tests.support import (
     shuffled,
     with_typos,
 )
+
+PLAIN_STORY = (
+    "Nora found the letter behind the radiator, where it had been since winter. It had a stamp "
+    "but no address. She read it twice, made some tea, and decided that it was meant for the "
+    "woman upstairs. They have not spoken since, but somebody leaves flowers on the landing."
+)
+FRENCH = "Le facteur a trouvé une lettre sans adresse au fond de son vieux sac bleu."
 
 
 def assert_guarded(story, score, rng):
@@ -40,13 +51,8 @@ def test_they_are_noise_for_real_stories_too(score):
         ("The stamp went on the letter. " * 12, {Verdict.DEGRADED}),
         ("honey " * 40, SENSELESS),
         (" ".join(map(str, range(100, 130))), SENSELESS),
-        (
-            "Der Leuchtturm war seit elf Jahren dunkel, als die Bienen einzogen. Sie bauten ihre "
-            "Waben in der großen Linse, und im August war der ganze Raum schwer von Honig.",
-            SENSELESS,
-        ),
     ],
-    ids=["mash", "capitalised mash", "one phrase", "one word", "numbers", "german"],
+    ids=["mash", "capitalised mash", "one phrase", "one word", "numbers"],
 )
 def test_other_non_prose_earns_next_to_nothing(score, text, expected):
     assert score(text).verdict in expected
@@ -81,3 +87,33 @@ def test_a_sentence_of_random_words_lowers_the_score(score):
 )
 def test_honest_but_unusual_writing_makes_sense(score, text):
     assert score(text).verdict not in SENSELESS
+
+
+def test_a_list_of_rare_words_lowers_the_score(score):
+    padded = score(f"{SHORT_STORY} Quagmire, zephyr, obsidian, labyrinthine, gossamer, petrichor.")
+    assert padded.dsi > score(SHORT_STORY).dsi
+    assert padded.guarded_cn < score(SHORT_STORY).guarded_cn / 2
+
+
+@pytest.mark.parametrize("name", [*spoilers.HASTE, *spoilers.OTHER_TYPING])
+def test_how_a_story_is_typed_earns_it_little(score, name):
+    retype = (spoilers.HASTE | spoilers.OTHER_TYPING)[name]
+    clean, retyped = score(PLAIN_STORY), score(retype(PLAIN_STORY, random.Random(0)))
+    assert retyped.verdict not in SENSELESS
+    assert retyped.surprise_rank < clean.surprise_rank + 0.15
+    if name in spoilers.HASTE:
+        assert retyped.surprise_rank > clean.surprise_rank - 0.15
+
+
+def test_another_language_gets_a_status_and_no_score(score, models, model_runs):
+    dsi_alone = Scorer(models, None, MemoryCache())
+    expected = Scores(Status.NOT_ENGLISH, 15)
+    assert score(FRENCH) == finish(dsi_alone.steps(FRENCH)) == expected
+    assert score("老邮递员在退休那天发现了一封没有送出的信。").status is Status.NOT_ENGLISH
+    assert not model_runs
+
+
+def test_a_sentence_in_another_language_earns_nothing_and_is_no_nonsense(score):
+    clean, mixed = score(PLAIN_STORY), score(f"{PLAIN_STORY} {FRENCH}")
+    assert mixed.surprise_rank == pytest.approx(clean.surprise_rank, abs=0.05)
+    assert mixed.sense == pytest.approx(clean.words / mixed.words, abs=0.02)
