@@ -38,6 +38,7 @@ def score(
     corpus: str | None = DEFAULT_CORPUS,
     rank_by: str | None = None,
     word_vectors: _Paths = (),
+    rating_model: _Path | None = None,
     progress: _Report = None,
 ) -> list[dict[str, Cell]]:
     """A dictionary of scores for each text, in order. With `corpus=None`, DSI alone."""
@@ -46,7 +47,8 @@ def score(
     if not all(isinstance(text, str) for text in given):
         raise UserError("Each text must be a string, or be missing.")
     table = Table([], [[] for _ in given], given)
-    return _score(Batch(table, corpus, _paths(word_vectors)), rank_by, None, progress)
+    batch = Batch(table, corpus, _paths(word_vectors), _path(rating_model))
+    return _score(batch, rank_by, None, progress)
 
 
 def score_files(
@@ -56,15 +58,17 @@ def score_files(
     corpus: str | None = DEFAULT_CORPUS,
     rank_by: str | None = None,
     word_vectors: _Paths = (),
+    rating_model: _Path | None = None,
     output: _Path | None = None,
     progress: _Report = None,
 ) -> list[dict[str, Cell]]:
     """What `cnstudio score` gives, as a dictionary for each row, and in any `output`."""
     paths = _paths(files)  # once: a folder's glob can be gone through only once
-    table, target = read_inputs(paths, text_column), Path(output) if output else None
+    table, target = read_inputs(paths, text_column), _path(output)
     if target:
         check_exportable(target, table.rows, paths)
-    return _score(Batch(table, corpus, _paths(word_vectors)), rank_by, target, progress)
+    batch = Batch(table, corpus, _paths(word_vectors), _path(rating_model))
+    return _score(batch, rank_by, target, progress)
 
 
 def build_corpus(
@@ -84,6 +88,10 @@ def build_corpus(
 
 def corpora() -> list[str]:
     return [summary.name for summary in summaries() if summary.is_usable]
+
+
+def _path(given: _Path | None) -> Path | None:
+    return Path(given) if given else None
 
 
 def _paths(given: _Paths) -> list[Path]:

@@ -17,14 +17,22 @@ from cnstudio.jobs.tasks import GetReady, ScoreText, ScoreWithWordVectors
 from cnstudio.locations import batches_folder
 from cnstudio.progress import Progress
 from cnstudio.scoring.combine import METHOD
+from cnstudio.scoring.rating.file import read_model
 from cnstudio.scoring.scores import Scores, Status
 
 
 class Batch:
-    def __init__(self, table: Table, corpus: str | None, word_vectors: Sequence[Path] = ()) -> None:
+    def __init__(
+        self,
+        table: Table,
+        corpus: str | None,
+        word_vectors: Sequence[Path] = (),
+        rating_model: Path | None = None,
+    ) -> None:
         """Without a corpus it gives DSI alone."""
         self.table = table
         self.word_vectors = list(word_vectors)
+        self.rating_model = rating_model
         self.scores: list[Scores | None] = [None] * len(table.texts)
         self.static: list[list[float | None]] = []  # for each file of word vectors
         self.notes = list(table.notes)
@@ -39,7 +47,8 @@ class Batch:
             corpus = summary.name
             self.notes += filter(None, [summary.uncertainty])
         own_basis = self._is_own and (chosen_identities(), METHOD)
-        digest = hashlib.sha256(f"{corpus} {own_basis}".encode())
+        rated_by = rating_model and read_model(rating_model).name
+        digest = hashlib.sha256(f"{corpus} {own_basis} {rated_by}".encode())
         for text in table.texts:
             digest.update(hashlib.sha256(text.encode(errors="replace")).digest())
         self.key = digest.hexdigest()[:24]
@@ -71,7 +80,7 @@ class Batch:
         self.done, self.is_resumed, self._is_ready = 0, bool(known), True
         for row, text in enumerate(texts):
             try:
-                scores = known.get(row) or run_job(ScoreText(text, self.corpus))
+                scores = known.get(row) or run_job(ScoreText(text, self.corpus, self.rating_model))
             except JobCrashedError as error:
                 self.notes.append(f"Text {row + 1} was not scored. {error}")
                 scores = Scores(Status.FAILED)

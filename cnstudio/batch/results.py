@@ -16,7 +16,7 @@ from cnstudio.scoring.columns import (
 )
 from cnstudio.scoring.scores import SENSELESS, Scores, Status
 
-RANKABLE = ("guarded_cn", "dsi", "cn", "surprise_rank", "coherence")
+RANKABLE = ("guarded_cn", "dsi", "cn", "surprise_rank", "coherence", "predicted_rating")
 
 
 class Results:
@@ -27,6 +27,7 @@ class Results:
         static = [f"dsi_{Path(file.name.removesuffix('.gz')).stem}" for file in batch.word_vectors]
         self.added = [
             *LEADING_COLUMNS,
+            "rating_basis",
             *static,
             *["dsi_static_mean"] * (len(static) > 1),
             *["rank"] * bool(rank_by),
@@ -60,6 +61,7 @@ class Results:
         return [
             *self.batch.table.rows[number],
             *score_cells(scores),
+            rounded(scores.rating_basis if scores else None),
             *map(rounded, static),
             *[self.ranks[number]] * bool(self.rank_by),
             *provenance_cells(scores),

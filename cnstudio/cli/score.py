@@ -23,13 +23,14 @@ def score(
     rank_by: str | None,
     word_vectors: Sequence[Path],
     output: Path | None,
+    rating_model: Path | None = None,
 ) -> int:
     if only and rank_by not in (None, only):
         raise UserError(f"With --only {only} there is no {rank_by} to rank by.")
     table = read_inputs(files, text_column)
     if output:
-        check_exportable(output, table.rows, [*files, *word_vectors])
-    batch = Batch(table, None if only else corpus, word_vectors)
+        check_exportable(output, table.rows, [*files, *word_vectors, *filter(None, [rating_model])])
+    batch = Batch(table, None if only else corpus, word_vectors, rating_model)
     results = Results(batch, rank_by)
     printed = 0
 

@@ -34,7 +34,7 @@ def file_stamp(path: Path) -> tuple[int, int]:
     try:
         return path.stat().st_mtime_ns, path.stat().st_size
     except OSError as error:
-        raise UserError(f"Could not read the corpus {path}: {error.strerror}.") from None
+        raise UserError(f"Could not read {path}: {error.strerror}.") from None
 
 
 class ReferenceCorpus:

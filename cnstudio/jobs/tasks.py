@@ -19,9 +19,10 @@ if TYPE_CHECKING:
 class ScoreText:
     text: str
     corpus: str | Path | None  # None for DSI alone
+    rating_model: Path | None = None  # a lab's own
 
     def run(self, workshop: "Workshop", lane: str) -> Generator[object, None, Scores]:
-        return workshop.score(self.text, self.corpus, lane)
+        return workshop.score(self.text, self.corpus, lane, self.rating_model)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What the worker keeps between jobs. All of it stays in memory."""
 
 from collections.abc import Generator
+from functools import lru_cache
 from pathlib import Path
 
 from cnstudio.corpus.file import corpus_path
@@ -10,6 +11,7 @@ from cnstudio.inference.loaded import Models
 from cnstudio.jobs.draft_bench import DraftBench
 from cnstudio.progress import Steps
 from cnstudio.scoring.cache import MemoryCache
+from cnstudio.scoring.rating.file import read_model
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import Scores
 
@@ -22,6 +24,9 @@ class Workshop:
         self._corpora: dict[Path, ReferenceCorpus] = {}
         self._scorers: dict[str, tuple[ReferenceCorpus | None, Scorer, MemoryCache]] = {}
         self._bench: tuple[ReferenceCorpus, Path, DraftBench] | None = None
+        self._rating_with = lru_cache(1)(
+            lambda scorer, file, stamp: scorer.rating_with(read_model(file))
+        )
 
     def corpus(self, named: str | Path) -> ReferenceCorpus:
         """As its file is now, since it may have been rebuilt."""
@@ -55,9 +60,11 @@ class Workshop:
         return self._scorers[lane][1:]
 
     def score(
-        self, text: str, named: str | Path | None, lane: str
+        self, text: str, named: str | Path | None, lane: str, rating_model: Path | None = None
     ) -> Generator[object, None, Scores]:
         scorer, cache = yield from self.scorer(named, lane)
+        if rating_model:
+            scorer = self._rating_with(scorer, rating_model, file_stamp(rating_model))
         scores = yield from scorer.steps(text)
         cache.trim()
         return scores

@@ -21,7 +21,8 @@ _SCORES = (
     "coherence",
     "status",
 )
-LEADING_COLUMNS = (*_SCORES, *(f"{name}_percentile" for name in RANKED))
+_RATING = ("predicted_rating", "predicted_rating_low", "predicted_rating_high")
+LEADING_COLUMNS = (*_SCORES, *(f"{name}_percentile" for name in RANKED), *_RATING)
 PROVENANCE_COLUMNS = tuple(field.name for field in fields(Provenance))
 
 
@@ -30,6 +31,7 @@ def score_cells(scores: Scores | None) -> list[Cell]:
     return [
         *(rounded(getattr(scores, name, None)) for name in _SCORES),
         *(None if percentile is None else round(percentile, 1) for percentile in percentiles),
+        *(rounded(getattr(scores, name, None)) for name in _RATING),
     ]
 
 

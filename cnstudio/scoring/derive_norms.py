@@ -37,7 +37,7 @@ def derive_norms(
     for done, row in enumerate(samples):
         if done % _SAMPLES_IN_A_STEP == 0:
             yield Progress("Deriving norms", done, len(samples))
-        reading = _reread(row, documents[row["document"]], measurer)
+        reading = reread(row, documents[row["document"]], measurer)
         by_length[row["words"]].append((row, reading))
         whole[row["document"]] = reading.perplexity  # a document's last sample is all of it
     perplexities = np.array(list(whole.values()))
@@ -78,7 +78,7 @@ def _constants(perplexities: Floats) -> Floats:
     return np.array([perplexities.mean(axis=-1), ceiling])
 
 
-def _reread(row: dict[str, Any], reference: Document, measurer: Measurer) -> Reading:
+def reread(row: dict[str, Any], reference: Document, measurer: Measurer) -> Reading:
     passages = measurer.passages(opening(reference.text, row["words"]))
     surprisals = from_blob(row["surprisals"], HALF)
     ends = np.cumsum([len(passage.tokens.ids) for passage in passages])

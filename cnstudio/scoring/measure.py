@@ -13,7 +13,7 @@ from cnstudio.corpus.space import Placement, ReferenceSpace
 from cnstudio.inference.catalogue import Role
 from cnstudio.inference.language_model import Predictions, Reader, Tokens, tokenise
 from cnstudio.inference.loaded import Models
-from cnstudio.metrics import Floats, dsi
+from cnstudio.metrics import Floats, dsi, unit_rows
 from cnstudio.progress import Progress, Steps
 from cnstudio.scoring.cache import Cache, cache_key
 from cnstudio.scoring.combine import METHOD
@@ -23,6 +23,7 @@ from cnstudio.text.passages import passage_spans
 from cnstudio.text.words import Span
 
 _REMEMBERED_PASSAGES = 8192  # more than the longest text has
+_REMEMBERED_VECTORS = 8  # so that a short text is embedded once, for both Δ and its rating
 # Less work than this is over before a report on it could be read.
 _REPORTED_SENTENCES = 60
 _REPORTED_PASSAGES = 5
@@ -44,6 +45,9 @@ class Measurer:
         remember = lru_cache(_REMEMBERED_PASSAGES)
         self._fits = remember(lambda text: models.passage_encoder.fits(text))
         self.passage = remember(lambda text: Passage(text, tokenise(models.language, text)))
+        self._embed = lru_cache(_REMEMBERED_VECTORS)(
+            lambda text: models.passage_encoder.embed(text)
+        )
         # A basis names all that a result depends on besides its sentence or passage.
         self._dsi_basis = models.identities[Role.DSI]
         self._prediction_basis = models.identities[Role.LANGUAGE]
@@ -110,13 +114,19 @@ class Measurer:
 
         def place(passage: Passage) -> Steps[Floats]:
             yield from ()  # done in one step
-            vector = self.models.passage_encoder.embed(passage.text)
-            return np.array(space.place(vector, passage.text, own_work))
+            return np.array(space.place(self._embed(passage.text), passage.text, own_work))
 
         basis = _placement_basis(space, own_work)
         placed = yield from self._each(passages, "Coherence", basis, place)
         weights = [len(passage.tokens.ids) for passage in passages]
         return Placement(*map(float, np.average(placed, axis=0, weights=weights)))
+
+    def vector(self, text: str) -> Floats:
+        """The token-weighted mean of its passages', at unit length."""
+        passages = self.passages(text)
+        vectors = [self._embed(passage.text) for passage in passages]
+        weights = [len(passage.tokens.ids) for passage in passages]
+        return unit_rows(np.average(vectors, axis=0, weights=weights))
 
     def predictions(self, passage: Passage) -> Steps[Predictions]:
         key = cache_key(self._prediction_basis, passage.text)

@@ -6,12 +6,16 @@ from dataclasses import replace
 from typing import Any, Self
 
 from cnstudio.corpus.reference import ReferenceCorpus
+from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import SCORING_ROLES, Role
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import Progress
 from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.combine import EARNED_SURPRISAL, METHOD, coherence_scores, novelty_scores
 from cnstudio.scoring.measure import Measurer
+from cnstudio.scoring.rating.file import STARTER_RATING, read_model
+from cnstudio.scoring.rating.model import Features, RatingModel
+from cnstudio.scoring.rating.rater import Rater
 from cnstudio.scoring.scores import (
     MAX_CHARACTERS,
     MIN_DSI_WORDS,
@@ -42,6 +46,7 @@ class Scorer:
         if corpus:
             corpus.check_measured_with(models.identities, METHOD)
         self._corpus = corpus
+        self._rater = Rater(read_model(STARTER_RATING), corpus) if corpus else None
         self.measurer = Measurer(models, cache, lane)
         self.provenance = Provenance(
             " ".join(models.identities[role] for role in roles),
@@ -52,6 +57,19 @@ class Scorer:
     def in_lane(self, lane: str) -> Self:
         twin = copy.copy(self)
         twin.measurer = self.measurer.in_lane(lane)
+        return twin
+
+    def rating_with(self, model: RatingModel) -> Self:
+        """A twin that predicts ratings with a lab's own model."""
+        if self._corpus is None:
+            raise UserError("A rating model needs more than DSI, so choose a corpus too.")
+        if model.models != self._corpus.models:
+            raise UserError(
+                f"The rating model {model.name} was fitted with other models than those of the "
+                f"corpus '{self._corpus.name}'."
+            )
+        twin = copy.copy(self)
+        twin._rater = Rater(model, self._corpus)
         return twin
 
     def steps(self, typed: str) -> Generator[Scores | Progress | None, None, Scores]:
@@ -69,7 +87,7 @@ class Scorer:
         corpus = self._corpus
         if dsi is None or (corpus and words < MIN_WORDS):
             return replace(scores, status=Status.TOO_SHORT, dsi=dsi)
-        if corpus is None:
+        if corpus is None or self._rater is None:
             return replace(scores, status=Status.OK, dsi=dsi)
 
         def adding(known: Scores, new: Mapping[str, Any]) -> Scores:
@@ -94,7 +112,8 @@ class Scorer:
             corpus.perplexity_ceiling,
             corpus.norms.quantiles(EARNED_SURPRISAL, words),
         )
-        scores = adding(scores, novelty)
+        rating = self._rater.rate(Features(text, words, dsi, reading), self.measurer)
+        scores = adding(scores, novelty | rating)
         return replace(scores, status=Status.OK, verdict=verdict(reading.sense, scores.percentiles))
 
 

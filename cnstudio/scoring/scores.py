@@ -28,6 +28,16 @@ class Verdict(StrEnum):
     DEGRADED = "degraded"
 
 
+class Unrated(StrEnum):
+    """Why a text that has scores has no predicted rating."""
+
+    TOO_SHORT = "too_short"
+    TOO_LONG = "too_long"
+    NO_STORY = "no_story"
+    NONSENSE = "nonsense"
+    OTHER_MODELS = "other_models"
+
+
 SENSELESS = (Verdict.NOISE, Verdict.DEGRADED)
 
 # The scores that have norms, and so a percentile.
@@ -72,6 +82,10 @@ class Scores:
     coherence: float | None = None
     percentiles: dict[str, float] = field(default_factory=dict)
     provenance: Provenance | None = None
+    predicted_rating: float | None = None
+    predicted_rating_low: float | None = None
+    predicted_rating_high: float | None = None
+    rating_basis: str | None = None  # the model and the answers behind it, or else an `Unrated`
 
 
 def scores_to_json(scores: Scores) -> str:

@@ -3,7 +3,15 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from cnstudio.scoring.scores import MAX_CHARACTERS, MIN_WORDS, SENSELESS, Scores, Status, Verdict
+from cnstudio.scoring.scores import (
+    MAX_CHARACTERS,
+    MIN_WORDS,
+    SENSELESS,
+    Scores,
+    Status,
+    Unrated,
+    Verdict,
+)
 
 NO_SCORE = "–"
 SUMMARY_TITLES = ("Words", "Guarded CN", "DSI")
@@ -31,7 +39,13 @@ MEASURES = {
     "surprise_rank": Measure(
         "Surprise rank",
         "How unexpected the wording is, among reference texts of the same length. "
-        "Misspelt words and nonsense earn none.",
+        "Misspelt words, odd typing and nonsense earn none.",
+    ),
+    "predicted_rating": Measure(
+        "Predicted rating",
+        "The creativity rating, from 1 to 5, that one study's raters would be expected to give a "
+        "very short story, with a 95% prediction interval. Other raters may well disagree.",
+        1,
     ),
     "sense": Measure("Sense", "How much of the text reads as meaningful English; 1 is all of it."),
     "surprise": Measure(
@@ -107,6 +121,13 @@ _REASONS = {
         f"The limit is {MAX_CHARACTERS:,} characters. The draft is still saved.",
     ),
 }
+_UNRATED: dict[str | None, str] = {
+    Unrated.TOO_SHORT: "needs a few more words",
+    Unrated.TOO_LONG: "for very short stories only",
+    Unrated.NO_STORY: "for stories only",
+    Unrated.NONSENSE: "needs sense throughout",
+    Unrated.OTHER_MODELS: "needs the default models",
+}
 WAITING = ("Reading…", "The first scores take a few seconds, while the models load.")
 
 
@@ -120,6 +141,15 @@ def reading(scores: Scores) -> tuple[str, str]:
     heading, sentence = VERDICTS[scores.verdict]
     surprising = scores.percentiles["surprise_rank"] >= 50
     return heading, _SETTLED_BY_LIKENESS.get((scores.verdict, surprising), sentence)
+
+
+def rating_note(scores: Scores) -> str:
+    """The predicted rating's interval, or why there is none."""
+    if scores.predicted_rating is None:
+        return _UNRATED.get(scores.rating_basis, "")
+    return (
+        f"likely {scores.predicted_rating_low:.1f} to {scores.predicted_rating_high:.1f}, out of 5"
+    )
 
 
 def summary(scores: Scores | None) -> list[str]:

@@ -46,6 +46,19 @@ def spoilt(story, name, spoil):
     return spoil(story, random.Random(f"{name} {story}"))
 
 
+def rated_sets():
+    """Texts with their creativity ratings. People's and models' texts are kept apart."""
+    sets = {"Study 1": [(r["Story"], r["StoryRaterMean"]) for r in data_rows("dsi-study1.csv")]}
+    for row in data_rows("cue-word-stories.csv"):
+        name = f"Cue words, {row['story_author']}, {row['story_item_id']}"
+        sets.setdefault(name, []).append((row["story_text"], row["expert_mean_creativity"]))
+    for row in data_rows("rated-synopses.csv"):
+        sets.setdefault(f"Synopses, {row['writer']}", []).append(
+            (row["text"], row["creativity_mean"])
+        )
+    return {name: [(text, float(rating)) for text, rating in sets[name]] for name in sorted(sets)}
+
+
 def hot_samples(part, model):
     """The generator's stories at pure temperature: 10 at each for development, and 20 held out."""
     seeds = range(1, 11) if part == DEVELOPMENT else range(11, 31)

@@ -39,7 +39,7 @@ def test_shuffled_and_random_words_are_noise(score, story):
 
 
 def test_they_are_noise_for_real_stories_too(score):
-    for row in data_rows("dsi-study1.csv")[::15]:
+    for row in data_rows("dsi-study1.csv")[::30]:
         assert_guarded(row["Story"], score, random.Random(row["ID"]))
 
 

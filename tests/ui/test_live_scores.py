@@ -44,7 +44,10 @@ def test_scores_follow_the_typing(start, qtbot, score):
     assert_same(scores, score(SHORT_STORY))
     assert panel.freshness.text() == UP_TO_DATE
     assert panel.verdict.text() == wording.reading(scores)[0]
-    for readout in (*panel.headlines.values(), *panel.details.values()):
+    details = dict(panel.details)
+    assert details.pop("predicted_rating").value.text() == f"{scores.predicted_rating:.1f}"
+    assert f"{scores.predicted_rating_low:.1f} to " in panel.rating_note.text()
+    for readout in (*panel.headlines.values(), *details.values()):
         assert float(readout.value.text()) == pytest.approx(
             getattr(scores, readout.name), abs=0.005
         )

@@ -108,6 +108,7 @@ class Report:
     script: str = ""  # the name of the R script that repeats them
     settings: dict[str, list[str] | bool] = field(default_factory=dict)  # and its variables
     statistics: dict[str, float] = field(default_factory=dict)  # by the script's names for them
+    attachments: dict[str, bytes] = field(default_factory=dict)  # further files, by name
 
     def add(self, *blocks: Block) -> None:
         self.blocks += blocks

@@ -33,7 +33,7 @@ def report_files(report: Report) -> Steps[dict[str, bytes]]:
     from cnstudio.analysis.report.figures import draw  # slow to import, like the next
     from cnstudio.analysis.report.word_file import word_file
 
-    files, pictures = {}, []
+    files, pictures = dict(report.attachments), []
     for number, figure in enumerate(report.figures, 1):
         yield Progress("Drawing", number - 1, len(report.figures) + 1)
         pictures.append(draw(figure.plot, Inks(), _PRINT_DPI))

@@ -14,6 +14,7 @@ from cnstudio.files.tables import TABLE_SUFFIXES
 from cnstudio.jobs.messages import Priority
 from cnstudio.ui.analysis.fields import Form
 from cnstudio.ui.analysis.forms import GroupsForm, PowerForm, ValidationForm
+from cnstudio.ui.analysis.prediction_form import PredictionForm
 from cnstudio.ui.analysis.rating_form import RatingForm
 from cnstudio.ui.analysis.results import Results
 from cnstudio.ui.lane import Jobs, Lane
@@ -42,11 +43,13 @@ class AnalysisScreen(QFrame):
         self.text_column = Choice("Text column")
         self.groups, self.validation = GroupsForm(), ValidationForm()
         self.rating, self.power = RatingForm(), PowerForm()
+        self.prediction = PredictionForm()
         self._forms: dict[str, Form] = {
             "Group by condition": self.groups,
             "Validation": self.validation,
             "Blind rating": self.rating,
             "Power": self.power,
+            "Rating model": self.prediction,
         }
         self.tabs, self._pages = QTabBar(expanding=False, drawBase=False), QStackedWidget()
         self.tabs.setAccessibleName("Analysis")
@@ -126,6 +129,7 @@ class AnalysisScreen(QFrame):
         for form in (self.groups, self.validation):
             form.show_dataset(dataset)
             form.setEnabled(self.source is not None)
+        self.prediction.show_dataset(dataset)
         self._run()
 
     def _show_tab(self, number: int) -> None:

@@ -19,7 +19,7 @@ from cnstudio.ui.save_dialog import choose_destination
 from cnstudio.ui.widgets import Choice, button, column, frame, label, one_shot, row, telling_failure
 
 _KINDS = {".xlsx": "Excel", ".csv": "CSV", ".jsonl": "JSON Lines"}
-_FIRST = ("rank", "guarded_cn", "verdict", "dsi")
+_FIRST = ("rank", "guarded_cn", "verdict", "dsi", "predicted_rating")
 _UNSCORED = "unscored"
 _SIDE_IN_LINES = 19
 _FILTER_PAUSE_MS = 200
@@ -135,7 +135,9 @@ class ResultsView(QWidget):
             self.plane.show_scores(scores, is_draft=False)
         else:
             is_unscored = scores and scores.status is not Status.OK
-            self.verdict.setText(f"Not scored: {scores.status}" if scores and is_unscored else "")
+            self.verdict.setText(
+                f"Not scored: {scores.status.replace('_', ' ')}" if scores and is_unscored else ""
+            )
             self.plane.forget()
 
     def _export(self) -> None:

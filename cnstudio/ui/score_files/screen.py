@@ -15,6 +15,7 @@ from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.curating.shelf import OWN_CORPUS
 from cnstudio.errors import UserError
 from cnstudio.files.word_vectors import VECTOR_SUFFIXES
+from cnstudio.scoring.rating.file import SUFFIX as RATING_SUFFIX
 from cnstudio.store.settings import read_setting, write_setting
 from cnstudio.ui.job_bar import JobBar
 from cnstudio.ui.lane import Jobs
@@ -42,6 +43,8 @@ class ScoreFilesScreen(QFrame):
         self.corpus = Choice("Compare with")
         self.word_vectors: list[Path] = []
         self.vectors_button = button("", self._choose_word_vectors)
+        self.rating_model: Path | None = None
+        self.rating_button = button("", self._choose_rating_model)
         self.score_button = button("Score", self._start)
         self.score_button.setObjectName("primary")
         self.clear_button = button("Clear", self._clear)
@@ -81,7 +84,7 @@ class ScoreFilesScreen(QFrame):
         self._say("")
         if table := self.picker.table:
             try:
-                self.batch = Batch(table, self.corpus.value, self.word_vectors)
+                self.batch = Batch(table, self.corpus.value, self.word_vectors, self.rating_model)
             except UserError as error:
                 self._say(str(error))
             else:
@@ -95,7 +98,11 @@ class ScoreFilesScreen(QFrame):
         if not self.batch:
             return
         with suppress(UserError):  # it can then still be resumed, by opening its files again
-            files = {"paths": self.picker.paths, "word_vectors": self.word_vectors}
+            files = {
+                "paths": self.picker.paths,
+                "word_vectors": self.word_vectors,
+                "rating_model": [*filter(None, [self.rating_model])],
+            }
             choices = {"column": self.batch.table.text_column, "corpus": self.corpus.value}
             absolute = {
                 name: [str(path.absolute()) for path in each] for name, each in files.items()
@@ -154,6 +161,7 @@ class ScoreFilesScreen(QFrame):
         if last := self._last_batch():
             self.corpus.choose(last["corpus"])
             self.word_vectors = [Path(each) for each in last["word_vectors"]]
+            self.rating_model = next(map(Path, last.get("rating_model", [])), None)
             self.picker.load([Path(each) for each in last["paths"]], last["column"] or None)
             self._starts_when_read = self.corpus.value == last["corpus"]
 
@@ -164,6 +172,15 @@ class ScoreFilesScreen(QFrame):
             chosen, _ = QFileDialog.getOpenFileNames(self, "Also give DSI from", "", kinds)
         if chosen or self.word_vectors:
             self.word_vectors = [Path(each) for each in chosen]
+            self._set_up_batch()
+
+    def _choose_rating_model(self) -> None:
+        chosen = ""
+        if not self.rating_model:
+            kind = f"Rating model (*{RATING_SUFFIX})"
+            chosen, _ = QFileDialog.getOpenFileName(self, "Predict ratings with", "", kind)
+        if chosen or self.rating_model:
+            self.rating_model = Path(chosen) if chosen else None
             self._set_up_batch()
 
     def _say(self, text: str) -> None:
@@ -180,7 +197,10 @@ class ScoreFilesScreen(QFrame):
         self.vectors_button.setText(
             f"Remove word vectors ({files})" if files else "Add word vectors…"
         )
-        for widget in (self.corpus, self.vectors_button, self.clear_button):
+        self.rating_button.setText(
+            "Remove the rating model" if self.rating_model else "Add a rating model…"
+        )
+        for widget in (self.corpus, self.vectors_button, self.rating_button, self.clear_button):
             widget.setVisible(self.picker.table is not None)
         self.view.setVisible(batch is not None)
         self.empty.setVisible(batch is None)
@@ -196,6 +216,7 @@ class ScoreFilesScreen(QFrame):
         options = row(
             self.corpus,
             self.vectors_button,
+            self.rating_button,
             self.score_button,
             self.reopen_button,
             self.bar,

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_path
-from cnstudio.corpus.reference import ReferenceCorpus
+from cnstudio.corpus.reference import ReferenceCorpus, file_stamp
 from cnstudio.drafts.library import Library
 from cnstudio.errors import UserError
 from cnstudio.ui.lane import Jobs
@@ -68,6 +68,7 @@ class WriteScreen(QWidget):
         desk.opened.connect(self.find_bar.refresh_soon)
         editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         editor.customContextMenuRequested.connect(self._show_context_menu)
+        live.measured.connect(self._follow_corpus, Qt.ConnectionType.QueuedConnection)
         self._restore_settings()
         live.start_afresh()
 
@@ -85,6 +86,13 @@ class WriteScreen(QWidget):
             self.live.corpus = corpus
             self.side.panel.set_corpus(corpus)
             self.live.start_afresh()
+
+    def _follow_corpus(self) -> None:
+        """The worker renews the norms of a corpus from an earlier guard, which the plane shows."""
+        corpus = self.live.corpus
+        with suppress(UserError):  # it has just been removed, which scoring reports
+            if file_stamp(corpus.path) != corpus.stamp:
+                self.use_corpus(corpus.name)
 
     def open_files(self, paths: Sequence[Path]) -> None:
         for path in paths:

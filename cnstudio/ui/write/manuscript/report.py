@@ -108,7 +108,11 @@ def _scores_table(scores: Scores) -> str:
     rows = []
     for name in names:
         measure, value = wording.MEASURES[name], getattr(scores, name)
+        if value is None:  # a rating is for very short stories alone
+            continue
         figure = wording.figure(value, measure.decimals)
+        if name == "predicted_rating":
+            figure += f" ({wording.rating_note(scores)})"
         rank = wording.rank(value, scores.percentiles.get(name))
         rows.append([measure.title.replace(" ", "\xa0"), figure, rank, measure.meaning])
     return _table(["Score", "Value", "Percentile", "Meaning"], rows)

@@ -18,6 +18,7 @@ UPDATING = "○ Updating…"
 _FADE_AFTER_MS = 250
 _TABS_IN_LINES = 21
 _DETAILS = (
+    "predicted_rating",
     "surprise_rank",
     "sense",
     "surprise",
@@ -48,6 +49,7 @@ class ScorePanel(QWidget):
         self._corpus = corpus
         self.headlines = {name: Readout(name, headline=True) for name in ("guarded_cn", "dsi")}
         self.details = {name: Readout(name) for name in _DETAILS}
+        self.rating_note = label(kind="muted")
         self.verdict = label(kind="heading")
         self.sentence = label(wrap=True)
         self.plane = Plane(corpus.norms)
@@ -122,6 +124,8 @@ class ScorePanel(QWidget):
         if whole:
             self._senseless = scores.verdict in SENSELESS
             self._fade.stop()
+            self.rating_note.setText(wording.rating_note(scores))
+            set_stale(self.rating_note, False)
         # Nonsense does well on DSI, so it is then a detail and no headline.
         self.details["dsi"].set_visible(self._senseless)
         for readout in (*self.headlines.values(), *self.details.values()):
@@ -142,8 +146,8 @@ class ScorePanel(QWidget):
     def _fade_outdated(self) -> None:
         for readout in self._outdated:
             readout.set_stale(True)
-        set_stale(self.verdict, True)
-        set_stale(self.sentence, True)
+        for words in (self.verdict, self.sentence, self.rating_note):
+            set_stale(words, True)
         self.plane.set_stale()
 
     def _lay_out(self) -> None:
@@ -166,6 +170,10 @@ class ScorePanel(QWidget):
         for readout in self.details.values():
             readout.as_row(details)
         self.details["sense"].gauge.hide()  # ordinary prose is all at 1, so it has no percentile
+        rating = self.details["predicted_rating"]
+        rating.gauge.hide()  # it has an interval where the others have a percentile
+        rating.rank.hide()
+        details.addWidget(self.rating_note, 1, 2, 1, 2)
 
         components = QWidget()
         page = column(components, (0, 6, 0, 0), spacing=4)

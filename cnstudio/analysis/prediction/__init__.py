@@ -1,0 +1,1 @@
+"""Fitting `predicted_rating` to a lab's own raters."""
