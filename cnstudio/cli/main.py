@@ -62,6 +62,7 @@ def _define_score(parser: Parser) -> None:
         help=f"the reference corpus, or {OWN_CORPUS} for these very texts (default: %(default)s)",
     )
     parser.add_argument("--only", choices=["dsi"], help="compute DSI alone, which is faster")
+    parser.add_argument("--rating-model", metavar="FILE", type=Path, help="one fitted on Analysis")
     parser.add_argument("--rank-by", choices=RANKABLE, help="add a column `rank`; 1 is the highest")
     parser.add_argument(
         "--word-vectors",
