@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -12,7 +13,14 @@ from cnstudio.files.cells import Row
 from cnstudio.files.formulas import escape_formula
 from cnstudio.files.json_lines import encode_json_lines
 
+_NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*…]+')
 _EXCEL_CELL_CHARACTERS = 32_767
+_EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_575, 16_384  # below the header
+
+
+def file_name_from(title: str) -> str:
+    """Without what some system forbids. It may be empty."""
+    return _NOT_IN_A_FILE_NAME.sub("", title).strip(". ")
 
 
 def distinct_name(name: str, taken: Iterable[str]) -> str:
@@ -57,7 +65,7 @@ def _json_lines(columns: Sequence[str], rows: Sequence[Row]) -> bytes:
 def _workbook(columns: Sequence[str], rows: Sequence[Row]) -> bytes:
     from cnstudio.files.workbooks import encode_workbook  # slow to import, and seldom needed
 
-    return encode_workbook(columns, rows)
+    return encode_workbook({"Scores": [columns, *rows]})
 
 
 _ENCODERS = {
@@ -83,6 +91,10 @@ def check_exportable(path: Path, rows: Sequence[Row], inputs: Sequence[Path] = (
     if path.exists() and any(file.exists() and path.samefile(file) for file in inputs):
         raise UserError(f"{path} is one of the inputs. Write the scores to another file.")
     check_writable(path)
+    if suffix == ".xlsx" and (
+        len(rows) > _EXCEL_ROWS or any(len(row) > _EXCEL_COLUMNS for row in rows)
+    ):
+        raise UserError(f"Cannot write {path}: the table is too large for Excel. Write .csv.")
     if suffix == ".xlsx" and any(
         isinstance(cell, str) and len(cell) > _EXCEL_CELL_CHARACTERS for row in rows for cell in row
     ):

@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, time
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,8 @@ from typing import Any
 import openpyxl
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._writer import WorksheetWriter
+from openpyxl.writer.excel import ExcelWriter
 
 from cnstudio.errors import UserError
 from cnstudio.files.cells import Bare, Cell, Row
@@ -56,14 +58,27 @@ def read_sheets(path: Path) -> dict[str, list[list[str]]]:
         ) from None
 
 
-def encode_workbook(columns: Sequence[str], rows: Sequence[Row]) -> bytes:
-    book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet("Scores")
-    sheet.freeze_panes = "A2"
-    for row in [columns, *rows]:
-        sheet.append([_written(sheet, value) for value in row])
-    book.save(archive := io.BytesIO())
-    return archive.getvalue()
+class _WriterInMemory(ExcelWriter):
+    """openpyxl's own would pass every text through a temporary file."""
+
+    def write_worksheet(self, ws: Any) -> None:
+        WorksheetWriter(ws, sheet := io.BytesIO()).write()
+        self._archive.writestr(ws.path[1:], sheet.getvalue())  # type: ignore[attr-defined]
+        self.manifest.append(ws)
+
+
+def encode_workbook(sheets: Mapping[str, Sequence[Row]]) -> bytes:
+    """Each sheet's first row is its header."""
+    book = openpyxl.Workbook()
+    book.remove(book.worksheets[0])
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.freeze_panes = "A2"
+        for row in rows:
+            sheet.append([_written(sheet, value) for value in row])
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        _WriterInMemory(book, archive).write_data()
+    return data.getvalue()
 
 
 def _rows(values: Any, formulas: Any) -> list[list[str]]:

@@ -1,14 +1,12 @@
 """Asking where to write a file."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from cnstudio.files.export import file_name_from
 from cnstudio.ui.widgets import confirm
-
-_NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*…]+')
 
 
 def choose_destination(
@@ -16,7 +14,7 @@ def choose_destination(
 ) -> Path | None:
     """`kinds` names each suffix. A name typed without one gets that of the kind chosen."""
     filters = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
-    suggestion = _NOT_IN_A_FILE_NAME.sub("", name).strip(". ") or "Draft"
+    suggestion = file_name_from(name) or "Draft"
     chosen, kind = QFileDialog.getSaveFileName(parent, caption, suggestion, ";;".join(filters))
     if not chosen:
         return None
