@@ -33,6 +33,14 @@ def corpora_folder() -> Path:
     return home_folder() / "corpora"
 
 
+def studies_folder() -> Path:
+    return home_folder() / "studies"
+
+
+def study_backups_folder() -> Path:
+    return home_folder() / "study-backups"
+
+
 def batches_folder() -> Path:
     """Holds what an interrupted batch needs to go on."""
     return home_folder() / "batches"

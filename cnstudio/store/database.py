@@ -27,13 +27,12 @@ def open_database(path: Path, file_format: Format, *, read_only: bool = False) -
         # Callers may hand the connection to a thread, but never use it from two at once.
         connection = sqlite3.connect(address, uri=True, check_same_thread=False)
         database = Database(connection, execute_plugins=False)
-        _refuse_unknown(database, path, file_format)
-        if not read_only:
-            database.execute("PRAGMA foreign_keys = ON")
-            database.execute("PRAGMA secure_delete = ON")
-            file_format.migrations.apply(database)
-        elif file_format.migrations.pending(database):
-            raise UserError(f"{path} is not a current CN Studio {file_format.noun}.")
+        if read_only:
+            _refuse_unknown(database, path, file_format)
+            if file_format.migrations.pending(database):
+                raise UserError(f"{path} is not a current CN Studio {file_format.noun}.")
+        else:
+            bring_up_to_date(database, path, file_format)
     except (UserError, sqlite3.Error, OSError) as error:
         if connection:
             connection.close()
@@ -41,6 +40,13 @@ def open_database(path: Path, file_format: Format, *, read_only: bool = False) -
             raise
         raise UserError(f"Could not open the {file_format.noun} {path}: {error}.") from None
     return database
+
+
+def bring_up_to_date(database: Database, path: Path, file_format: Format) -> None:
+    _refuse_unknown(database, path, file_format)
+    database.execute("PRAGMA foreign_keys = ON")
+    database.execute("PRAGMA secure_delete = ON")
+    file_format.migrations.apply(database)
 
 
 def _refuse_unknown(database: Database, path: Path, file_format: Format) -> None:

@@ -1,0 +1,45 @@
+"""Asking for a study's passphrase. It is never an argument, which other users could see."""
+
+import getpass
+import os
+import sys
+from pathlib import Path
+
+from cnstudio.errors import UserError
+from cnstudio.study.custody import open_study
+from cnstudio.study.keys import salt_of
+from cnstudio.study.study import Study
+
+_VARIABLE = "CNSTUDIO_PASSPHRASE"
+
+
+def ask(question: str) -> str:
+    """On the terminal, or as a line of standard input."""
+    try:
+        typed = getpass.getpass(f"{question}: ") if sys.stdin.isatty() else sys.stdin.readline()
+    except EOFError:
+        typed = ""
+    if not typed.strip():
+        raise UserError(f"{question}: none was given.")
+    return typed
+
+
+def ask_new(question: str) -> str:
+    typed = ask(question)
+    if sys.stdin.isatty() and ask("The same again") != typed:
+        raise UserError("The two passphrases differ.")
+    return typed
+
+
+def passphrase_for(path: Path) -> str:
+    salt_of(path)  # a missing file is reported before the question
+    return os.environ.get(_VARIABLE) or ask(f"Passphrase for {path.name}")
+
+
+def first_passphrase() -> str:
+    return os.environ.get(_VARIABLE) or ask_new("Passphrase for the new study")
+
+
+def open_with_passphrase(path: Path) -> Study:
+    """Close it with `custody.close_study`."""
+    return open_study(path, passphrase_for(path))

@@ -1,0 +1,193 @@
+"""`cnstudio study`: all of a study but its runs, which need the window."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from cnstudio.cli import passphrase
+from cnstudio.cli.arguments import Add
+from cnstudio.cli.console import ProgressLine, print_row, say
+from cnstudio.errors import UserError
+from cnstudio.jobs.worker import BlockingWorker
+from cnstudio.study import custody, enrolment, erasure, exchange, scoring, versions
+from cnstudio.study.export import SHAPES, export_study, table_of
+from cnstudio.study.exports import note_export
+from cnstudio.study.keys import WrongPassphraseError
+from cnstudio.study.protocol_file import TEMPLATES, protocol_text, read_protocol, template
+from cnstudio.study.study import Study
+
+
+def define_study(add: Add) -> None:
+    parser = add("create", create, "make a study's master copy", "file")
+    start = parser.add_mutually_exclusive_group()
+    start.add_argument("--template", dest="start", choices=TEMPLATES, default=next(iter(TEMPLATES)))
+    start.add_argument("--protocol", metavar="FILE", type=Path, help="a protocol in TOML")
+    parser = add("protocol", show_protocol, "print the protocol as TOML, or change it", "file")
+    parser.add_argument("--use", metavar="FILE", type=Path, help="a protocol in TOML")
+    parser = add("enrol", enrol, "enrol the rows of a table", "file")
+    parser.add_argument("table", metavar="TABLE", type=Path)
+    parser = add("issue", issue, "write the bundle that sets up another laptop", "file", "laptop")
+    parser.add_argument("bundle", metavar="BUNDLE", type=Path)
+    parser = add("join", join, "set up this laptop's copy from a bundle", "file")
+    parser.add_argument("bundle", metavar="BUNDLE", type=Path)
+    parser = add("bundle", send, "write a bundle for the other laptops", "file")
+    parser.add_argument("bundle", metavar="BUNDLE", type=Path)
+    parser.add_argument(
+        "--without-participants", action="store_true", help="only the protocol and the withdrawals"
+    )
+    parser = add("merge", merge, "take in other laptops' bundles", "file")
+    parser.add_argument("bundles", metavar="BUNDLE", type=Path, nargs="+")
+    add("score", score, "score the responses that have no score yet", "file")
+    parser = add("export", export, "give the data, unencrypted", "file")
+    parser.add_argument("--shape", choices=SHAPES, default="long", help="default: %(default)s")
+    parser.add_argument("--without-text", action="store_true", help="leave the responses out")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        type=Path,
+        help="a .csv, .xlsx or .sav file, with its codebook (default: CSV on standard output)",
+    )
+    add("erase", erase, "erase a participant who has withdrawn, for good", "file", "participant")
+    add("passphrase", change_passphrase, "change this copy's passphrase and recovery key", "file")
+    add("restore", restore, "replace a damaged study with its newest backup", "file")
+
+
+@contextmanager
+def closing_study(study: Study) -> Iterator[Study]:
+    try:
+        yield study
+    finally:
+        for problem in custody.close_study(study):
+            say(problem)
+
+
+@contextmanager
+def unlocked(file: Path) -> Iterator[Study]:
+    with closing_study(passphrase.open_with_passphrase(file)) as study:
+        yield study
+
+
+def create(file: Path, start: str, protocol: Path | None) -> int:
+    chosen = read_protocol(protocol) if protocol else template(start)
+    study = custody.create_study(file, file.stem, chosen, passphrase.first_passphrase())
+    with closing_study(study):
+        _print_recovery_key(study)
+    return 0
+
+
+def show_protocol(file: Path, use: Path | None) -> int:
+    with unlocked(file) as study:
+        if use:
+            versions.save_protocol(study, read_protocol(use))
+        else:
+            print(protocol_text(versions.current_protocol(study)), end="")
+        say(f"The protocol is {versions.standing(study)}.")
+    return 0
+
+
+def enrol(file: Path, table: Path) -> int:
+    with unlocked(file) as study:
+        found = enrolment.read_enrolments(study, table)
+        enrolled = enrolment.enrol_all(study, found.rows)
+    print_row(["row", "participant"])
+    for row in enumerate(enrolled, 1):
+        print_row(row)
+    for note in found.notes:
+        say(note)
+    return 0
+
+
+def issue(file: Path, laptop: str, bundle: Path) -> int:
+    with unlocked(file) as study:
+        exchange.issue_laptop(study, laptop, bundle)
+    return 0
+
+
+def join(file: Path, bundle: Path) -> int:
+    joined = custody.set_up_from_bundle(bundle, passphrase.passphrase_for(bundle), file)
+    with closing_study(joined) as study:
+        say(f"{file} is now the copy of '{study.name}' for {study.laptop_name}.")
+    return 0
+
+
+def send(file: Path, bundle: Path, without_participants: bool) -> int:
+    with unlocked(file) as study:
+        exchange.send_bundle(study, bundle, with_participants=not without_participants)
+    return 0
+
+
+def merge(file: Path, bundles: Sequence[Path]) -> int:
+    refused = False
+    with unlocked(file) as study:
+        for bundle in bundles:
+            try:
+                say(f"{bundle.name}: {_merge(study, bundle)}")
+            except UserError as error:
+                say(f"cnstudio: {bundle.name} was refused. {error}")
+                refused = True
+    return int(refused)
+
+
+def score(file: Path) -> int:
+    with unlocked(file) as study, BlockingWorker() as worker, ProgressLine() as line:
+        work = scoring.Scoring(study)
+        while job := work.next_job():
+            line.show(work.progress)
+            try:
+                work.take(worker.run(job))
+            except UserError as error:
+                work.take_failure(error)
+    say(f"Responses scored: {work.done - work.crashes}.")
+    if work.crashes:
+        say(f"The models crashed on {work.crashes} more.")
+    return int(bool(work.crashes))
+
+
+def export(file: Path, shape: str, without_text: bool, output: Path | None) -> int:
+    with unlocked(file) as study:
+        if output:
+            for written in export_study(study, output, shape, with_text=not without_text):
+                say(f"Wrote {written}, unencrypted.")
+        else:
+            sheet = table_of(study, shape, with_text=not without_text)
+            note_export(study, None, f"{shape} table")
+            for row in sheet.with_header:
+                print_row(row)
+        if waiting := len(scoring.unscored(study)):
+            say(f"Responses with no score yet: {waiting}. Run `cnstudio study score`.")
+    return 0
+
+
+def erase(file: Path, participant: str) -> int:
+    with unlocked(file) as study:
+        say(str(erasure.erase(study, participant)))
+    return 0
+
+
+def change_passphrase(file: Path) -> int:
+    with unlocked(file) as study:
+        for problem in custody.change_passphrase(study, passphrase.ask_new("New passphrase")):
+            say(problem)
+        _print_recovery_key(study)
+    return 0
+
+
+def restore(file: Path) -> int:
+    with closing_study(custody.restore_study(file, passphrase.passphrase_for(file))):
+        say(f"{file} is restored from its newest backup.")
+    return 0
+
+
+def _merge(study: Study, bundle: Path) -> exchange.Merge:
+    try:
+        return exchange.merge_bundle(study, bundle)
+    except WrongPassphraseError as error:
+        say(str(error))
+        return exchange.merge_bundle(study, bundle, passphrase.ask(f"Passphrase for {bundle.name}"))
+
+
+def _print_recovery_key(study: Study) -> None:
+    print_row(["study", "recovery_key"])
+    print_row([study.name, study.key.recovery_key])
+    say("The recovery key opens the study without its passphrase. Print it, and lock it away.")

@@ -1,0 +1,1 @@
+"""Writing studies: the protocol, enrolment, runs, custody and export."""

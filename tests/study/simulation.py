@@ -1,0 +1,100 @@
+"""Simulated participants. Their details are drawn at random, and their texts are put together."""
+
+import random
+
+import msgspec
+
+from cnstudio.study import custody, exchange
+from cnstudio.study.enrolment import enrol, read_details
+from cnstudio.study.keystrokes import Event, Kind
+from cnstudio.study.protocol_file import template
+from cnstudio.study.run import Page, Run
+from cnstudio.study.study import Study
+from cnstudio.study.tasks import BASELINE, Ended
+from cnstudio.study.versions import current_protocol
+from cnstudio.study.writing import Writing
+from tests.support import little_stories
+
+PASSPHRASE = "heron’s café 'quoted' stick"
+STORIES = little_stories(300, seed=6)
+
+
+def changed(protocol=None, **changes):
+    return msgspec.structs.replace(protocol or template("experiment-3"), **changes)
+
+
+def quiet_protocol(**changes):
+    """Experiment 3 with no sound, and with a break that is soon over."""
+    conditions = tuple(changed(each, sound="") for each in template("experiment-3").conditions)
+    return changed(**{"conditions": conditions, "break_seconds": 1, **changes})
+
+
+def new_study(path, protocol=None):
+    name = "Simulated study"
+    return custody.create_study(path, name, protocol or template("experiment-3"), PASSPHRASE)
+
+
+def new_laptop(master, name):
+    bundle = master.path.with_name(f"for {name}.cnbundle")
+    exchange.issue_laptop(master, name, bundle)
+    path = master.path.with_name(f"{name}.cnstudy")
+    return custody.set_up_from_bundle(bundle, master.key.recovery_key, path)
+
+
+def reopened(study):
+    study.close()
+    return Study(study.path, study.key)
+
+
+def enrolled(study, group="ADHD", rng=random, **typed):
+    values = {
+        "group": group,
+        "age": str(rng.randint(18, 45)),
+        "education": str(rng.randint(11, 19)),
+        "verbal_iq": f"{rng.gauss(105, 11):.0f}",
+        "medication": rng.choice(["none", "stimulant"]) if group == "ADHD" else "none",
+        "first_language": "English",
+    }
+    return enrol(study, read_details(current_protocol(study), values | typed))
+
+
+def typing_of(text, rng):
+    events, now = [], 1500
+    for place, character in enumerate(text):
+        now += 2600 if character == " " and rng.random() < 0.1 else rng.randint(90, 260)
+        events += [
+            Event(now, Kind.DOWN, character.upper()),
+            Event(now, Kind.EDIT, character, place),
+        ]
+    return Writing(0, events, now + 900)
+
+
+def take_part(study, who, texts=None, *, trials=None, rng=random):
+    """A whole run, or one that is left open after so many trials."""
+    texts = list(texts or rng.sample(STORIES, 7))
+    run = Run(study, who)
+    run.begin()
+    run.consent()
+    for step in run.steps():
+        if step.page is Page.WRITING:
+            number = step.task.number
+            if trials is not None and number > trials:
+                break
+            warm_up = step.task.prompt if number == BASELINE else "I walked."
+            run.open_trial(step.task)
+            typed = typing_of(texts.pop(0) if number > 0 else warm_up, rng)
+            run.close_trial(step.task, typed, Ended.FINISHED)
+        elif step.page is Page.QUESTIONS:
+            run.answer(step.task, {each.name: rng.randint(1, 7) for each in run.protocol.questions})
+    return run
+
+
+def records(sheet):
+    return [dict(zip(sheet.columns, row, strict=True)) for row in sheet.rows]
+
+
+def bundle_of(study, **options):
+    count = len(list(study.path.parent.glob("*.cnbundle")))
+    path = study.path.with_name(f"{study.laptop_name} {count}.cnbundle")
+    exchange.send_bundle(study, path, **options)
+    return path
