@@ -1,11 +1,9 @@
-"""The built-in tracks, as WAV. All are equally strong, and the same on every laptop.
+"""The built-in tracks. All are equally strong, and the same on every laptop.
 
 Sound that keeps changing, and speech above all, disturbs verbal work more than steady sound does.
 So `chatter` is wordless voices that take turns, with telephones, knocks and crockery among them.
 """
 
-import io
-import wave
 from functools import cache
 
 import numpy as np
@@ -30,18 +28,14 @@ _Sound = NDArray[np.float64]
 
 
 @cache
-def synthesise(name: str) -> bytes:
+def synthesise(name: str) -> NDArray[np.float32]:
     random = RandomState(1)
     track = _chatter(random) if name == "chatter" else random.standard_normal(_SECONDS * RATE)
     if name == "pink":
         hertz = np.fft.rfftfreq(len(track), 1 / RATE)
         track = np.fft.irfft(np.fft.rfft(track) * (hertz >= 20) / np.sqrt(np.maximum(hertz, 20)))
     # The soft limit keeps a sudden noise from being far louder than the sound check.
-    limited = np.tanh(_levelled(track) / 4)
-    with wave.open(file := io.BytesIO(), "wb") as out:
-        out.setparams((1, 2, RATE, 0, "NONE", ""))
-        out.writeframes((_levelled(limited) * _STRENGTH * 32_767).astype("<i2").tobytes())
-    return file.getvalue()
+    return (_levelled(np.tanh(_levelled(track) / 4)) * _STRENGTH).astype(np.float32)
 
 
 def _chatter(random: RandomState) -> _Sound:

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from cnstudio.locations import RESOURCES
 
+SERIFS = ["Charter", "Charis SIL", "Iowan Old Style", "Georgia", "Noto Serif", "DejaVu Serif"]
+
 
 @dataclass(frozen=True)
 class Theme:
@@ -52,7 +54,7 @@ DARK = Theme(
 )
 
 _STYLE = """
-QMainWindow, QDialog, QTextEdit, #page {{ background: {page}; }}
+QMainWindow, QDialog, QTextEdit, #page, #booth {{ background: {page}; }}
 #panel, #rail, QMenuBar {{ background: {panel}; }}
 QMenuBar {{ border-bottom: 1px solid {line}; }}
 QMenuBar::item {{ padding: 4px 10px; background: transparent; }}
@@ -106,6 +108,13 @@ QPushButton#primary {{
 }}
 QPushButton#primary:disabled {{ background: {faded}; border-color: {faded}; }}
 QToolButton:focus, QPushButton:focus, QPushButton#primary:focus {{ border-color: {text}; }}
+#booth QLabel, #booth QPushButton, #booth QLineEdit {{ font-size: {large}pt; }}
+#booth QLabel[kind="heading"] {{ font-size: {headline}pt; }}
+#booth QLabel[kind="muted"], #booth QToolButton {{ font-size: {heading}pt; }}
+#booth QPushButton {{ padding: 9px 24px; }}
+#booth QPushButton:checked {{ background: {accent}; color: {on_accent}; font-weight: 600; }}
+#booth QTextEdit {{ border: 1px solid {faded}; border-radius: 8px; }}
+#booth QTextEdit:focus {{ border-color: {accent}; }}
 QProgressBar {{ border: none; border-radius: 3px; background: {line}; max-height: 6px; }}
 QProgressBar::chunk {{ border-radius: 3px; background: {accent}; }}
 QScrollBar:vertical {{ width: 10px; background: transparent; }}
@@ -155,6 +164,7 @@ def apply_theme(app: QApplication, theme: Theme) -> None:
     # Sizes follow the system's font, so that a larger one enlarges everything.
     size = app.font().pointSizeF()
     sizes = {"small": size * 0.92, "heading": size * 1.25, "figure": size * 2.5}
+    sizes |= {"large": size * 1.6, "headline": size * 2.1}  # for a study's participants
     app.setStyleSheet(_STYLE.format(**vars(theme), **sizes))
 
 

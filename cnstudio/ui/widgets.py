@@ -37,6 +37,27 @@ def label(text: str = "", kind: str = "", *, wrap: bool = False) -> QLabel:
     return widget
 
 
+class Notice(QLabel):
+    """A message that takes no room while there is none."""
+
+    def __init__(self, kind: str = "problem") -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("kind", kind)
+        self.hide()
+
+    def say(self, message: object = "") -> None:
+        self.setText(str(message))
+        self.setVisible(bool(self.text()))
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        self.say()
+        try:
+            yield
+        except UserError as error:
+            self.say(error)
+
+
 def set_stale(widget: QLabel, stale: bool) -> None:
     set_style_flag(widget, "stale", stale)
 
@@ -64,6 +85,12 @@ def button(text: str, on_click: Callable[[], object]) -> QPushButton:
     widget = QPushButton(text)
     widget.setAutoDefault(False)
     widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def primary_button(text: str, on_click: Callable[[], object]) -> QPushButton:
+    widget = button(text, on_click)
+    widget.setObjectName("primary")
     return widget
 
 

@@ -1,5 +1,3 @@
-import io
-import wave
 from collections import Counter
 from itertools import combinations, pairwise
 
@@ -120,8 +118,7 @@ def test_a_protocol_that_cannot_be_run_says_why(changes, message):
 def test_the_tracks_are_equally_strong_and_only_the_chatter_keeps_changing():
     swings = {}
     for name in ("chatter", "white", "pink"):
-        with wave.open(io.BytesIO(synthesise(name))) as file:
-            track = np.frombuffer(file.readframes(120 * RATE), "<i2") / 32_767
+        track = synthesise(name)
         assert np.sqrt(np.mean(track**2)) == pytest.approx(0.1, rel=0.01)
         assert np.abs(track).max() < 0.5
         levels = 10 * np.log10(np.mean(track.reshape(-1, RATE // 5) ** 2, axis=1))

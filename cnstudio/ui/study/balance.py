@@ -1,0 +1,43 @@
+"""The Balance tab: the groups side by side, as recruiting goes on."""
+
+import math
+
+from PySide6.QtWidgets import QFrame
+
+from cnstudio.study.balance import NOTABLE_DIFFERENCE, balance
+from cnstudio.study.roster import roster
+from cnstudio.study.study import Study
+from cnstudio.study.versions import current_protocol
+from cnstudio.ui.rows_view import RowsModel, RowsView
+from cnstudio.ui.widgets import column, label
+
+_ABOUT = (
+    "Everyone whom this copy knows of, but for pilots, dropouts and exclusions. Numbers are mean "
+    "± SD. The difference is the largest between two groups, in standard deviations, and is marked "
+    f"above {NOTABLE_DIFFERENCE}. Some, such as medication, are meant to differ."
+)
+
+
+class BalanceTab(QFrame):
+    def __init__(self, study: Study) -> None:
+        super().__init__()
+        self._study = study
+        self.table = RowsView("Balance between the groups")
+        self.table.verticalHeader().hide()
+        self.table.horizontalHeader().setMinimumSectionSize(8 * self.fontMetrics().height())
+        layout = column(self, (0, 12, 0, 0), spacing=8)
+        layout.addWidget(label(_ABOUT, "muted", wrap=True))
+        layout.addWidget(self.table, 1)
+
+    def refresh(self) -> None:
+        groups, lines = balance(current_protocol(self._study), roster(self._study))
+        rows = [[line.title, *line.cells, _difference(line.difference)] for line in lines]
+        self.table.show_rows(RowsModel(["", *groups, "Difference"], len(rows), rows.__getitem__))
+
+
+def _difference(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:.2f}".replace(str(math.inf), "total") + " ▲ apart" * (
+        value > NOTABLE_DIFFERENCE
+    )

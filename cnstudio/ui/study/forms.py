@@ -1,0 +1,146 @@
+"""Labelled inputs whose values are read and set by name."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QSpinBox,
+    QWidget,
+)
+
+from cnstudio.ui.widgets import Notice, button, column, label, primary_button, row
+
+_DIALOG_IN_LINES = 30
+
+
+class Form(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.inputs: dict[str, QWidget] = {}
+        self._access: dict[str, tuple[Callable[[], Any], Callable[[Any], object]]] = {}
+        self.rows = QFormLayout(self)
+        self.rows.setContentsMargins(0, 0, 0, 0)
+        self.rows.setHorizontalSpacing(14)
+        self.rows.setVerticalSpacing(8)
+        self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.ExpandingFieldsGrow)
+
+    def read(self) -> dict[str, Any]:
+        return {name: get() for name, (get, _) in self._access.items()}
+
+    def fill(self, values: Mapping[str, Any]) -> None:
+        self.blockSignals(True)
+        for name in self._access.keys() & values.keys():
+            self._access[name][1](values[name])
+        self.blockSignals(False)
+
+    def set_read_only(self, read_only: bool) -> None:
+        """Texts can still be scrolled and read."""
+        for widget in [*self.inputs.values(), *self.findChildren(QPushButton)]:
+            if isinstance(widget, QLineEdit | QPlainTextEdit | QSpinBox):
+                widget.setReadOnly(read_only)
+            else:
+                widget.setDisabled(read_only)
+
+    def line(self, name: str, title: str, hint: str = "", *, secret: bool = False) -> None:
+        entry = QLineEdit(placeholderText=hint)
+        if secret:
+            entry.setEchoMode(QLineEdit.EchoMode.Password)
+        entry.textChanged.connect(self.changed)
+        self._add(name, title, entry, lambda: entry.text().strip(), entry.setText)
+
+    def text(self, name: str, title: str, lines: int, hint: str = "") -> None:
+        box = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
+        box.setFixedHeight(lines * box.fontMetrics().lineSpacing() + 14)
+        box.textChanged.connect(self.changed)
+        self._add(name, title, box, box.toPlainText, box.setPlainText)
+
+    def number(self, name: str, title: str, span: range, unit: str = "", least: str = "") -> None:
+        """`least` is what the lowest number means."""
+        box = QSpinBox(minimum=span[0], maximum=span[-1], suffix=unit)
+        box.setSpecialValueText(least)
+        box.valueChanged.connect(self.changed)
+        self._add(name, title, box, box.value, box.setValue)
+
+    def tick(self, name: str, text: str) -> None:
+        box = QCheckBox(text)
+        box.toggled.connect(self.changed)
+        self._add(name, "", box, box.isChecked, box.setChecked)
+
+    def choice(self, name: str, title: str, options: Mapping[str, str]) -> QComboBox:
+        """`options` gives the text for each value. A value that is not among them is added."""
+        box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        for value, text in options.items():
+            box.addItem(text, value)
+
+        def choose(value: str) -> None:
+            if box.findData(value) < 0:
+                box.addItem(value, value)
+            box.setCurrentIndex(box.findData(value))
+
+        box.currentIndexChanged.connect(self.changed)
+        self._add(name, title, box, box.currentData, choose)
+        return box
+
+    def note(self, text: str) -> None:
+        self.rows.addRow("", label(text, "small", wrap=True))
+
+    def _add(
+        self,
+        name: str,
+        title: str,
+        widget: QWidget,
+        get: Callable[[], Any],
+        put: Callable[[Any], object],
+    ) -> None:
+        widget.setAccessibleName(title)
+        self.rows.addRow(label(title), widget)
+        self.inputs[name], self._access[name] = widget, (get, put)
+
+
+class FormDialog(QDialog):
+    """It stays open, with what was typed, while `submit` raises a UserError."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        heading: str,
+        about: str,
+        action: str,
+        submit: Callable[[dict[str, Any]], object],
+    ) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(_DIALOG_IN_LINES * self.fontMetrics().height())
+        self.form = Form()
+        self.problem = Notice()
+        self.go = primary_button(action, self._submit)
+        self.go.setDefault(True)
+        self._take = submit
+        self.body = column(self, (20, 18, 20, 16), spacing=12)
+        self.body.addWidget(label(heading, "heading", wrap=True))
+        for widget in (label(about, "muted", wrap=True), self.form, self.problem):
+            self.body.addWidget(widget)
+        self.body.addStretch()
+        self.body.addLayout(row(None, button("Cancel", self.reject), self.go))
+
+    def open(self) -> None:
+        for first in list(self.form.inputs.values())[:1]:
+            first.setFocus()
+        super().open()
+
+    def _submit(self) -> None:
+        with self.problem.catching():
+            self._take(self.form.read())
+            self.accept()
+            return
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))

@@ -1,0 +1,155 @@
+"""The Protocol tab."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QFrame, QListWidget, QStackedWidget
+
+from cnstudio.files.atomic import write_for_user
+from cnstudio.study import versions
+from cnstudio.study.enrolment import read_value
+from cnstudio.study.protocol import Field, Protocol
+from cnstudio.study.protocol_checks import check_protocol
+from cnstudio.study.protocol_file import protocol_text, read_protocol
+from cnstudio.study.run import start_preview
+from cnstudio.study.sounds import kept_sounds
+from cnstudio.study.study import Study
+from cnstudio.ui.save_dialog import choose_destination
+from cnstudio.ui.study.protocol_parts import as_values, from_values, pages
+from cnstudio.ui.widgets import (
+    Notice,
+    button,
+    column,
+    confirm,
+    label,
+    primary_button,
+    row,
+    scrolling,
+)
+
+_SECTIONS_IN_LINES = 9
+_BOUND = Field("bound", "A field's lowest or highest value", "number")
+_NEW_VERSION = (
+    "The protocol is frozen, so this makes a new version. Everyone keeps the version that they "
+    "ran, and exports say which. Other laptops get it with the next bundle from here."
+)
+
+
+class ProtocolTab(QFrame):
+    changed = Signal()
+    preview_wanted = Signal(object)
+
+    def __init__(self, study: Study) -> None:
+        super().__init__()
+        self._study = study
+        self._sound_files = kept_sounds(study)
+        self._shown: dict[str, Any] = {}
+        self.pages = pages(self._sound_files)
+        self.sections = QListWidget()
+        self.sections.setSpacing(3)
+        self.sections.setAccessibleName("Parts of the protocol")
+        self.sections.setFixedWidth(_SECTIONS_IN_LINES * self.fontMetrics().height())
+        self.sections.addItems(list(self.pages))
+        self.status = label(kind="muted", wrap=True)
+        self.problem = Notice()
+        stack = QStackedWidget()
+        for page in self.pages.values():
+            page.setObjectName("page")
+            page.changed.connect(self._show_status)
+            stack.addWidget(scrolling(page))
+        self.sections.currentRowChanged.connect(stack.setCurrentIndex)
+        self.sections.setCurrentRow(0)
+        self._revert = button("Undo the changes", self._show_saved)
+        editing = [
+            button("Import…", self._import),
+            self._revert,
+            primary_button("Save", self._save),
+        ]
+        for each in editing:
+            each.setVisible(study.is_master)
+        top = row(self.sections, stack)
+        top.setSpacing(18)
+        footer = row(
+            self.status, button("Preview", self._preview), button("Export…", self._export), *editing
+        )
+        footer.setStretchFactor(self.status, 1)
+        layout = column(self, (0, 12, 0, 0), spacing=8)
+        layout.addLayout(top, 1)
+        layout.addWidget(self.problem)
+        layout.addLayout(footer)
+        self._show_saved()
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self._study.is_master and self._values() != self._shown
+
+    def refresh(self) -> None:
+        if not self.is_unsaved:
+            self._show_saved()
+
+    def _values(self) -> dict[str, Any]:
+        return {name: value for page in self.pages.values() for name, value in page.read().items()}
+
+    def _edited(self) -> Protocol:
+        if self._values() == self._shown:  # as it is stored, to the last space
+            return versions.current_protocol(self._study)
+        parts = from_values(self._values(), lambda typed: read_value(_BOUND, typed))
+        check_protocol(protocol := msgspec.convert(parts, Protocol))
+        return protocol
+
+    def _fill(self, protocol: Protocol) -> None:
+        for page in self.pages.values():
+            page.fill(as_values(protocol))
+            page.set_read_only(not self._study.is_master)
+
+    def _show_saved(self) -> None:
+        self._sound_files |= kept_sounds(self._study)
+        self._fill(versions.current_protocol(self._study))
+        self._shown = msgspec.to_builtins(self._values())
+        self.problem.say()
+        self._show_status()
+
+    def _show_status(self) -> None:
+        frozen = versions.versions(self._study)
+        if self.is_unsaved:
+            status = "There are changes that are not saved."
+        elif not frozen:
+            status = (
+                "A draft. It freezes at the first real participant, or when a laptop is issued."
+            )
+        else:
+            changing = (
+                "A change makes a new one."
+                if self._study.is_master
+                else "Only the master changes it."
+            )
+            status = f"Version {frozen[-1].label}, frozen on {frozen[-1].time[:10]}. {changing}"
+        self.status.setText(status)
+        self._revert.setEnabled(self.is_unsaved)
+
+    def _save(self) -> None:
+        with self.problem.catching():
+            protocol = self._edited()
+            is_new = versions.versions(self._study) and versions.is_a_change(self._study, protocol)
+            if not is_new or confirm(self, _NEW_VERSION, "Make a new version"):
+                versions.save_protocol(self._study, protocol, self._sound_files)
+                self._show_saved()
+                self.changed.emit()
+
+    def _preview(self) -> None:
+        with self.problem.catching():
+            self.preview_wanted.emit(start_preview(self._edited(), self._sound_files))
+
+    def _export(self) -> None:
+        with self.problem.catching():
+            text, name = protocol_text(self._edited()), f"{self._study.name} protocol"
+            if path := choose_destination(self, "Export the protocol", name, {".toml": "Protocol"}):
+                write_for_user(path, text.encode())
+
+    def _import(self) -> None:
+        if chosen := QFileDialog.getOpenFileName(self, "Import", "", "Protocol (*.toml)")[0]:
+            with self.problem.catching():
+                self._fill(read_protocol(Path(chosen)))
+                self._show_status()

@@ -1,0 +1,65 @@
+"""The Study screen: locked, or with one study open."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QStackedLayout
+
+from cnstudio.study.custody import close_study
+from cnstudio.study.study import SUFFIX, Study
+from cnstudio.ui.lane import Jobs
+from cnstudio.ui.study.door import Door
+from cnstudio.ui.study.open_study import OpenStudy
+from cnstudio.ui.widgets import confirm, message_box
+
+
+class StudyScreen(QFrame):
+    study_changed = Signal(object)  # the study, or None once it is locked
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self.setObjectName("page")
+        self.door = Door()
+        self.opened: OpenStudy | None = None
+        self._jobs = jobs
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.door)
+        self.setFocusProxy(self.door)
+        self.door.unlocked.connect(self._open)
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        if self.opened and paths[0].suffix.lower() != SUFFIX:
+            self.opened.open_files(paths)
+        elif self.lock():
+            self.door.open_file(paths[0])
+
+    def lock(self) -> bool:
+        """False if the study stays open."""
+        if not (opened := self.opened):
+            return True
+        if opened.launcher.sitting:
+            return False
+        if opened.protocol.is_unsaved and not confirm(
+            self, "The protocol has changes that are not saved.", "Discard them"
+        ):
+            return False
+        opened.data.stop()
+        self.opened = None
+        self.study_changed.emit(None)
+        self._stack.removeWidget(opened)
+        opened.hide()
+        opened.deleteLater()
+        self.setFocusProxy(self.door)
+        self.door.setFocus()
+        if problems := close_study(opened.study):
+            message_box(self, "\n".join(problems)).exec()
+        return True
+
+    def _open(self, study: Study) -> None:
+        self.opened = OpenStudy(study, self._jobs, self.lock)
+        self.opened.changed.connect(lambda: self.study_changed.emit(study))
+        self._stack.setCurrentIndex(self._stack.addWidget(self.opened))
+        self.setFocusProxy(self.opened)
+        self.opened.setFocus()
+        self.study_changed.emit(study)

@@ -1,0 +1,87 @@
+"""Using the participant's screen, and the lab's dialogs, as people would."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
+
+from cnstudio.ui.study.booth.pages import QuestionsPage
+from cnstudio.ui.study.booth.trial import TrialPage
+
+
+def wait_until(condition, seconds=30):
+    for _ in range(seconds * 100):
+        if condition():
+            return
+        QTest.qWait(10)
+    raise TimeoutError(condition)
+
+
+def buttons(parent, text):
+    every = parent.findChildren(QAbstractButton)
+    return [each for each in every if each.isVisible() and each.text() == text]
+
+
+def click(parent, text):
+    wait_until(lambda: any(each.isEnabled() for each in buttons(parent, text)))
+    (button,) = buttons(parent, text)
+    QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+
+
+def shown(parent):
+    return "\n".join(each.text() for each in parent.findChildren(QLabel) if each.isVisible())
+
+
+def dialog():
+    wait_until(QApplication.activeModalWidget)
+    return QApplication.activeModalWidget()
+
+
+def submit(**values):
+    """Fills in the dialog that is open. Returns its complaint, if it stays open."""
+    form = dialog()
+    form.form.fill(values)
+    form.go.click()
+    return form.problem.text()
+
+
+def dismiss():
+    """Closes a message, and returns it."""
+    box = dialog()
+    text = shown(box)
+    box.accept()
+    return text
+
+
+def type_keys(frame, text):
+    QTest.keyClicks(frame.focusWidget(), text)
+
+
+def advance(frame, text="I walked."):
+    """Does what the page asks. Returns False at the end."""
+    page = frame.page
+    if isinstance(page, TrialPage):
+        type_keys(frame, text)
+        click(frame, "Done")
+        click(frame, "I have finished")
+    elif not frame.stop_button.isVisible():
+        return False
+    elif page.buttons:
+        if isinstance(page, QuestionsPage):
+            for point, scale in enumerate(list(page.scales.values())[:-1], 2):
+                QTest.mouseClick(scale.button(point), Qt.MouseButton.LeftButton)
+        click(frame, page.buttons[-1].text())
+    wait_until(lambda: frame.page is not page)
+    return True
+
+
+def advance_to_trial(frame, number):
+    while not (isinstance(frame.page, TrialPage) and frame.page.task.number == number):
+        assert advance(frame)
+    return frame.page
+
+
+def leave(frame, passphrase):
+    click(frame, "Researcher")
+    (entry,) = frame.question.findChildren(QLineEdit)
+    entry.setText(passphrase)
+    QTest.keyClick(entry, Qt.Key.Key_Return)

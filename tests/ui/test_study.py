@@ -1,0 +1,413 @@
+import shutil
+import wave
+
+import numpy as np
+import pypdf
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from scipy.signal import correlate
+
+from cnstudio.study import backups, custody, versions
+from cnstudio.study.logs import log_table
+from cnstudio.study.roster import Logged, State, roster
+from cnstudio.study.study import Study
+from cnstudio.study.synthesis import synthesise
+from cnstudio.study.tables import long_table
+from cnstudio.ui.study.booth import pages
+from cnstudio.ui.study.booth.trial import TrialPage
+from tests.study.crashes import killed_run
+from tests.study.searching import files_showing
+from tests.study.simulation import (
+    PASSPHRASE,
+    STORIES,
+    changed,
+    enrolled,
+    new_study,
+    quiet_protocol,
+    records,
+    take_part,
+)
+from tests.support import write_csv
+from tests.ui.driving import answer, drop, press, save_to
+from tests.ui.participant import (
+    advance,
+    advance_to_trial,
+    buttons,
+    click,
+    dialog,
+    dismiss,
+    leave,
+    shown,
+    submit,
+    type_keys,
+    wait_until,
+)
+from tests.ui.sound_server import RATE, sound_server
+
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+@pytest.fixture
+def lab(tmp_path, home, monkeypatch):
+    monkeypatch.setenv("CNSTUDIO_HOME", str(folder := tmp_path / "lab"))
+    monkeypatch.setattr(pages, "SETTLING_MILLISECONDS", 0)
+    folder.mkdir()
+    if (home / "indexes").exists():
+        shutil.copytree(home / "indexes", folder / "indexes")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def server():
+    with sound_server() as running:
+        yield running
+
+
+@pytest.fixture
+def unlock(lab, start):
+    def unlock(protocol, prepare=lambda study: enrolled(study)):
+        study = new_study(lab / "s.cnstudy", protocol)
+        prepare(study)
+        custody.close_study(study)
+        window = start()
+        window.open_files([study.path])
+        window.study.door.entry.setText(study.key.recovery_key)
+        press(window, "Unlock")
+        return window, window.study.opened
+
+    return unlock
+
+
+def one_trial(**changes):
+    condition = changed(changed().conditions[0], **changes)
+    return quiet_protocol(
+        conditions=(condition,), baseline_text="", practice_prompt="", instructions=""
+    )
+
+
+def sit_down(opened, action="Start the run"):
+    press(opened, action)
+    return seated(opened)
+
+
+def seated(opened):
+    frame = opened.launcher.sitting.frame
+    wait_until(frame.isActiveWindow)
+    return frame
+
+
+def check_sound(opened):
+    click(dialog(), "Play")
+    wait_until(lambda: "Playing on" in shown(dialog()))
+    assert not submit(decibels="69,5 dB", is_heard=True)
+    return seated(opened)
+
+
+def test_from_a_new_study_to_an_exported_run(lab, start, server, no_models, tmp_path, monkeypatch):
+    server.plug_in()
+    window = start()
+    window.go_to(window.study)
+    press(window, "New study…")
+    assert "differ" in submit(name="Noise <b>study</b>", new=PASSPHRASE, again="another thing")
+    assert not submit(again=PASSPHRASE)
+    opened = window.study.opened
+    save_to(monkeypatch, tmp_path / "key.pdf")
+    press(dialog(), "Save as PDF…")
+    assert (
+        opened.study.key.recovery_key[:34]
+        in pypdf.PdfReader(tmp_path / "key.pdf").pages[0].extract_text()
+    )
+    press(dialog(), "I have kept it")
+
+    opened.tabs.setCurrentWidget(opened.protocol)
+    opened.protocol.pages["Warm-up and breaks"].inputs["break_seconds"].setValue(1)
+    press(opened, "Save")
+    opened.tabs.setCurrentWidget(opened.participants)
+    press(opened, "Enrol…")
+    assert "The group is empty" in submit(age="24")
+    assert not submit(group="ADHD", medication="stimulant", last_dose="3,5")
+    press(opened, "Start the run")
+    assert "cannot start until the sound is playing" in submit(decibels="70", is_heard=True)
+    frame = check_sound(opened)
+    assert frame.isFullScreen()
+    assert not window.isVisible()
+
+    seen, heard = [], {}
+    while True:
+        seen.append(shown(frame))
+        task = frame.page.task if isinstance(frame.page, TrialPage) else None
+        if task and task.number > 0:
+            heard[task.condition] = server.record(1, wait_until)
+        if not advance(frame, f"A zygomorphic tale {task.number}." if task else ""):
+            break
+    everything = "\n".join(seen)
+    assert len([each for each in seen if "Starting…" not in each]) == 14
+    assert "Consent form, version 1" in seen[0]
+    assert "2:00 left" in everything
+    assert not any(word in everything for word in ("ADHD", "supported", "CN", "DSI"))
+    assert np.abs(heard["supported"][RATE // 2 :]).max() == 0
+    track = synthesise("chatter")[: 20 * RATE]
+    sound = heard["unsupported"][RATE // 2 :]
+    place = correlate(track, sound, "valid").argmax()
+    assert np.corrcoef(track[place : place + len(sound)], sound)[0, 1] > 0.9
+
+    (newest, *_) = backups.backups_in(lab / "study-backups")
+    copy = custody.set_up_from_bundle(newest, PASSPHRASE, tmp_path / "copy.cnstudy")
+    assert roster(copy)[0].state is State.FINISHED
+    assert not frame.close()
+    assert not window.close()
+    leave(frame, "let me out please")
+    assert "not the passphrase" in shown(frame)
+    leave(frame, PASSPHRASE)
+    assert window.isVisible()
+
+    rows = records(long_table(opened.study))
+    assert [row["text"] for row in rows] == ["A zygomorphic tale 1.", "A zygomorphic tale 2."]
+    assert {row["condition"]: row["decibels"] for row in rows} == {
+        "supported": None,
+        "unsupported": 69.5,
+    }
+    for row in rows:
+        assert (row["distracted"], row["rushed"], row["task_clear"], row["last_dose"]) == (
+            2,
+            3,
+            None,
+            3.5,
+        )
+        assert (row["keystrokes"], row["ended"], row["interruptions"]) == (21, "finished", 0)
+        assert (row["lost_focus"], row["audio_failed"], row["interrupted"]) == (0, 0, 0)
+    replay = opened.participants.person.replay
+    assert replay.box.toPlainText() == "A zygomorphic tale 1."
+    replay.slider.setValue(0)
+    assert replay.box.toPlainText() == ""
+    press(replay, "Replay")
+    wait_until(lambda: replay.box.toPlainText() == "A zygomorphic tale 1.")
+
+    opened.tabs.setCurrentWidget(opened.data)
+    save_to(monkeypatch, tmp_path / "data.csv")
+    press(opened, "Export…")
+    assert not submit()
+    assert "data.csv codebook.csv" in dismiss()
+    assert files_showing(tmp_path, "zygomorphic") == [tmp_path / "data.csv"]
+
+
+def test_with_no_sound_a_noisy_trial_cannot_start_and_a_loss_is_flagged(unlock, server, no_models):
+    server.unplug()
+    _, opened = unlock(one_trial(sound="pink"))
+    press(opened, "Start the run")
+    click(dialog(), "Play")
+    wait_until(lambda: "no sound output" in shown(dialog()))
+    assert "cannot start" in submit(is_heard=True, has_no_meter=True)
+    assert opened.launcher.sitting is None
+    server.plug_in()
+    QTest.qWait(300)
+    frame = check_sound(opened)
+    advance(frame)
+    for change, complaint in (
+        (server.unplug, "no sound output"),
+        (lambda: server.plug_in("other"), "not checked"),
+    ):
+        change()
+        QTest.qWait(300)
+        click(frame, frame.page.buttons[-1].text())
+        wait_until(lambda complaint=complaint: complaint in shown(frame))
+        assert "combining two concepts" not in shown(frame)
+    server.plug_in()
+    QTest.qWait(300)
+    trial = advance_to_trial(frame, 1)
+    server.unplug()
+    wait_until(lambda: trial.writing.events)
+    advance(frame)
+    leave(frame, opened.study.key.recovery_key)
+    assert records(long_table(opened.study))[0]["audio_failed"] == 1
+    assert len(roster(opened.study)[0].logged(Logged.SOUND_FAILED)) == 2
+
+
+def test_a_labs_own_sound_is_kept_in_the_study_and_played(
+    unlock, server, no_models, tmp_path, monkeypatch
+):
+    server.plug_in()
+    with wave.open(str(tone := tmp_path / "café & co.wav"), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        file.writeframes(
+            (9000 * np.sin(2 * np.pi * 440 * np.arange(3 * RATE) / RATE)).astype("<i2")
+        )
+    _, opened = unlock(one_trial())
+    opened.tabs.setCurrentWidget(opened.protocol)
+    opened.protocol.sections.setCurrentRow(1)
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tone), ""))
+    press(opened, "Use a sound file…")
+    tone.unlink()
+    press(opened, "Save")
+    press(opened, "Preview")
+    frame = seated(opened)
+    advance_to_trial(frame, 1)
+    spectrum = np.abs(np.fft.rfft(server.record(1, wait_until)))
+    assert spectrum.argmax() == pytest.approx(440, abs=2)
+    click(frame, "End the preview")
+    assert (len(roster(opened.study)), versions.versions(opened.study)) == (1, [])
+
+
+def test_the_deadline_keeps_the_text_and_later_keys_do_nothing(unlock, no_models):
+    _, opened = unlock(one_trial(seconds=1))
+    frame = sit_down(opened)
+    trial = advance_to_trial(frame, 1)
+    QApplication.clipboard().setText("prepared at home")
+    QTest.keyClick(trial.box, Qt.Key.Key_V, CONTROL)
+    type_keys(frame, "Mid-sente")
+    for key in (Qt.Key.Key_A, Qt.Key.Key_C, Qt.Key.Key_X):
+        QTest.keyClick(trial.box, key, CONTROL)
+    assert QApplication.clipboard().text() == "prepared at home"
+    assert trial.box.createMimeDataFromSelection().formats() == []
+    (other := QWidget()).show()
+    other.activateWindow()
+    wait_until(lambda: "Time is up" in shown(frame))
+    questions = frame.page
+    type_keys(frame, "nce 3  \r")
+    assert (frame.page, frame.question, questions.answers) == (questions, None, {})
+    leave(frame, opened.study.key.recovery_key)
+    (row,) = records(long_table(opened.study))
+    assert (row["text"], row["ended"], row["paste_refused"], row["lost_focus"]) == (
+        "Mid-sente",
+        "deadline",
+        1,
+        1,
+    )
+    assert row["seconds"] >= 1
+
+
+def test_a_participant_can_decline_or_stop_at_any_time(unlock, no_models):
+    _, opened = unlock(one_trial())
+    key = opened.study.key.recovery_key
+    click(frame := sit_down(opened), "I do not agree")
+    leave(frame, key)
+    assert "did not consent" in shown(opened)
+    assert long_table(opened.study).rows == []
+    advance_to_trial(frame := sit_down(opened), 1)
+    type_keys(frame, "I would")
+    click(frame, "Stop")
+    click(frame, "Go on")
+    type_keys(frame, " rather")
+    click(frame, "Stop")
+    click(frame, "Stop taking part")
+    assert "Thank you for taking part" in shown(frame)
+    leave(frame, key)
+    (row,) = records(long_table(opened.study))
+    assert (row["text"], row["state"], row["status"], row["interruptions"]) == (
+        "I would rather",
+        "stopped",
+        "unfinished",
+        0,
+    )
+    assert not buttons(opened, "Resume the run")
+
+
+def test_a_full_disk_holds_the_run_until_the_text_is_saved(unlock, no_models):
+    _, opened = unlock(one_trial())
+    trial = advance_to_trial(frame := sit_down(opened), 1)
+    trial.recorder.save_soon()
+    opened.study.database.execute("PRAGMA max_page_count = 1")  # no more than it has
+    type_keys(frame, text := "A long text. " * 60)
+    wait_until(lambda: "Saving has failed" in shown(frame))
+    advance(frame, "")
+    assert "disk is full" in shown(frame)
+    opened.study.database.execute("PRAGMA max_page_count = 100000")
+    click(frame, "Try again")
+    leave(frame, opened.study.key.recovery_key)
+    assert records(long_table(opened.study))[0]["text"] == text
+
+
+def test_kill_9_on_every_page_loses_under_a_second_and_is_flagged(lab):
+    study, reports, seconds_lost = killed_run(lab)
+    died_on = "Text Text Text Trial Text Trial Text Trial Questions Break Text Trial Questions Text"
+    assert [each["page"] for each in reports] == died_on.split()
+    assert len(seconds_lost) == 4
+    assert max(seconds_lost) <= 1
+    rows = records(long_table(Study(study.path, study.key)))
+    assert [row["text"] for row in rows] == [each["found"] for each in reports if "found" in each][
+        2:
+    ]
+    assert {(row["state"], row["interrupted"], row["interruptions"]) for row in rows} == {
+        ("finished", 1, 13)
+    }
+    assert all(row["seconds"] > 0.2 for row in rows)  # the clock went on from where it was
+    assert files_showing(lab, "abcdefg") == []
+
+
+def test_the_lab_imports_merges_scores_and_erases(unlock, lab, tmp_path, monkeypatch):
+    window, opened = unlock(quiet_protocol(), lambda study: None)
+    study, person = opened.study, opened.participants.person
+    assert "Nobody is enrolled yet" in shown(opened)
+    answer("Enrol them")
+    window.open_files(
+        [write_csv(tmp_path / "t.csv", ["Group", "Comorbidity"], [["control", "<i>x"]])]
+    )
+    dismiss()
+    assert "Comorbidity: <i>x" in shown(person)
+
+    opened.tabs.setCurrentWidget(opened.custody)
+    save_to(monkeypatch, issued := tmp_path / "for 2.cnbundle")
+    press(opened, "Issue a laptop…")
+    assert not submit(name="Room 2")
+    press(opened, "Lock")
+    window.open_files([issued])
+    assert "Wrong passphrase" in submit(passphrase="not the passphrase")
+    assert not submit(passphrase=PASSPHRASE)
+    laptop = window.study.opened
+    take_part(laptop.study, who := enrolled(laptop.study), STORIES[:2])
+    laptop.tabs.setCurrentWidget(laptop.custody)
+    save_to(monkeypatch, sent := tmp_path / "from 2.cnbundle")
+    press(laptop, "Write a bundle…")
+    assert not submit()
+
+    window.open_files([study.path])
+    window.study.door.entry.setText(PASSPHRASE)
+    press(window, "Unlock")
+    opened = window.study.opened
+    drop(window, sent)
+    assert "Added 1 participant, 2 responses." in dismiss()
+    opened.tabs.setCurrentWidget(opened.data)
+    press(opened, "Score them")
+    wait_until(lambda: "All are scored" in shown(opened), 120)
+    assert all(0.7 < row["dsi"] < 0.9 for row in records(long_table(opened.study)))
+    assert files_showing(tmp_path, *STORIES[:2]) == []
+
+    opened.tabs.setCurrentWidget(opened.participants)
+    opened.participants.search.setText(who.lower())
+    actions = {each.text(): each for each in opened.participants.person.menu.actions()}
+    actions["Exclude…"].trigger()
+    assert "Give a reason" in submit()
+    assert not submit(reason="Phone rang")
+    assert "Excluded: Phone rang" in shown(opened)
+    opened.participants.person.menu.actions()[-1].trigger()
+    assert "mistyped" in submit(id="P01-00003")
+    assert not submit(id=who)
+    assert f"{sent} (encrypted bundle, written on Room 2" in dismiss()
+    assert [row[2] for row in log_table(opened.study).rows if row[1] == who] == ["withdrew"]
+    assert STORIES[0] not in opened.participants.person.replay.box.toPlainText()
+
+
+def test_the_editor_varies_noise_and_deadline_apart(unlock, no_models):
+    _, opened = unlock(changed(), lambda study: take_part(study, enrolled(study)))
+    editor = opened.protocol
+    opened.tabs.setCurrentWidget(editor)
+    assert not editor.is_unsaved
+    editor.sections.setCurrentRow(1)
+    conditions = editor.pages["Conditions"]
+    press(editor, "Add")
+    conditions.form.fill({"name": "deadline only", "prompt": "Join {A} and {B}."})
+    conditions.form.inputs["seconds"].setValue(90)
+    press(editor, "Save")
+    assert "needs 3 topics" in editor.problem.text()
+    editor.pages["Design"].inputs["topics"].appendPlainText("\n a train ,silence,\n")
+    answer("Make a new version")
+    press(editor, "Save")
+    first, second = (each.protocol for each in versions.versions(opened.study))
+    added = second.conditions[2]
+    assert (added.name, added.seconds, added.sound) == ("deadline only", 90, "")
+    assert second == changed(
+        first, conditions=(*first.conditions, added), topics=(*first.topics, ("a train", "silence"))
+    )
+    assert "Version 2" in editor.status.text()
