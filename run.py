@@ -27,6 +27,7 @@ QT_PACKAGES = [
     "libegl1",
     "libgl1",
     "libglib2.0-0",
+    "libpulse0",
     "libxcb-cursor0",
     "libxcb-icccm4",
     "libxcb-keysyms1",
@@ -45,11 +46,13 @@ def call(*command: str | Path, quietly: bool = False) -> None:
         raise SystemExit(status)
 
 
-def install_debian_packages() -> None:
+def install_debian_packages(*, for_development: bool) -> None:
     """A compiler for llama.cpp and hnswlib, and Qt's libraries. Other systems bring their own."""
     if not shutil.which("apt-get"):
         return
     wanted = ["g++", "make", *QT_PACKAGES]
+    if for_development:  # the tests record what a study plays
+        wanted += ["pulseaudio-utils", *["pulseaudio"] * (not shutil.which("pipewire"))]
     if Path(sys.base_prefix) == Path("/usr"):  # Debian's own Python comes without these
         python = f"python{sys.version_info.major}.{sys.version_info.minor}"
         wanted += [f"{python}-dev", f"{python}-venv"]
@@ -72,7 +75,7 @@ def install(*, for_development: bool) -> None:
     stamp = development if for_development else basic
     if stamp.exists() and stamp.read_text() == wanted:
         return
-    install_debian_packages()
+    install_debian_packages(for_development=for_development)
     call(sys.executable, "-m", "venv", ENVIRONMENT, quietly=True)
     say("installing into .venv. The first time, llama.cpp is compiled: about ten minutes.")
     call(PYTHON, "-m", "pip", "install", "--upgrade", "pip", quietly=True)

@@ -13,6 +13,7 @@ from cnstudio.cli.arguments import Add, Parser, subcommands
 from cnstudio.cli.console import run_command
 from cnstudio.cli.score import score
 from cnstudio.cli.selftest import selftest
+from cnstudio.cli.study import define_study
 from cnstudio.cli.sweep import sweep
 from cnstudio.corpus.file import DEFAULT_CORPUS
 from cnstudio.curating.shelf import OWN_CORPUS
@@ -37,6 +38,7 @@ def run_cli(arguments: Sequence[str], rasterise: Rasteriser) -> int:
     summary = "sample and score texts at several temperatures"
     _define_sweep(add("sweep", partial(sweep, rasterise=rasterise), summary, "prompt"))
     define_analyses(add)
+    define_study(subcommands(add("study", None, "create, merge, score, export or erase a study")))
     add("selftest", selftest, "check this installation")
     options = vars(parser.parse_args(arguments))
     command = options.pop("command")

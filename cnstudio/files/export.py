@@ -65,7 +65,7 @@ def _json_lines(columns: Sequence[str], rows: Sequence[Row]) -> bytes:
 def _workbook(columns: Sequence[str], rows: Sequence[Row]) -> bytes:
     from cnstudio.files.workbooks import encode_workbook  # slow to import, and seldom needed
 
-    return encode_workbook({"Scores": [columns, *rows]})
+    return encode_workbook(columns, rows)
 
 
 _ENCODERS = {

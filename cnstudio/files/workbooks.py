@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime, time
 from pathlib import Path
 from typing import Any
@@ -67,14 +67,17 @@ class _WriterInMemory(ExcelWriter):
         self.manifest.append(ws)
 
 
-def encode_workbook(sheets: Mapping[str, Sequence[Row]]) -> bytes:
-    """Each sheet's first row is its header."""
+def encode_workbook(
+    columns: Sequence[str], rows: Sequence[Row], title: str = "Scores", **more: Sequence[Row]
+) -> bytes:
+    """`more` are further sheets by title, each starting with its header."""
     book = openpyxl.Workbook()
     book.remove(book.worksheets[0])
-    for name, rows in sheets.items():
+    first: list[Row] = [columns, *rows]
+    for name, lines in {title: first, **more}.items():
         sheet = book.create_sheet(name)
         sheet.freeze_panes = "A2"
-        for row in rows:
+        for row in lines:
             sheet.append([_written(sheet, value) for value in row])
     with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         _WriterInMemory(book, archive).write_data()

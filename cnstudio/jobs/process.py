@@ -35,10 +35,15 @@ def _settle_in() -> None:
     os.environ.update(OPENBLAS_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
     with suppress(psutil.Error):  # the window comes first when the cores are busy
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
+    forbid_core_dumps()
+
+
+def forbid_core_dumps() -> None:
+    """One would hold the text."""
     if os.name == "posix":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would hold the text
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
 def _work(connection: Connection, workshop: "Workshop") -> None:

@@ -54,8 +54,16 @@ def back_up(study: Study) -> list[str]:
 
 def mark_for_scrubbing(study: Study) -> None:
     """In the same change as a withdrawal or a new key, so that no crash can come between them."""
-    folders = [str(study_backups_folder()), *(study.fact("backup_folders_used") or [])]
-    study.set_facts(unscrubbed=folders)
+    study.set_facts(unscrubbed=[*map(str, _folders(study))])
+
+
+def own_files(study: Study) -> list[Path]:
+    pattern = f"*{_prefix(study.key.salt, study.laptop)}*"
+    return [path for folder in _folders(study) for path in folder.glob(pattern)]
+
+
+def _folders(study: Study) -> list[Path]:
+    return [study_backups_folder(), *map(Path, study.fact("backup_folders_used") or [])]
 
 
 def scrub(study: Study, old_key: Key | None = None) -> list[Path]:

@@ -12,13 +12,13 @@ from cnstudio.study import backups, bundles, vault
 from cnstudio.study.keys import Key, derive_key, new_key, salt_of, wrong_passphrase
 from cnstudio.study.protocol import Protocol
 from cnstudio.study.records import Records
-from cnstudio.study.study import MASTER, SUFFIX, Study
+from cnstudio.study.study import MASTER, SUFFIX, DamagedStudyError, Study
 from cnstudio.study.union import add_rows
 from cnstudio.study.versions import save_protocol
 
 
-class DamagedStudyError(UserError):
-    """The passphrase is right, and there is a backup to restore."""
+class RestorableStudyError(DamagedStudyError):
+    """The passphrase is right, and there is a backup."""
 
 
 def known_studies() -> list[Path]:
@@ -48,9 +48,16 @@ def open_study(path: Path, typed: str) -> Study:
         raise UserError(f"{path.name} is a bundle. Merge it into a study, or set one up from it.")
     try:
         study = Study(path, key)
-    except vault.UndecipherableError:
-        _latest_backup(path, typed)[0].close()
-        raise DamagedStudyError(f"{path.name} is damaged. Restore it from its backup.") from None
+    except (vault.UndecipherableError, DamagedStudyError) as error:
+        if found := _latest_backup(path, typed):
+            found[0].close()
+            raise RestorableStudyError(f"{path.name} is damaged. Restore its backup.") from None
+        if isinstance(error, DamagedStudyError):
+            raise UserError(
+                f"{error} No backup on this computer opens with that passphrase. Set the study up "
+                "again from a backup elsewhere, or from its last bundle."
+            ) from None
+        raise wrong_passphrase(path, typed) from None
     with suppress(UserError):  # a full disk must not keep the study shut
         if study.fact("path") != str(study.path):
             study.set_facts(path=str(study.path))
@@ -67,9 +74,11 @@ def close_study(study: Study) -> list[str]:
 
 def restore_study(path: Path, typed: str) -> Study:
     """From the newest backup that is sound. The damaged file is kept beside the backups."""
-    with suppress(DamagedStudyError), closing(open_study(path, typed)):
+    with suppress(RestorableStudyError), closing(open_study(path, typed)):
         raise UserError(f"{path.name} is not damaged, so it was left as it is.")
-    records, key = _latest_backup(path, typed)
+    found = _latest_backup(path, typed)
+    assert found
+    records, key = found
     with closing(records), explaining_write(path):
         shutil.copyfile(path, backups.set_aside(path, key.salt, records.fact("laptop")))
         return _place(records, path, key)
@@ -100,6 +109,15 @@ def change_passphrase(study: Study, passphrase: str) -> list[str]:
     return problems + [f"{path} still opens with the old passphrase." for path in left]
 
 
+def delete_study(study: Study) -> None:
+    """This copy, with the backups that can be reached."""
+    files = [*backups.own_files(study), study.path]
+    study.close()
+    for file in files:
+        with explaining_write(file):
+            file.unlink(missing_ok=True)
+
+
 def _check_free(path: Path) -> None:
     if path.suffix.lower() != SUFFIX:
         raise UserError(f"The name of a study's file must end in {SUFFIX}.")
@@ -118,10 +136,11 @@ def _place(records: Records, path: Path, key: Key) -> Study:
     return study
 
 
-def _latest_backup(path: Path, typed: str) -> tuple[Records, Key]:
-    """By the path that it recorded, since the damage may be in the salt that names the study."""
+def _latest_backup(path: Path, typed: str) -> tuple[Records, Key] | None:
+    """Of any study at this path if none has its salt, since the damage may be in the salt."""
     keys: dict[bytes, Key] = {}
-    for backup in backups.backups_in(study_backups_folder()):
+    folder = study_backups_folder()
+    for backup in backups.backups_in(folder, salt_of(path)) or backups.backups_in(folder):
         with suppress(UserError):
             salt = salt_of(backup)
             keys[salt] = keys.get(salt) or derive_key(salt, typed)
@@ -129,4 +148,4 @@ def _latest_backup(path: Path, typed: str) -> tuple[Records, Key]:
             if records.fact("path") == str(path.absolute()):
                 return records, keys[salt]
             records.close()
-    raise wrong_passphrase(path, typed)
+    return None

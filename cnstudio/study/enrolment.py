@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cnstudio.errors import UserError
-from cnstudio.files.tables import read_table
+from cnstudio.files.tables import read_columns
 from cnstudio.study.codes import new_id
 from cnstudio.study.protocol import Field, Protocol
 from cnstudio.study.records import Records
@@ -71,15 +71,16 @@ def correct(study: Records, participant: Participant, details: Details, reason: 
 def read_enrolments(study: Records, path: Path) -> Import:
     """Only the group and the protocol's fields are read, so a column of names never gets in."""
     protocol = current_protocol(study)
-    table = read_table(path, GROUP)
+    spellings = {GROUP: GROUP} | {
+        spelling: field.name for field in protocol.fields for spelling in (field.title, field.name)
+    }
+    table = read_columns(path, list(spellings))
     if not 0 < len(table.rows) <= MOST_IMPORTED:
         raise UserError(f"{path} has {len(table.rows):,} rows. Import 1 to {MOST_IMPORTED:,}.")
-    known = {GROUP: GROUP} | {
-        _folded(spelling): field.name
-        for field in protocol.fields
-        for spelling in (field.title, field.name)
-    }
+    known = {_folded(spelling): name for spelling, name in spellings.items()}
     names = [known.get(_folded(column), "") for column in table.columns]
+    if GROUP not in names:
+        raise UserError(f"{path} has no column named '{GROUP}', which every participant needs.")
     for name in filter(None, names):
         if names.count(name) > 1:
             raise UserError(f"{path} has more than one column for '{name}'.")

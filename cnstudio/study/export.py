@@ -54,7 +54,7 @@ def export_study(study: Study, path: Path, shape: str, *, with_text: bool = True
         from cnstudio.files.workbooks import encode_workbook  # slow to import
 
         explained: list[Row] = [_CODEBOOK_COLUMNS, *codebook]
-        write_for_user(path, encode_workbook({"Data": sheet.with_header, "Codebook": explained}))
+        write_for_user(path, encode_workbook(sheet.columns, sheet.rows, "Data", Codebook=explained))
         return [path]
     if suffix == ".sav":
         _write_spss(sheet, path, study.name)

@@ -8,6 +8,7 @@ import sqlcipher3
 
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import explaining_write
+from cnstudio.jobs.process import forbid_core_dumps
 from cnstudio.locations import home_folder
 from cnstudio.study.keys import Key
 from cnstudio.study.laptops import laptop_names
@@ -18,6 +19,10 @@ SUFFIX = ".cnstudy"
 MASTER = 1
 
 
+class DamagedStudyError(UserError):
+    pass
+
+
 class Study(Records):
     """Open one through `custody`. It stays locked against other windows until it is closed."""
 
@@ -25,15 +30,12 @@ class Study(Records):
         self.path = path.absolute()
         self.key = key
         self._lock = _lock(self.path)
+        forbid_core_dumps()
         try:
-            with closing(connect(path, key)) as trial:
-                if trial.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
-                    raise UndecipherableError(f"{path.name} is damaged.")
+            _check_sound(path, key)
             super().__init__(connect(path, key), path)
-        except BaseException as error:
+        except BaseException:
             self._lock.release()
-            if isinstance(error, sqlcipher3.Error | MemoryError):
-                raise _unreadable(path, error) from None
             raise
         self.name: str = self.fact("name")
         self.laptop: int = self.fact("laptop")
@@ -65,11 +67,21 @@ class Study(Records):
         self._lock.release()
 
 
-def _unreadable(path: Path, error: Exception) -> UserError:
-    code = getattr(error, "sqlite_errorname", "")
-    if code.startswith(("SQLITE_CANTOPEN", "SQLITE_BUSY", "SQLITE_IOERR", "SQLITE_READONLY")):
-        return UserError(f"Could not open {path}: {error}.")
-    return UndecipherableError(f"{path.name} cannot be deciphered.")
+def _check_sound(path: Path, key: Key) -> None:
+    is_damaged = not path.stat().st_size  # SQLite would take that for a new database
+    try:
+        with closing(connect(path, key)) as database:
+            is_damaged = bool(database.table_names()) or is_damaged  # the key fits
+            verdict = database.execute("PRAGMA integrity_check(1)").fetchone()[0]
+            if verdict == "ok" and database.table_names():
+                return
+    except (sqlcipher3.Error, MemoryError) as error:
+        code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+        if code.startswith(("CANTOPEN", "BUSY", "IOERR", "READONLY")):
+            raise UserError(f"Could not open {path}: {error}.") from None
+    if is_damaged:
+        raise DamagedStudyError(f"{path.name} is damaged.")
+    raise UndecipherableError(f"{path.name} cannot be deciphered.")
 
 
 def _lock(path: Path) -> filelock.BaseFileLock:
@@ -77,7 +89,8 @@ def _lock(path: Path) -> filelock.BaseFileLock:
     with explaining_write(folder):
         folder.mkdir(0o700, parents=True, exist_ok=True)
         # By the file itself, under whatever name it is reached.
-        lock = filelock.FileLock(folder / f"{path.stat().st_ino:x}.lock", thread_local=False)
+        name = f"{path.stat().st_dev:x}-{path.stat().st_ino:x}.lock"
+        lock = filelock.FileLock(folder / name, thread_local=False)
         try:
             lock.acquire(blocking=False)
         except filelock.Timeout:

@@ -35,9 +35,11 @@ class RowsModel(QAbstractTableModel):
         return len(self.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        is_column = orientation is Qt.Orientation.Horizontal
+        if role == _Role.TextAlignmentRole and is_column and self.shown:
+            return self.data(self.index(0, section), role)
         if role != _Role.DisplayRole:
             return None
-        is_column = orientation is Qt.Orientation.Horizontal
         return _shown(self.columns[section]) if is_column else str(self.shown[section] + 1)
 
     def data(self, index: _Index, role: int = 0) -> Any:

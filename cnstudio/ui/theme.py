@@ -68,6 +68,7 @@ QMenuBar::item:selected {{ background: {tint}; }}
 #alert {{ background: {panel}; border-bottom: 2px solid {warm}; }}
 QLabel[kind="muted"] {{ color: {muted}; }}
 QLabel[kind="small"], QCheckBox {{ color: {muted}; font-size: {small}pt; }}
+QCheckBox::indicator:unchecked {{ border: 1px solid {faded}; border-radius: 2px; }}
 QLabel[kind="heading"] {{ font-size: {heading}pt; font-weight: 600; }}
 QLabel[kind="figure"] {{ font-size: {figure}pt; }}
 QLabel[kind="problem"] {{ color: {warm}; }}

@@ -16,6 +16,7 @@ from cnstudio.errors import UserError
 from cnstudio.files.tables import TABLE_SUFFIXES
 from cnstudio.inference.catalogue import scoring_models
 from cnstudio.store.settings import read_setting, write_setting
+from cnstudio.study import bundles, study
 from cnstudio.ui import wording
 from cnstudio.ui.analysis.screen import AnalysisScreen
 from cnstudio.ui.corpora.keeper import Keeper
@@ -25,6 +26,7 @@ from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.models.screen import ModelsScreen
 from cnstudio.ui.rail import Rail
 from cnstudio.ui.score_files.screen import ScoreFilesScreen
+from cnstudio.ui.study.screen import StudyScreen
 from cnstudio.ui.temperature.ideas import IdeasTab
 from cnstudio.ui.temperature.lab import Lab
 from cnstudio.ui.temperature.screen import TemperatureScreen
@@ -39,6 +41,7 @@ _Screen = (
     | TemperatureScreen
     | ScoreFilesScreen
     | CorporaScreen
+    | StudyScreen
     | AnalysisScreen
     | ModelsScreen
 )
@@ -70,6 +73,7 @@ class Window(QMainWindow):
         self.keeper = Keeper(self, self.jobs)
         self.score_files = ScoreFilesScreen(self.jobs)
         self.corpora = CorporaScreen(self.jobs, self.keeper, self.write.editor.text)
+        self.study = StudyScreen(self.jobs)
         self.analysis = AnalysisScreen(self.jobs)
         self.models = ModelsScreen(self.preparation)
         self._closed = False
@@ -79,6 +83,7 @@ class Window(QMainWindow):
             "Temperature": self.temperature,
             "Score files": self.score_files,
             "Corpora": self.corpora,
+            "Study": self.study,
             "Analysis": self.analysis,
             "Models": self.models,
         }
@@ -113,7 +118,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._closed:
             return
-        if not self.write.desk.may_leave():
+        if not (self.study.lock() and self.write.desk.may_leave()):
             event.ignore()
             return
         self._closed = True
@@ -143,6 +148,8 @@ class Window(QMainWindow):
             screen = self.write
         if suffix == SUFFIX:
             screen = self.corpora
+        elif suffix in (study.SUFFIX, bundles.SUFFIX):
+            screen = self.study
         elif suffix == ".gguf":
             screen = self.models
         elif screen is self.write and (suffix in TABLE_SUFFIXES or paths[0].is_dir()):

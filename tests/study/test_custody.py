@@ -229,7 +229,7 @@ def test_an_erasure_that_a_crash_cut_short_is_finished_at_the_next_unlocking(
     assert holding_secrets(kept_files(lab), study.key) == []
 
 
-@pytest.mark.parametrize("place", [3, 200, 9000, -3000])
+@pytest.mark.parametrize("place", [3, 200, 9000, -3000, None])
 def test_a_damaged_study_is_told_from_a_wrong_passphrase_and_restored(study, lab, place):
     who = secretive(study)
     table = wide_table(study)
@@ -238,15 +238,26 @@ def test_a_damaged_study_is_told_from_a_wrong_passphrase_and_restored(study, lab
     with pytest.raises(UserError, match="is not damaged"):
         custody.restore_study(study.path, typed)
     data = bytearray(study.path.read_bytes())
-    data[place] ^= 1
+    if place:
+        data[place] ^= 1
+    else:
+        data.clear()
     study.path.write_bytes(data)
-    with pytest.raises(custody.DamagedStudyError):
+    with pytest.raises(custody.RestorableStudyError):
         custody.open_study(study.path, typed)
     restored = custody.restore_study(study.path, typed)
     assert wide_table(restored) == table
     assert [path.read_bytes() for path in lab.rglob("*.damaged")] == [data]
     erase(restored, who)
     assert holding_secrets(kept_files(lab), study.key) == []
+
+
+def test_the_passphrase_of_an_earlier_study_at_the_same_path_is_just_wrong(study):
+    study.close()
+    study.path.unlink()
+    custody.create_study(study.path, "Second", changed(), "a different passphrase").close()
+    with pytest.raises(WrongPassphraseError):
+        custody.restore_study(study.path, PASSPHRASE)
 
 
 def test_a_new_passphrase_takes_the_backups_with_it(study, lab):

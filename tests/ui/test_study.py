@@ -115,10 +115,8 @@ def test_from_a_new_study_to_an_exported_run(lab, start, server, no_models, tmp_
     opened = window.study.opened
     save_to(monkeypatch, tmp_path / "key.pdf")
     press(dialog(), "Save as PDF…")
-    assert (
-        opened.study.key.recovery_key[:34]
-        in pypdf.PdfReader(tmp_path / "key.pdf").pages[0].extract_text()
-    )
+    printed = "".join(pypdf.PdfReader(tmp_path / "key.pdf").pages[0].extract_text().split())
+    assert opened.study.key.recovery_key.replace("-", "") in printed.replace("-", "")
     press(dialog(), "I have kept it")
 
     opened.tabs.setCurrentWidget(opened.protocol)
@@ -151,7 +149,9 @@ def test_from_a_new_study_to_an_exported_run(lab, start, server, no_models, tmp_
     track = synthesise("chatter")[: 20 * RATE]
     sound = heard["unsupported"][RATE // 2 :]
     place = correlate(track, sound, "valid").argmax()
-    assert np.corrcoef(track[place : place + len(sound)], sound)[0, 1] > 0.9
+    assert (
+        np.corrcoef(track[place : place + len(sound)], sound)[0, 1] > 0.5
+    )  # it has been resampled twice
 
     (newest, *_) = backups.backups_in(lab / "study-backups")
     copy = custody.set_up_from_bundle(newest, PASSPHRASE, tmp_path / "copy.cnstudy")
@@ -198,7 +198,7 @@ def test_with_no_sound_a_noisy_trial_cannot_start_and_a_loss_is_flagged(unlock, 
     _, opened = unlock(one_trial(sound="pink"))
     press(opened, "Start the run")
     click(dialog(), "Play")
-    wait_until(lambda: "no sound output" in shown(dialog()))
+    wait_until(lambda: "Connect speakers" in shown(dialog()))
     assert "cannot start" in submit(is_heard=True, has_no_meter=True)
     assert opened.launcher.sitting is None
     server.plug_in()
@@ -206,7 +206,7 @@ def test_with_no_sound_a_noisy_trial_cannot_start_and_a_loss_is_flagged(unlock, 
     frame = check_sound(opened)
     advance(frame)
     for change, complaint in (
-        (server.unplug, "no sound output"),
+        (server.unplug, "Connect speakers"),
         (lambda: server.plug_in("other"), "not checked"),
     ):
         change()
@@ -387,6 +387,13 @@ def test_the_lab_imports_merges_scores_and_erases(unlock, lab, tmp_path, monkeyp
     assert f"{sent} (encrypted bundle, written on Room 2" in dismiss()
     assert [row[2] for row in log_table(opened.study).rows if row[1] == who] == ["withdrew"]
     assert STORIES[0] not in opened.participants.person.replay.box.toPlainText()
+
+    opened.tabs.setCurrentWidget(opened.custody)
+    press(opened, "Delete it…")
+    assert "not the study's passphrase" in submit(passphrase="a guess")
+    assert not submit(passphrase=PASSPHRASE)
+    assert not study.path.exists()
+    assert {path.name.split("-")[2] for path in (lab / "study-backups").iterdir()} == {"P02"}
 
 
 def test_the_editor_varies_noise_and_deadline_apart(unlock, no_models):

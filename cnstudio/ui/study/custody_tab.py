@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,7 @@ _ISSUING = (
 
 class CustodyTab(QFrame):
     changed = Signal()
+    deletion_wanted = Signal()
 
     def __init__(self, study: Study) -> None:
         super().__init__()
@@ -65,6 +67,8 @@ class CustodyTab(QFrame):
         about = label("Also of someone whose data is still on another laptop.", "muted", wrap=True)
         erasing = button("Erase by ID…", lambda: ask_erasure(self, study, self.changed.emit))
         _section(keeping, "Withdrawal", about, erasing)
+        about = label("When it is over, or was only a try.", "muted", wrap=True)
+        _section(keeping, "This copy", about, button("Delete it…", self._ask_deletion))
         keeping.addStretch()
         layout = row(left, right, margins=(0, 12, 0, 0))
         layout.setSpacing(32)
@@ -162,14 +166,24 @@ class CustodyTab(QFrame):
             backups.choose_second_folder(self._study, folder)
         self.refresh()
 
-    def _ask_key(self) -> None:
-        def check(values: dict[str, Any]) -> None:
-            passphrases.check_proof(self._study, values)
-
-        dialog = FormDialog(self, "Show the recovery key", "Let nobody else see it.", "Show", check)
+    def _ask_proof(self, heading: str, about: str, action: str) -> FormDialog:
+        check = partial(passphrases.check_proof, self._study)
+        dialog = FormDialog(self, heading, about, action, check)
         passphrases.add_proof(dialog.form)
-        dialog.accepted.connect(lambda: RecoverySheet(self, self._study).open())
         dialog.open()
+        return dialog
+
+    def _ask_key(self) -> None:
+        dialog = self._ask_proof("Show the recovery key", "Let nobody else see it.", "Show")
+        dialog.accepted.connect(lambda: RecoverySheet(self, self._study).open())
+
+    def _ask_deletion(self) -> None:
+        about = (
+            f"Its {len(roster(self._study))} participants and its backups go too, and it cannot "
+            "be undone. Bundles, exports and other laptops' copies stay."
+        )
+        dialog = self._ask_proof(f"Delete {self._study.name}", about, "Delete for good")
+        dialog.accepted.connect(self.deletion_wanted)
 
     def _ask_passphrase(self) -> None:
         problems: list[str] = []

@@ -94,7 +94,7 @@ class Door(QWidget):
         with self.problem.catching():
             try:
                 self._enter(custody.open_study(path, typed))
-            except custody.DamagedStudyError as error:
+            except custody.RestorableStudyError as error:
                 if confirm(self, f"{error} The damaged file will be kept.", "Restore it"):
                     self._enter(custody.restore_study(path, typed))
 

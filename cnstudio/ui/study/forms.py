@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QPushButton,
+    QSizePolicy,
     QSpinBox,
     QWidget,
 )
@@ -28,8 +29,10 @@ class Form(QWidget):
         super().__init__()
         self.inputs: dict[str, QWidget] = {}
         self._access: dict[str, tuple[Callable[[], Any], Callable[[Any], object]]] = {}
-        self.rows = QFormLayout(self)
-        self.rows.setContentsMargins(0, 0, 0, 0)
+        self.rows = QFormLayout()
+        layout = column(self)
+        layout.addLayout(self.rows)
+        layout.addStretch()
         self.rows.setHorizontalSpacing(14)
         self.rows.setVerticalSpacing(8)
         self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.ExpandingFieldsGrow)
@@ -92,7 +95,9 @@ class Form(QWidget):
         return box
 
     def note(self, text: str) -> None:
-        self.rows.addRow("", label(text, "small", wrap=True))
+        note = label(text, "small", wrap=True)
+        note.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.rows.addRow("", note)
 
     def _add(
         self,

@@ -13,7 +13,7 @@ from cnstudio.study import sounds
 from cnstudio.study.protocol import OUTCOMES, Condition, Field, Part, Question
 from cnstudio.study.protocol_checks import LONGEST_SECONDS, LOUDEST, MOST_POINTS, MOST_TRIALS
 from cnstudio.ui.study.forms import Form
-from cnstudio.ui.widgets import button, column, row, telling_failure
+from cnstudio.ui.widgets import button, column, frame, row, telling_failure
 
 _SECONDS = range(LONGEST_SECONDS + 1)
 _LIST_IN_LINES = 10
@@ -31,11 +31,12 @@ class ListForm(QWidget):
         self.form = form
         self.list = QListWidget()
         self.list.setAccessibleName(name.capitalize())
+        self.list.setSpacing(3)
         self._name = name
         self._items: list[dict[str, Any]] = []
-        left = QWidget()
+        left = frame("card")
         left.setFixedWidth(_LIST_IN_LINES * self.fontMetrics().height())
-        listing = column(left, spacing=6)
+        listing = column(left, (6, 6, 6, 6), spacing=6)
         listing.addWidget(self.list, 1)
         self._buttons = (
             button("Add", lambda: self._add(as_values(new))),

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QFrame, QListWidget, QStackedWidget
 
 from cnstudio.files.atomic import write_for_user
@@ -57,6 +57,7 @@ class ProtocolTab(QFrame):
         stack = QStackedWidget()
         for page in self.pages.values():
             page.setObjectName("page")
+            page.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
             page.changed.connect(self._show_status)
             stack.addWidget(scrolling(page))
         self.sections.currentRowChanged.connect(stack.setCurrentIndex)

@@ -17,6 +17,7 @@ class Replay(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.which = Choice("Response")
+        self.which.box.setMaximumWidth(20 * self.fontMetrics().height())
         self.speed = Choice("Speed")
         self.speed.offer(_SPEEDS)
         self.box = TextBox("The response", scale=1.15)

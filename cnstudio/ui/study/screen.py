@@ -6,12 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedLayout
 
-from cnstudio.study.custody import close_study
+from cnstudio.study.custody import close_study, delete_study
 from cnstudio.study.study import SUFFIX, Study
 from cnstudio.ui.lane import Jobs
 from cnstudio.ui.study.door import Door
 from cnstudio.ui.study.open_study import OpenStudy
-from cnstudio.ui.widgets import confirm, message_box
+from cnstudio.ui.widgets import confirm, message_box, telling_failure
 
 
 class StudyScreen(QFrame):
@@ -44,21 +44,31 @@ class StudyScreen(QFrame):
             self, "The protocol has changes that are not saved.", "Discard them"
         ):
             return False
+        if problems := close_study(self._let_go()):
+            message_box(self, "\n".join(problems)).exec()
+        return True
+
+    def _delete(self) -> None:
+        with telling_failure(self):
+            delete_study(self._let_go())
+        self.door.refresh()
+
+    def _let_go(self) -> Study:
+        opened, self.opened = self.opened, None
+        assert opened
         opened.data.stop()
-        self.opened = None
         self.study_changed.emit(None)
         self._stack.removeWidget(opened)
         opened.hide()
         opened.deleteLater()
         self.setFocusProxy(self.door)
         self.door.setFocus()
-        if problems := close_study(opened.study):
-            message_box(self, "\n".join(problems)).exec()
-        return True
+        return opened.study
 
     def _open(self, study: Study) -> None:
         self.opened = OpenStudy(study, self._jobs, self.lock)
         self.opened.changed.connect(lambda: self.study_changed.emit(study))
+        self.opened.custody.deletion_wanted.connect(self._delete)
         self._stack.setCurrentIndex(self._stack.addWidget(self.opened))
         self.setFocusProxy(self.opened)
         self.opened.setFocus()
