@@ -42,7 +42,7 @@ def describe(typed: str) -> Lexical:
         readability=0.39 * len(words) / sentences + 11.8 * fmean(map(syllables, folded)) - 15.59,
         mtld=mtld(folded),
         typos=sum(
-            not (entry.is_word or word.istitle() or word[0].isdigit())
+            not (entry.is_word or word[0].isupper() or word[0].isdigit())
             for word, entry in zip(words, entries, strict=True)
         ),
     )

@@ -75,7 +75,8 @@ def bounded(value: float, decimals: int = 2) -> str:
 def p_value(p: float) -> str:
     if p < 0.001 or p > 0.999:
         return "< .001" if p < 0.001 else "> .999"
-    return bounded(p, 4 if 0.0495 <= p < 0.05 else 3)  # or a significant one would read .050
+    # A significant one never reads .050.
+    return bounded(p, next((n for n in range(3, 9) if (round(p, n) < 0.05) == (p < 0.05)), 9))
 
 
 def p_is(p: float) -> str:

@@ -9,8 +9,8 @@ from scipy import optimize, stats
 ALPHA = 0.05
 Z_95 = float(stats.norm.isf(ALPHA / 2))
 _TAILS = (1 - ALPHA / 2, ALPHA / 2)
-# Beyond it the noncentral distributions are slow to compute, and as good as normal.
-_HUGE_F = 1e8
+# Beyond it the noncentral distributions are slow to compute, and no longer needed.
+_HUGE_F = 1e6
 
 
 class Estimate(NamedTuple):
@@ -31,7 +31,8 @@ def partial_eta_squared(f: float, df1: float, df2: float) -> Estimate:
     """With Smithson's (2001) interval, as MBESS's ci.pvaf gives it."""
     share = f * df1 / (f * df1 + df2)
     if f > _HUGE_F:
-        return Estimate(share, share, share)
+        limits = (f * df1 * stats.chi2.isf(tail, df2) / df2 for tail in _TAILS)
+        return Estimate(share, *(float(each / (each + df1 + df2 + 1)) for each in limits))
 
     def limit(tail: float) -> float:
         if stats.f.cdf(f, df1, df2) <= tail:
@@ -44,12 +45,12 @@ def partial_eta_squared(f: float, df1: float, df2: float) -> Estimate:
 
 def standardised_difference(t: float, df: float, scale: float) -> Estimate:
     """Cohen's d, which is t times `scale`."""
-    if t**2 > _HUGE_F:
-        return Estimate(t * scale, t * scale, t * scale)
 
     def limit(tail: float) -> float:
-        guess = t - float(stats.norm.ppf(tail)) * math.sqrt(1 + t**2 / (2 * df))
-        root = optimize.newton(lambda x: stats.nct.cdf(t, df, x) - tail, guess, x1=guess + 0.01)
+        if t**2 > _HUGE_F:  # all that is uncertain is the standard deviation
+            return t * scale * math.sqrt(stats.chi2.isf(tail if t > 0 else 1 - tail, df) / df)
+        reach = 3 * math.sqrt(1 + t**2 / (2 * df))
+        root = optimize.brentq(lambda x: stats.nct.cdf(t, df, x) - tail, t - reach, t + reach)
         return float(root) * scale
 
     return Estimate(t * scale, *map(limit, _TAILS))
