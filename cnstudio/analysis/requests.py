@@ -33,7 +33,7 @@ class Validation:
     strata: tuple[str, ...] = ()
     extremes: bool = False
     group: str = ""
-    participant: str = ""
+    participant: str | None = None  # None looks for a column of that name, and "" for none
     prompt: str = ""
     length: bool = False
     only: str | None = None  # "dsi", or "columns" to run no model

@@ -51,7 +51,7 @@ def _define_validate(parser: Parser) -> None:
     option("--extremes", action="store_true", help="only the top and bottom tenths")
     option("--no-lexical", dest="lexical", action="store_false", help="only your own covariates")
     option("--group", metavar="COL", default="", help="compare validity between these groups")
-    option("--participant", metavar="COL", default="", help="where people wrote several texts")
+    option("--participant", metavar="COL", help="who wrote each text (default: participant)")
     option("--prompt", metavar="COL", default="", help="for ω and the latent correlation")
     option("--length", action="store_true", help="add the text-length analysis; takes minutes")
     option("--only", choices=["dsi", "columns"], help="DSI alone, or no model at all")

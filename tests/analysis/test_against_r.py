@@ -7,6 +7,7 @@ from scipy import stats
 from cnstudio.analysis.power import plan_power
 from cnstudio.analysis.requests import GroupByCondition, PowerPlan, Validation
 from cnstudio.analysis.stats.anova import MixedModel
+from cnstudio.analysis.stats.intervals import partial_eta_squared, standardised_difference
 from tests.analysis.tables import EXPECTED, expected_rows
 
 MEASURES = ("coherence", "surprise")
@@ -52,6 +53,14 @@ def test_power_agrees_with_r():
     ours = {row[0]: row[2:4] for row in plan_power(PowerPlan(correlation=0.3)).main.rows}
     for row in expected_rows("power-in-r"):
         assert ours[row["effect"]] == pytest.approx([float(row["power"]), int(row["needed"])])
+
+
+@pytest.mark.parametrize("df", [1, 2, 38, 100_000])
+@pytest.mark.parametrize("t", [0, 8, -150, 999, -5000])
+def test_an_effect_of_any_size_has_an_interval(t, df):
+    d, eta = standardised_difference(t, df, 1), partial_eta_squared(t**2, 1, df)
+    assert d.low < t < d.high
+    assert 0 <= eta.low <= eta.high < 1
 
 
 def simulated_p(means, effect, draws, correlation=0.5):

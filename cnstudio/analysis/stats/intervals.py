@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
 from scipy import optimize, stats
 
 ALPHA = 0.05
@@ -50,8 +51,11 @@ def standardised_difference(t: float, df: float, scale: float) -> Estimate:
         if t**2 > _HUGE_F:  # all that is uncertain is the standard deviation
             return t * scale * math.sqrt(stats.chi2.isf(tail if t > 0 else 1 - tail, df) / df)
         reach = 3 * math.sqrt(1 + t**2 / (2 * df))
-        root = optimize.brentq(lambda x: stats.nct.cdf(t, df, x) - tail, t - reach, t + reach)
-        return float(root) * scale
+
+        def excess(shift: float) -> float:  # far out in a tail, scipy gives NaN
+            return float(np.nan_to_num(stats.nct.cdf(t, df, shift), nan=shift < t)) - tail
+
+        return float(optimize.brentq(excess, t - reach, t + reach)) * scale
 
     return Estimate(t * scale, *map(limit, _TAILS))
 

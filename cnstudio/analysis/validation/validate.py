@@ -1,5 +1,7 @@
 """The whole validation, from a table to its report."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from cnstudio.analysis.bench import Bench, Work
@@ -25,6 +27,8 @@ _MAIN_COLUMNS = (
 
 
 def validate(dataset: Dataset, request: Validation, bench: Bench) -> Work[Report]:
+    if request.participant is None and dataset.has("participant"):
+        request = replace(request, participant="participant")
     selection = select(dataset, request)
     cases = yield from gather_cases(selection, request, bench)
     yield Progress("Testing", 0, 1)

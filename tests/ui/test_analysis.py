@@ -1,0 +1,86 @@
+"""The Analysis screen, on a real worker. The data are simulated."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
+
+from cnstudio.analysis.rating.blinding import code_of
+from tests.analysis.tables import expected_rows
+from tests.support import little_stories, write_csv
+from tests.ui.driving import PATIENCE_MS, drop, press
+
+
+def shown(qtbot, screen):
+    results = screen.results
+    qtbot.waitUntil(lambda: not (screen.is_busy or results.view.drawing.busy), timeout=PATIENCE_MS)
+    return results.view.toPlainText() + results.message.text() + results.problem.text()
+
+
+def tick(qtbot, several, name):
+    """By keyboard."""
+    qtbot.keyClick(several, Qt.Key.Key_Space)
+    several.ticks.setCurrentItem(several.ticks.findItems(name, Qt.MatchFlag.MatchExactly)[0])
+    qtbot.keyClick(several.ticks, Qt.Key.Key_Space)
+    qtbot.keyClick(several.ticks, Qt.Key.Key_Return)
+    assert not several.ticks.isVisible()
+
+
+def test_a_table_is_analysed_saved_rated_and_validated(start, qtbot, tmp_path, monkeypatch):
+    monkeypatch.setenv("CNSTUDIO_HOME", str(tmp_path / "home"))
+    window = start()
+    window.go_to(screen := window.analysis)
+    assert "Drop a table here" in shown(qtbot, screen)
+    rows, texts = expected_rows("two-by-two"), little_stories(80)
+    columns = ["participant", "group", "condition", "age", "y", "text"]
+    cells = [
+        [*map(row.get, columns[:4]), row["coherence"], text]
+        for row, text in zip(rows, texts, strict=True)
+    ]
+    drop(window, write_csv(tmp_path / "pilot.csv", columns, cells))
+    qtbot.waitUntil(screen.results.bar.isVisible, timeout=PATIENCE_MS)
+    press(screen, "Stop")  # it had begun to score the texts
+    assert "Stopped" in shown(qtbot, screen)
+
+    tick(qtbot, screen.groups.measures, "y")
+    assert not screen.results.save_button.isEnabled()
+    assert "F(1, 38) = 21.87, p < .001" in shown(qtbot, screen)
+    assert screen.results.view.pictures[0].width() > 500
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    (tmp_path / "pilot - Group by condition").mkdir()
+    press(screen, "Save report…")
+    shown(qtbot, screen)
+    saved = {path.name for path in (tmp_path / "pilot - Group by condition 2").iterdir()}
+    assert saved >= {"report.html", "report.docx", "analysis.R", "data.csv"}
+    tick(qtbot, screen.groups.covariates, "y")
+    assert "more than one value of 'y'" in shown(qtbot, screen)
+    assert not screen.results.save_button.isEnabled()
+
+    screen.tabs.setCurrentIndex(2)
+    assert "Nobody has rated" in shown(qtbot, screen)
+    screen.rating.judge.setEditText("Ann")
+    seen = []
+    for count in (5, 7):  # she stops, and goes on where she was
+        press(screen, "Rate here…")
+        qtbot.waitUntil((dialog := screen.rating.judging).isActiveWindow)
+        for _ in range(count):
+            seen.append(dialog.text.toPlainText())
+            qtbot.keyClicks(dialog.focusWidget(), f"{len(seen) % 7 + 1}9235")
+            qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+        press(dialog, "Stop for now")
+    assert len(set(seen)) == 12
+    ratings = screen.source.ratings()
+    assert [
+        ratings[code_of(seen[8]), "Ann", each] for each in ("creativity", "novelty", "coherence")
+    ] == [3, 2, 3]
+    assert "12 of 80" in shown(qtbot, screen)
+
+    screen.tabs.setCurrentIndex(1)
+    assert "Choose the ratings" in shown(qtbot, screen)
+    screen.validation.only.setCurrentText("None")
+    tick(qtbot, screen.validation.criteria, "creativity (all judges)")
+    tick(qtbot, screen.validation.scores, "y")
+    assert "pilot.csv. 12 texts by 10 participants." in shown(qtbot, screen)
+
+    screen.tabs.setCurrentIndex(3)
+    assert "80% needs 17 complete participants" in shown(qtbot, screen)
+    screen.power.unsupported.setValue(0)
+    assert "80% needs 64 complete participants" in shown(qtbot, screen)
