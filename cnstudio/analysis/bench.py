@@ -89,6 +89,13 @@ class Bench:
 
         return np.array((yield from self._each(texts, f"centroid {basis}", "Baselines", distance)))
 
+    def corpus_to_score_with(self, dataset: Dataset, chosen: str | None) -> Work[str | None]:
+        """None if the table's own scores will do: it has some, and no others are asked for."""
+        own = dataset.provenance() or dataset.frozen
+        if own and (chosen is None or (yield from self._provenance(chosen)) == own):
+            return None
+        return chosen or DEFAULT_CORPUS
+
     def corpus_behind(self, scored_with: Provenance | None) -> Work[str | None]:
         """The corpus that gave a table's scores, which any further ones must come from too."""
         if scored_with is None:
@@ -117,14 +124,6 @@ class Bench:
             self._memory[key] = yield from quietly(measure(text))
             yield Measured(key, self._memory[key])
         return [self._memory[key] for key in keys]
-
-
-def corpus_to_score_with(dataset: Dataset, chosen: str | None) -> str | None:
-    """None if the table's own scores will do: it has some, and from no other corpus than asked."""
-    own = dataset.provenance() or dataset.frozen
-    if own and (chosen is None or chosen.casefold() == own.corpus.rpartition("@")[0].casefold()):
-        return None
-    return chosen or DEFAULT_CORPUS
 
 
 def _cells(scores: Scores) -> dict[str, Cell]:

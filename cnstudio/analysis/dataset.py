@@ -21,7 +21,8 @@ from cnstudio.scoring.scores import MIN_WORDS, Provenance
 
 _USUAL_COLUMNS = (*USUAL_TEXT_COLUMNS, "participant", "group", "condition", "id")
 _NOT_SET = {"no", "n", "false", "f", "0", "none", "included"}
-_MOST_ROWS = 200_000
+_FRACTION = re.compile(r"\s*0?[.,]\d")
+_MOST_ROWS = 50_000
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,12 @@ class Dataset:
     def score_columns(self) -> dict[str, str]:
         """Where each score is. `cnstudio score` puts Δ in `coherence_2` if the name is taken."""
         if not self.is_scored:
-            return {name: self.spelt(name) for name in LEADING_COLUMNS if self.has(name)}
+            named = {name: self.spelt(name) for name in LEADING_COLUMNS if self.has(name)}
+            for name in {"coherence", "surprise"} & set(named) if "cn" not in named else ():
+                # Judges rate these too, but never with a fraction of 1.
+                if not any(map(_FRACTION.match, self.cells(name))):
+                    del named[name]
+            return named
         return {name: column for name in LEADING_COLUMNS if (column := self._last_named(name))}
 
     def provenance(self) -> Provenance | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 # The paper's three, and then ours and the DSI paper's.
 USUAL_MEASURES = ("cn", "surprise", "coherence", "guarded_cn", "dsi")
+ALL_JUDGES = " (all judges)"  # after a rated scale, where a column has its name
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,17 @@ def test_sheets_come_back_to_their_texts_and_give_the_icc_of_r(source, run, tmp_
     assert {mark.judge for mark in source.ratings()} == {"rater1", "rater2"}
 
 
+def test_judges_coherence_is_not_confused_with_the_score(source, run):
+    source.keep({Mark(code, "Ann", "coherence"): n % 7 + 1 for n, code in enumerate(source.codes)})
+    scored = source.dataset().adding({"cn": range(60), "coherence": range(0, -60, -1)})
+    report = run(scored, Validation(("coherence",), ("first",), only="columns"))
+    assert [row[report.data.columns.index("criterion")] for row in report.data.rows[:3]] == [
+        1,
+        2,
+        3,
+    ]
+
+
 @pytest.mark.parametrize(
     ("given", "cause"),
     [(8, "has 8 for creativity"), (4.5, "whole number"), ("good", "'good' in data row")],

@@ -84,6 +84,8 @@ def test_a_judges_coherence_is_not_taken_for_the_score(tmp_path):
     columns = ["coherence", "status", "coherence_2", "models", "corpus", "method", "coherence_3"]
     export_table(tmp_path / "scored.csv", columns, [[5, "ok", 0.1, "m", "c", "v", 6]])
     assert read_dataset(tmp_path / "scored.csv").score_columns()["coherence"] == "coherence_2"
+    unscored = dataset([[5, "0,2"]], ["Coherence", "Surprise"])
+    assert unscored.score_columns() == {"surprise": "Surprise"}
 
 
 def test_lexical_measures_follow_their_definitions():

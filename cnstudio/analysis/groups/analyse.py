@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cnstudio.analysis.bench import Bench, Work, corpus_to_score_with
+from cnstudio.analysis.bench import Bench, Work
 from cnstudio.analysis.cells import fold
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.groups import checks
@@ -114,41 +114,37 @@ def _orders(design: Design, request: GroupByCondition) -> dict[str, str]:
 def _measures(
     dataset: Dataset, request: GroupByCondition, bench: Bench
 ) -> Work[tuple[Dataset, dict[str, _Measure]]]:
-    """By their names in the exported data. Texts are scored if a measure calls for it."""
-    wanted = list(dict.fromkeys(map(fold, request.measures)))
-    own = {name: dataset.spelt(name) for name in wanted if dataset.has(name)}
-    for name in wanted:
-        if name not in own and not (name in apa.SCORE_TITLES and dataset.text_column):
-            dataset.spelt(name)  # which says that there is no such column
-    before = {column: score for score, column in dataset.score_columns().items()}
-    is_scored_here = False
-    corpus = corpus_to_score_with(dataset, request.corpus) if dataset.text_column else None
-    if corpus and (not wanted or len(own) < len(wanted) or request.corpus):
-        is_scored_here, was_scored = True, dataset.is_scored
-        dataset = yield from bench.scored(dataset, corpus)
-        own = {
-            name: column for name, column in own.items() if not (was_scored and column in before)
-        }
-    elif not wanted or set(own.values()) & set(before):
-        dataset = yield from bench.completed(dataset)
+    """By their names in the exported data. Texts are scored only if a measure calls for it."""
+    in_table = {column: name for name, column in dataset.score_columns().items()}
+    wanted = []
+    for name in request.measures:
+        if dataset.has(name) or not (dataset.text_column and fold(name) in apa.SCORE_TITLES):
+            score = in_table.get(column := dataset.spelt(name), "")
+            wanted.append(_Measure(column, score if score in apa.SCORE_TITLES else ""))
+        else:
+            wanted.append(_Measure("", fold(name)))
+    was_scored = dataset.is_scored
+    calls_for_scores = [each.score and (was_scored or not each.column) for each in wanted]
+    if dataset.text_column and (not wanted or any(calls_for_scores)):
+        if corpus := (yield from bench.corpus_to_score_with(dataset, request.corpus)):
+            dataset = yield from bench.scored(dataset, corpus)
+            # A column that only has a score's name must not pass for one of these.
+            wanted = [
+                _Measure("", each.score) if is_ours else _Measure(each.column, "")
+                for each, is_ours in zip(wanted, calls_for_scores, strict=True)
+            ]
+        else:
+            dataset = yield from bench.completed(dataset)
     scores = dataset.score_columns()
-    chosen = [
-        _Measure(own[name], "" if is_scored_here else _ours(before.get(own[name], "")))
-        if name in own
-        else _Measure(scores.get(name) or dataset.spelt(name), name)
-        for name in wanted or [name for name in USUAL_MEASURES if name in scores]
-    ]
-    if not chosen:
+    wanted = wanted or [_Measure("", name) for name in USUAL_MEASURES if name in scores]
+    if not wanted:
         raise UserError(f"{dataset.name} has no texts and no scores. Choose a measure (--measure).")
     measures: dict[str, _Measure] = {}
-    for measure in chosen:
+    for column, score in dict.fromkeys(wanted):
         taken = [*_DESIGN_COLUMNS, *measures, *(f"{key}_opening" for key in measures)]
-        measures[r_name(measure.score or measure.column, taken)] = measure
+        measure = _Measure(column or dataset.spelt(scores.get(score, score)), score)
+        measures[r_name(score or column, taken)] = measure
     return dataset, measures
-
-
-def _ours(score: str) -> str:
-    return score if score in apa.SCORE_TITLES else ""
 
 
 def _why_unscored(dataset: Dataset) -> list[str]:

@@ -43,7 +43,7 @@ def web_page(report: Report, inks: Inks, source: Callable[[int], str], *, alone:
     for number, block in report.numbered():
         match block:
             case Heading():
-                parts.append(f"<h2>{_text(block.text)}</h2>")
+                parts.append(f'<h2 id="part-{number}">{_text(block.text)}</h2>')
             case Paragraph(is_caution=True):
                 parts.append(f'<p class="caution"><b>Caution.</b> {_text(block.text)}</p>')
             case Paragraph():

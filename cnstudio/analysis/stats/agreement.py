@@ -45,7 +45,9 @@ def agreement(ratings: Floats) -> Agreement | None:
     absolute = n * (shared - error) / (k * of_raters + (k * n - k - n) * error + n * shared)
 
     def stepped_up(single: Floats) -> Floats:
-        return np.asarray(k * single / (1 + (k - 1) * single))
+        """Undefined where raters disagree so much that their mean would have no variance."""
+        total = 1 + (k - 1) * single
+        return np.asarray(k * single / np.where(total > 0, total, np.nan))
 
     forms = (absolute, stepped_up(absolute), consistent, stepped_up(consistent))
     return Agreement(n, k, *(Estimate(*map(float, each)) for each in forms))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from cnstudio.analysis.bench import Bench, Work, corpus_to_score_with
+from cnstudio.analysis.bench import Bench, Work
 from cnstudio.analysis.cells import fold
 from cnstudio.analysis.covariates import read_covariate
 from cnstudio.analysis.dataset import Dataset
@@ -21,6 +21,7 @@ from cnstudio.analysis.validation.selection import (
     Selection,
     columns_of,
     is_repeated,
+    scale_named,
     tenths,
 )
 from cnstudio.errors import UserError
@@ -72,7 +73,7 @@ class Cases:
 def gather_cases(selection: Selection, request: Validation, bench: Bench) -> Work[Cases]:
     dataset, cautions = selection.dataset, selection.cautions
     runs_models = bool(dataset.text_column) and request.only != "columns"
-    if runs_models and (corpus := corpus_to_score_with(dataset, request.corpus)):
+    if runs_models and (corpus := (yield from bench.corpus_to_score_with(dataset, request.corpus))):
         dataset = yield from bench.scored(dataset, None if request.only else corpus)
     elif runs_models:
         dataset = yield from bench.completed(dataset)
@@ -123,7 +124,7 @@ def gather_cases(selection: Selection, request: Validation, bench: Bench) -> Wor
         cases.raters = [cases.add(name, name, dataset.numbers(name)) for name in selection.raters]
     for name in request.also:
         ratings = pd.DataFrame({each: dataset.numbers(each) for each in columns_of(dataset, name)})
-        title = dataset.spelt(name) if dataset.has(name) else fold(name)
+        title = scale_named(dataset, name) or dataset.spelt(name)
         cases.also.append(
             cases.add(f"also {title}", title, ratings.mean(axis=1).round(MEAN_DECIMALS).to_numpy())
         )

@@ -9,6 +9,7 @@ from cnstudio.analysis.stats.correlation import compare_independent, complete, c
 from cnstudio.analysis.stats.intervals import ALPHA, UNKNOWN, Estimate
 from cnstudio.analysis.stats.regression import increment
 from cnstudio.analysis.validation.cases import Cases
+from cnstudio.analysis.validation.selection import FEWEST_TEXTS
 
 
 def add_fairness(report: Report, cases: Cases) -> None:
@@ -59,6 +60,12 @@ def add_fairness(report: Report, cases: Cases) -> None:
                     f"At the same criterion, {title} is higher in {favoured} than in {other}."
                 )
     report.add(Heading("Validity by group"))
+    if small := [
+        group for group, own in zip(groups, members, strict=True) if own.sum() < FEWEST_TEXTS
+    ]:
+        report.caution(
+            f"With under {FEWEST_TEXTS} cases, little can be said of {apa.listed(small)}."
+        )
     if flagged:
         report.caution(" ".join(flagged))
     else:

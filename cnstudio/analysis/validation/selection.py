@@ -10,7 +10,7 @@ from cnstudio.analysis.cells import fold, quoted, read_labels
 from cnstudio.analysis.covariates import read_covariate
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.report.apa import counted, listed
-from cnstudio.analysis.requests import Validation
+from cnstudio.analysis.requests import ALL_JUDGES, Validation
 from cnstudio.analysis.stats.correlation import varies
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats
@@ -119,9 +119,15 @@ def select(dataset: Dataset, request: Validation) -> Selection:
 
 def columns_of(dataset: Dataset, name: str) -> list[str]:
     """A scale that judges have rated stands for all their columns."""
-    if not dataset.has(name) and fold(name) in dataset.raters:
-        return dataset.raters[fold(name)]
-    return [dataset.spelt(name)]
+    scale = scale_named(dataset, name)
+    return dataset.raters[scale] if scale else [dataset.spelt(name)]
+
+
+def scale_named(dataset: Dataset, name: str) -> str:
+    """A user's own column comes before a scale of its name, but our `coherence` does not."""
+    scale = fold(name).removesuffix(ALL_JUDGES)
+    is_own = dataset.has(name) and dataset.spelt(name) not in dataset.score_columns().values()
+    return scale if scale in dataset.raters and not is_own else ""
 
 
 def tenths(values: "pd.Series[float]") -> Floats:

@@ -93,7 +93,7 @@ def _add_methods(report: Report, cases: Cases, criterion: str) -> None:
         Heading("Methods"),
         Paragraph(methods.scoring_methods(cases.dataset.provenance(), cases.ours)),
         Paragraph(" ".join([*sentences, methods.software()])),
-        Paragraph(f"{methods.SOURCES} {methods.CAUTION}"),
+        *[Paragraph(f"{methods.SOURCES} {methods.CAUTION}")] * bool(cases.ours),
     )
 
 

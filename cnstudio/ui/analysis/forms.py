@@ -1,13 +1,15 @@
 """The options of the group-by-condition analysis, of validation, and of the power calculator."""
 
+from collections import Counter
+
 from PySide6.QtWidgets import QCheckBox
 
 from cnstudio.analysis.bench import Memory
-from cnstudio.analysis.cells import natural_order
+from cnstudio.analysis.cells import fold, natural_order
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.jobs import Analyse, PlanPower
 from cnstudio.analysis.report.apa import SCORE_TITLES
-from cnstudio.analysis.requests import GroupByCondition, PowerPlan, Validation
+from cnstudio.analysis.requests import ALL_JUDGES, GroupByCondition, PowerPlan, Validation
 from cnstudio.corpus.file import DEFAULT_CORPUS
 from cnstudio.jobs.messages import Job
 from cnstudio.scoring.columns import LEADING_COLUMNS
@@ -25,6 +27,9 @@ def _levels(dataset: Dataset, column: str) -> list[str]:
 
 
 def _own_columns(dataset: Dataset, names: list[str]) -> dict[str, str]:
+    """Without our scores, the text, and any name that does not pick out one column."""
+    counts = Counter(map(fold, dataset.columns))
+    names = [name for name in names if counts[fold(name)] == 1]
     ours = dataset.score_columns().values() if dataset.is_scored else ()
     return {
         name: name for name in names if name and name not in ours and name != dataset.text_column
@@ -147,8 +152,7 @@ class ValidationForm(Form):
     def show_dataset(self, dataset: Dataset) -> None:
         self._dataset, own = dataset, _own_columns(dataset, dataset.columns)
         numbers = _own_columns(dataset, dataset.number_columns())
-        # A scale stands for all its judges, unless a column has its name.
-        scales = {f"{scale} (all judges)": scale for scale in dataset.raters}
+        scales = {scale + ALL_JUDGES: scale + ALL_JUDGES for scale in dataset.raters}
         for several in (self.criteria, self.also):
             several.offer(scales | numbers)
         self.scores.offer(numbers)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from cnstudio.analysis.bench import Measured, Memory
 from cnstudio.analysis.jobs import MakeReportFiles
-from cnstudio.analysis.report.document import Report
+from cnstudio.analysis.report.document import Heading, Report
 from cnstudio.analysis.report.files import write_folder
 from cnstudio.analysis.sources import Source
 from cnstudio.errors import UserError
@@ -17,7 +17,7 @@ from cnstudio.jobs.messages import Job, Priority
 from cnstudio.ui.analysis.report_view import ReportView
 from cnstudio.ui.job_bar import JobBar
 from cnstudio.ui.lane import Jobs, Lane
-from cnstudio.ui.widgets import button, column, label, row, tell, telling_failure, tooltip
+from cnstudio.ui.widgets import Choice, button, column, label, row, tell, telling_failure, tooltip
 
 
 class Results(QWidget):
@@ -31,6 +31,8 @@ class Results(QWidget):
         self.message = label(kind="muted", wrap=True)
         self.problem = label(kind="problem", wrap=True)
         self.bar = JobBar("Stop", self._stop)
+        self.part = Choice("Go to")
+        self.part.box.activated.connect(lambda: self.view.scrollToAnchor(self.part.value))
         self.saved = label(kind="muted")
         self.saved.setMinimumWidth(1)
         self.folder_button = button("Show the folder", self._show_folder)
@@ -132,6 +134,12 @@ class Results(QWidget):
         for widget in (self.message, self.problem):
             widget.setVisible(bool(widget.text()))
         self.bar.setVisible(self.is_busy)
+        blocks = self.view.report.numbered() if self.view.report else ()
+        parts = {
+            each.text: f"part-{number}" for number, each in blocks if isinstance(each, Heading)
+        }
+        self.part.offer(parts, self.part.value)
+        self.part.setVisible(len(parts) > 1 and not self.is_busy)
         self.save_button.setEnabled(self.view.report is not None and not self.is_busy)
         self.saved.clear()
         self.folder_button.hide()
@@ -146,7 +154,13 @@ class Results(QWidget):
             widget.setContentsMargins(90, 0, 90, 0)
             layout.addWidget(widget, 1)
         foot = row(
-            self.bar, None, self.saved, self.folder_button, self.again_button, self.save_button
+            self.part,
+            self.bar,
+            None,
+            self.saved,
+            self.folder_button,
+            self.again_button,
+            self.save_button,
         )
         foot.setStretchFactor(self.bar, 100)
         foot.setSpacing(12)

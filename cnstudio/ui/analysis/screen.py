@@ -114,6 +114,10 @@ class AnalysisScreen(QFrame):
         try:
             self.dataset = dataset = self.source.dataset() if self.source else _NOTHING
             self.rating.show_source(self.source)
+            for form in (self.groups, self.validation):
+                form.show_dataset(dataset)
+                form.setEnabled(self.source is not None)
+            self.prediction.show_dataset(dataset)
         except UserError as error:
             self._refuse(error)
             return
@@ -126,10 +130,6 @@ class AnalysisScreen(QFrame):
             names if dataset.text_column else {"None": "", **names}, dataset.text_column
         )
         self.text_column.setVisible(bool(self.source and not dataset.frozen))
-        for form in (self.groups, self.validation):
-            form.show_dataset(dataset)
-            form.setEnabled(self.source is not None)
-        self.prediction.show_dataset(dataset)
         self._run()
 
     def _show_tab(self, number: int) -> None:
