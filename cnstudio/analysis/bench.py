@@ -18,6 +18,7 @@ from cnstudio.scoring.columns import (
     LEADING_COLUMNS,
     PROVENANCE_COLUMNS,
     provenance_cells,
+    rounded,
     score_cells,
 )
 from cnstudio.scoring.scores import MAX_CHARACTERS, Provenance, Scores
@@ -49,7 +50,7 @@ class Bench:
     def scored(self, dataset: Dataset, corpus: str | None) -> Work[Dataset]:
         """With the columns that `cnstudio score` would add. Without a corpus, DSI alone."""
         scores = yield from self.scores(dataset.texts, corpus, "Scoring")
-        rows = list(map(_cells, scores))
+        rows = [{"rating_basis": rounded(each.rating_basis), **_cells(each)} for each in scores]
         return dataset.adding({name: [row[name] for row in rows] for name in rows[0]})
 
     def completed(self, dataset: Dataset) -> Work[Dataset]:

@@ -75,7 +75,7 @@ class Dataset:
     def statuses(self) -> list[str]:
         if not self.is_scored:
             return [""] * len(self.rows)
-        return [fold(cell) for cell in self.cells(self._last_named("status"))]
+        return [fold(cell) for cell in self.cells(self.last_named("status"))]
 
     def exclusions(self) -> list[bool]:
         """The rows that a column named `excluded` marks, as a study's tables do."""
@@ -85,7 +85,7 @@ class Dataset:
 
     @property
     def is_scored(self) -> bool:
-        return all(map(self._last_named, (*PROVENANCE_COLUMNS, "status")))
+        return all(map(self.last_named, (*PROVENANCE_COLUMNS, "status")))
 
     def score_columns(self) -> dict[str, str]:
         """Where each score is. `cnstudio score` puts Δ in `coherence_2` if the name is taken."""
@@ -96,12 +96,12 @@ class Dataset:
                 if not any(map(_FRACTION.match, self.cells(name))):
                     del named[name]
             return named
-        return {name: column for name in LEADING_COLUMNS if (column := self._last_named(name))}
+        return {name: column for name in LEADING_COLUMNS if (column := self.last_named(name))}
 
     def provenance(self) -> Provenance | None:
         if not self.is_scored:
             return None
-        columns = [map(tidy, self.cells(self._last_named(name))) for name in PROVENANCE_COLUMNS]
+        columns = [map(tidy, self.cells(self.last_named(name))) for name in PROVENANCE_COLUMNS]
         found = sorted({each for each in zip(*columns, strict=True) if any(each)})
         if len(found) > 1:
             differing = next(set(each) for each in zip(*found, strict=True) if len(set(each)) > 1)
@@ -145,7 +145,7 @@ class Dataset:
             )
         return places[0]
 
-    def _last_named(self, name: str) -> str:
+    def last_named(self, name: str) -> str:
         """Among the columns up to the last that scoring writes. A user's own may follow that."""
 
         def last(wanted: str, columns: Sequence[str]) -> int:

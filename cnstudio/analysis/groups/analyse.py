@@ -171,7 +171,7 @@ def _add_methods(report: Report, design: Design, scores: list[str]) -> None:
     )
     report.add(
         Heading("Methods"),
-        Paragraph(methods.scoring_methods(design.dataset.provenance(), scores)),
+        Paragraph(methods.scoring_methods(design.dataset, scores)),
         Paragraph(analysis + methods.software()),
         *[Paragraph(f"{methods.SOURCES} {methods.CAUTION}")] * bool(scores),
     )

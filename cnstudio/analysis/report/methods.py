@@ -6,13 +6,13 @@ from platform import python_version
 
 from cnstudio import __version__
 from cnstudio.analysis.cells import tidy
+from cnstudio.analysis.dataset import Dataset
 from cnstudio.corpus.file import corpus_path
 from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.curating.shelf import summarise
 from cnstudio.errors import UserError
 from cnstudio.inference.installed import installed_models
 from cnstudio.metrics.cn import NEIGHBOURS
-from cnstudio.scoring.scores import Provenance
 
 CAUTION = (
     "DSI is validated on short English stories, and CN and guarded CN are experimental. "
@@ -25,8 +25,9 @@ SOURCES = (
 )
 
 
-def scoring_methods(provenance: Provenance | None, used: Collection[str]) -> str:
+def scoring_methods(dataset: Dataset, used: Collection[str]) -> str:
     """`used` holds the scores that the report is about."""
+    provenance = dataset.provenance()
     if provenance is None or not used:
         return "The measures were taken from the table, which does not say how they were made."
     titles = {model.identity: model.title for model in installed_models()}
@@ -51,6 +52,14 @@ def scoring_methods(provenance: Provenance | None, used: Collection[str]) -> str
         sentences.append(
             "Divergent Semantic Integration (DSI; Johnson et al., 2023) is the mean cosine "
             f"distance among the word vectors of layers 6 and 7, from {models[-1]}."
+        )
+    if "predicted_rating" in used:
+        bases = dataset.labels(column) if (column := dataset.last_named("rating_basis")) else []
+        named = ", ".join(sorted({each for each in bases if each and "@" in each}))
+        sentences.append(
+            f"The predicted rating is from a regression{f' ({named})' * bool(named)}, and is "
+            "flattered on any texts that it was fitted to. CN Studio's own was fitted to Study 1 "
+            "of Johnson et al."
         )
     return " ".join(sentences)
 

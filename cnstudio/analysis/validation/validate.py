@@ -91,7 +91,7 @@ def _add_methods(report: Report, cases: Cases, criterion: str) -> None:
             sentences.append(f"{title} is {described[title]}.")
     report.add(
         Heading("Methods"),
-        Paragraph(methods.scoring_methods(cases.dataset.provenance(), cases.ours)),
+        Paragraph(methods.scoring_methods(cases.dataset, cases.ours)),
         Paragraph(" ".join([*sentences, methods.software()])),
         *[Paragraph(f"{methods.SOURCES} {methods.CAUTION}")] * bool(cases.ours),
     )
