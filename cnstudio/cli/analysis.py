@@ -13,13 +13,17 @@ from cnstudio.analysis.report.document import Report
 from cnstudio.analysis.report.files import DOCUMENT, PAGE, check_folder_is_free, write_folder
 from cnstudio.analysis.requests import GroupByCondition, PowerPlan, Validation
 from cnstudio.analysis.sources import Source
+from cnstudio.analysis.study_source import StudySource
 from cnstudio.cli.console import ProgressLine, print_row, say
+from cnstudio.cli.passphrase import open_with_passphrase
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import write_for_user
 from cnstudio.files.export import check_exportable, check_writable, export_table
 from cnstudio.jobs.messages import Job
 from cnstudio.jobs.worker import BlockingWorker
 from cnstudio.scoring.columns import rounded
+from cnstudio.study.custody import close_study
+from cnstudio.study.study import SUFFIX
 
 _DOCUMENTS = {".html": PAGE, ".docx": DOCUMENT}
 
@@ -57,7 +61,15 @@ def power(output: list[Path], report: Path | None, sizes: list[int], **options: 
 
 @contextmanager
 def opened(file: Path, text_column: str | None, named: Sequence[str] = ()) -> Iterator[Source]:
-    yield Source(file, read_dataset(file, text_column, named))
+    if file.suffix.lower() != SUFFIX:
+        yield Source(file, read_dataset(file, text_column, named))
+        return
+    study = open_with_passphrase(file)
+    try:
+        yield StudySource(study)
+    finally:
+        for problem in close_study(study):
+            say(problem)
 
 
 def check_outputs(files: Sequence[Path], folder: Path | None, inputs: Sequence[Path]) -> None:

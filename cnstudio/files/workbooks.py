@@ -79,6 +79,10 @@ def encode_workbook(
         sheet.freeze_panes = "A2"
         for row in lines:
             sheet.append([_written(sheet, value) for value in row])
+    return workbook_bytes(book)
+
+
+def workbook_bytes(book: openpyxl.Workbook) -> bytes:
     with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         _WriterInMemory(book, archive).write_data()
     return data.getvalue()

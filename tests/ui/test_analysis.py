@@ -4,7 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from cnstudio.analysis.rating.blinding import code_of
+from cnstudio.study.erasure import erase
 from tests.analysis.tables import expected_rows
+from tests.study.simulation import enrolled, new_study, quiet_protocol, take_part
 from tests.support import little_stories, write_csv
 from tests.ui.driving import PATIENCE_MS, drop, press
 
@@ -84,3 +86,28 @@ def test_a_table_is_analysed_saved_rated_and_validated(start, qtbot, tmp_path, m
     assert "80% needs 17 complete participants" in shown(qtbot, screen)
     screen.power.unsupported.setValue(0)
     assert "80% needs 64 complete participants" in shown(qtbot, screen)
+
+
+def test_nothing_of_a_study_is_left_once_it_is_locked_or_erased_from(start, qtbot, tmp_path):
+    study = new_study(tmp_path / "simulated.cnstudy", quiet_protocol())
+    people = [enrolled(study), enrolled(study)]
+    for who in people:
+        take_part(study, who)
+    window = start()
+    screen = window.analysis
+    screen.tabs.setCurrentIndex(2)
+    screen.use_study(study)
+    assert screen.source is None  # until it is looked at
+    window.go_to(screen)
+    assert screen.summary.text() == "Simulated study: 4 rows"
+    erase(study, people[0])
+    screen.use_study(study)
+    assert set(screen.dataset.cells("participant")) == {people[1]}
+    screen.rating.judge.setEditText("Ann")
+    press(screen, "Rate here…")
+    dialog = screen.rating.judging
+    screen.use_study(None)
+    study.close()
+    assert (dialog.isVisible(), dialog.text.toPlainText()) == (False, "")
+    assert (screen.source, screen.dataset.rows, screen.groups.between.count()) == (None, [], 1)
+    assert "unlock a study" in shown(qtbot, screen)

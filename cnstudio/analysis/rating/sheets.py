@@ -90,11 +90,10 @@ def _workbook(columns: list[str], rows: list[Row], scales: Sequence[Scale]) -> b
     from openpyxl.styles import Alignment, Font
     from openpyxl.worksheet.datavalidation import DataValidation
 
-    from cnstudio.files.workbooks import encode_workbook
+    from cnstudio.files.workbooks import encode_workbook, workbook_bytes
 
-    book = openpyxl.load_workbook(io.BytesIO(encode_workbook(columns, rows)))
+    book = openpyxl.load_workbook(io.BytesIO(encode_workbook(columns, rows, "Ratings")))
     sheet = book.worksheets[0]
-    sheet.title = "Ratings"
     for letter, width in zip(
         "ABCDEFGHIJ", [10, 16, _TEXT_WIDTH, *[17] * len(scales)], strict=False
     ):
@@ -110,5 +109,4 @@ def _workbook(columns: list[str], rows: list[Row], scales: Sequence[Scale]) -> b
         for cell in cells:
             cell.alignment = Alignment(vertical="top", wrap_text=True)
             cell.font = Font(name="Calibri", size=11, bold=cell.row == 1)
-    book.save(file := io.BytesIO())
-    return file.getvalue()
+    return workbook_bytes(book)

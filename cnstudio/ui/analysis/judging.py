@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from cnstudio.analysis.rating.blinding import Mark, texts_for
 from cnstudio.analysis.rating.scales import Scale
 from cnstudio.analysis.sources import Source
+from cnstudio.ui.theme import SERIFS
 from cnstudio.ui.widgets import button, column, label, row, set_style_flag, telling_failure
 
 _COLUMN_IN_LINES = 48
@@ -43,6 +44,7 @@ class JudgingDialog(QDialog):
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.text.setAccessibleName("The text to rate")
         font = self.text.font()
+        font.setFamilies(SERIFS)
         font.setPointSizeF(font.pointSizeF() * 1.3)
         self.text.setFont(font)
         self.text.document().setDocumentMargin(16)

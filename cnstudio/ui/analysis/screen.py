@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QStackedWidget, QTabBar
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.jobs import OpenTable
 from cnstudio.analysis.sources import Source
+from cnstudio.analysis.study_source import StudySource
 from cnstudio.errors import UserError
 from cnstudio.files.tables import TABLE_SUFFIXES
 from cnstudio.jobs.messages import Priority
+from cnstudio.study.study import Study
 from cnstudio.ui.analysis.fields import Form
 from cnstudio.ui.analysis.forms import GroupsForm, PowerForm, ValidationForm
 from cnstudio.ui.analysis.prediction_form import PredictionForm
@@ -37,7 +39,10 @@ class AnalysisScreen(QFrame):
         self.setObjectName("page")
         self.source: Source | None = None
         self.dataset = _NOTHING
+        self._study: Study | None = None
+        self._wants_study = True  # until a table is opened
         self.open_button = button("Open a table…", self._choose_table)
+        self.study_button = button("Use the study", self._use_the_study)
         self.summary = label(kind="muted")
         self.summary.setMinimumWidth(1)
         self.text_column = Choice("Text column")
@@ -66,6 +71,7 @@ class AnalysisScreen(QFrame):
         for form in self._forms.values():
             form.changed.connect(self._unsettle)
         self._use(None)
+        self.study_button.hide()
 
     @property
     def form(self) -> Form:
@@ -75,18 +81,39 @@ class AnalysisScreen(QFrame):
     def is_busy(self) -> bool:
         return self._reading.busy or self._settling.isActive() or self.results.is_busy
 
-    def open_files(self, paths: Sequence[Path], text_column: str | None = None) -> None:
+    def use_study(self, study: Study | None) -> None:
+        """Call it again whenever the study changes. It is read once this screen is in view."""
+        self._wants_study |= study is not None and study is not self._study
+        self._study = study
+        if isinstance(self.source, StudySource) or (study and self._wants_study):
+            self._use(None)
+        self.study_button.setVisible(bool(study) and not self._wants_study)
+        if study and self._wants_study and self.isVisible():
+            self._use_the_study()
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        self._wants_study = False
+        self.study_button.setVisible(self._study is not None)
         self._use(None)
         if len(paths) > 1:
             self._refuse(UserError("Open one table at a time. Score files can join several."))
             return
         self.summary.setText(f"Reading {paths[0].name}…")
-        self._reading.submit(OpenTable(paths[0], text_column))
+        self._reading.submit(OpenTable(paths[0], None))
 
     def showEvent(self, event: QShowEvent) -> None:
-        """A corpus may have been built since."""
-        for form in self._forms.values():
+        if self._study and self._wants_study and not self.source:
+            self._use_the_study()
+        for form in self._forms.values():  # a corpus may have been built since
             form.show_dataset(self.dataset)
+
+    def _use_the_study(self) -> None:
+        self._wants_study = True
+        self.study_button.hide()
+        try:
+            self._use(StudySource(self._study) if self._study else None)
+        except UserError as error:
+            self._refuse(error)
 
     def _choose_table(self) -> None:
         kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)})"
@@ -159,7 +186,7 @@ class AnalysisScreen(QFrame):
                 widget.setAutoFillBackground(False)
             area.setStyleSheet("QScrollArea { background: transparent; }")
         self._pages.setFixedWidth(_FORM_IN_LINES * self.fontMetrics().height())
-        top = row(self.open_button, self.summary, self.text_column)
+        top = row(self.open_button, self.study_button, self.summary, self.text_column)
         top.setStretchFactor(self.summary, 1)
         top.setSpacing(10)
         body = row(self._pages, self.results)

@@ -1,0 +1,65 @@
+"""A study as data. Its ratings stay inside it, and whatever leaves it is logged there."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from cnstudio.analysis.dataset import Dataset
+from cnstudio.analysis.rating.blinding import Mark, Ratings
+from cnstudio.analysis.report.apa import listed
+from cnstudio.analysis.sources import Source
+from cnstudio.errors import UserError
+from cnstudio.study.exports import note_export
+from cnstudio.study.ratings import Rating, add_ratings, read_ratings
+from cnstudio.study.roster import roster
+from cnstudio.study.study import Study
+from cnstudio.study.tables import long_table
+from cnstudio.study.versions import versions
+
+
+class StudySource(Source):
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        sheet = long_table(study)
+        if not sheet.rows:
+            raise UserError("Nobody has taken part in this study yet. Pilots are never analysed.")
+        dataset = Dataset.of(study.name, sheet.columns, sheet.rows, "text")
+        participants = dataset.cells("participant")
+        notes = []
+        if waiting := [
+            who.id for who in roster(study) if not (who.is_pilot or who.id in participants)
+        ]:
+            notes.append(f"Enrolled, but not yet begun, and so left out: {listed(waiting)}.")
+        if len(used := sorted(set(dataset.cells("protocol_version")))) > 1:
+            notes.append(
+                f"Participants ran under versions {listed(used)} of the protocol, which are pooled."
+            )
+        super().__init__(
+            study.path, replace(dataset, frozen=versions(study)[-1].basis, notes=notes)
+        )
+        self._trials: dict[str, list[tuple[str, int]]] = defaultdict(list)
+        for code, who, position in zip(
+            self.codes, participants, dataset.cells("position"), strict=True
+        ):
+            if code:
+                self._trials[code].append((who, int(position)))
+
+    def ratings(self) -> Ratings:
+        codes = {trial: code for code, trials in self._trials.items() for trial in trials}
+        return {
+            Mark(codes[who, position], judge, scale): value
+            for who, position, judge, scale, value in read_ratings(self._study)
+            if (who, position) in codes and value is not None
+        }
+
+    def keep(self, changes: Mapping[Mark, float | None]) -> None:
+        ratings = (
+            Rating(*trial, judge, scale, value)
+            for (code, judge, scale), value in changes.items()
+            for trial in self._trials[code]
+        )
+        add_ratings(self._study, ratings)
+
+    def before_writing(self, path: Path | None, kind: str) -> None:
+        note_export(self._study, path, kind)

@@ -1,0 +1,73 @@
+"""Analysing and rating a study of simulated participants, whose texts must stay inside it."""
+
+import random
+import tempfile
+
+import pytest
+
+from cnstudio.analysis.rating.blinding import Mark, code_of, texts_for
+from cnstudio.analysis.rating.scales import scales_for
+from cnstudio.analysis.requests import GroupByCondition
+from cnstudio.analysis.study_source import StudySource
+from cnstudio.errors import UserError
+from cnstudio.study.erasure import erase
+from cnstudio.study.exports import exports_holding
+from tests.analysis.tables import said, table
+from tests.study.simulation import PASSPHRASE, enrolled, new_study, quiet_protocol, take_part
+from tests.support import cnstudio, little_stories
+
+TEXTS = little_stories(10, seed=1)
+
+
+@pytest.fixture
+def study(tmp_path):
+    """Four who finished, one who stopped halfway, and one who has not begun."""
+    study, rng = new_study(tmp_path / "simulated.cnstudy", quiet_protocol()), random.Random(0)
+    with pytest.raises(UserError, match="Nobody has taken part"):
+        StudySource(study)
+    groups = quiet_protocol().groups
+    study.people = [enrolled(study, groups[number % 2], rng) for number in range(6)]
+    for number, who in enumerate(study.people[:5]):
+        take_part(study, who, TEXTS[2 * number :], trials=1 if number == 4 else None, rng=rng)
+    yield study
+    study.close()
+
+
+def test_a_study_needs_no_options_and_is_scored_as_it_froze(study, run, score):
+    report = run(StudySource(study).dataset(), GroupByCondition(first_words=0))
+    assert f"not yet begun, and so left out: {study.people[5]}" in said(report)
+    (left_out,) = table(report, "Participants who")
+    assert (left_out["Participant"], left_out["Left out of"]) == (
+        study.people[4],
+        "All measures",
+    )
+    assert "(not written)" in left_out["Reason"]
+    assert table(report, "Predictions")[1]["Outcome"] != "Not tested"
+    scored = [row[report.data.columns.index("dsi")] for row in report.data.rows]
+    assert sorted(filter(None, scored)) == pytest.approx(
+        sorted(score(text).dsi for text in TEXTS[:9]), abs=1e-5
+    )
+
+
+def test_ratings_stay_in_the_study_and_its_sheets_are_logged(study, home, tmp_path, monkeypatch):
+    source, who = StudySource(study), study.people[0]
+    assert set(texts_for(source.unrated, "Ann").values()) == set(TEXTS[:9])
+    source.keep({Mark(code_of(text), "Ann", "creativity"): 5 for text in TEXTS[1:3]})
+    assert sorted(StudySource(study).dataset().cells("creativity_by_Ann"))[-3:] == ["", "5", "5"]
+    assert not (home / "ratings.sqlite").exists()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "no temporary file can be made"))
+    source.write_sheet(tmp_path / "bo.xlsx", "Bo", scales_for())
+    assert [each.kind for each in exports_holding(study, who)] == ["rating sheet"]
+    erase(study, who)
+    assert list(StudySource(study).ratings()) == [Mark(code_of(TEXTS[2]), "Ann", "creativity")]
+
+
+def test_the_command_opens_a_study_and_logs_its_report(study, tmp_path):
+    study.close()
+    page = tmp_path / "report.html"
+    options = ["--measure", "seconds", "-o", page]
+    assert cnstudio("analyze", study.path, *options, CNSTUDIO_PASSPHRASE=PASSPHRASE).returncode == 0
+    assert "Mixed ANOVA on seconds" in page.read_text("utf-8")
+    again = type(study)(study.path, study.key)
+    assert [each.path for each in exports_holding(again, study.people[0])] == [str(page)]
+    again.close()
