@@ -19,7 +19,7 @@ GROUP = "group"
 MOST_IMPORTED = 2000
 _LONGEST_VALUE = 500
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-", "–", "—", ".", "?"}
-_NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)")
+_NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d\d?)?")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _SPELLINGS = {"y": "yes", "true": "yes", "n": "no", "false": "no"}
 

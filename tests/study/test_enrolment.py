@@ -11,7 +11,7 @@ from tests.study.simulation import changed, enrolled, new_laptop, records, take_
 CLEAN = "group,age,verbal_iq,medication,last_dose\nADHD,23,112,stimulant,2.5\nControl,31,,none,\n"
 FORMS = {
     "semicolons": "Group;Age;Verbal IQ;Medication;Hours since the last dose\r\n"
-    "adhd ;23,0;112;Stimulant;2,5\r\n\r\nCONTROL; 31;NA;None;-\r\n",
+    "adhd ;23,0;1,12E+02;Stimulant;2,5\r\n\r\nCONTROL; 31;NA;None;-\r\n",
     "names": "Screening list\n\nName,E-mail,group,age,verbal_iq,medication,last_dose\n"
     "Quillon Zarf,q@example.org,ADHD,23,112,stimulant,2.5\nB,b@example.org,Control,31,n/a,none,\n",
 }

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.signal import correlate, resample_poly
 
 RATE = 22_050
 
@@ -39,6 +40,13 @@ class SoundServer:
                     recorder.kill()
             file.seek(0)
             return np.frombuffer(file.read(2 * int(RATE * seconds)), "<i2") / 32_767
+
+
+def likeness(recorded, track):
+    """The correlation with the stretch of the track that fits best, to a quarter of a sample."""
+    recorded, track = (resample_poly(each.astype(float), 4, 1) for each in (recorded, track))
+    energies = correlate(track**2, np.ones(len(recorded)), "valid") * np.sum(recorded**2)
+    return np.max(correlate(track, recorded, "valid") / np.sqrt(energies))
 
 
 def _pactl(*arguments):

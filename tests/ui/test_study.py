@@ -7,7 +7,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
-from scipy.signal import correlate
 
 from cnstudio.study import backups, custody, versions
 from cnstudio.study.logs import log_table
@@ -44,7 +43,7 @@ from tests.ui.participant import (
     type_keys,
     wait_until,
 )
-from tests.ui.sound_server import RATE, sound_server
+from tests.ui.sound_server import RATE, likeness, sound_server
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -146,12 +145,7 @@ def test_from_a_new_study_to_an_exported_run(lab, start, server, no_models, tmp_
     assert "2:00 left" in everything
     assert not any(word in everything for word in ("ADHD", "supported", "CN", "DSI"))
     assert np.abs(heard["supported"][RATE // 2 :]).max() == 0
-    track = synthesise("chatter")[: 20 * RATE]
-    sound = heard["unsupported"][RATE // 2 :]
-    place = correlate(track, sound, "valid").argmax()
-    assert (
-        np.corrcoef(track[place : place + len(sound)], sound)[0, 1] > 0.5
-    )  # it has been resampled twice
+    assert likeness(heard["unsupported"][RATE // 2 :], synthesise("chatter")[: 20 * RATE]) > 0.9
 
     (newest, *_) = backups.backups_in(lab / "study-backups")
     copy = custody.set_up_from_bundle(newest, PASSPHRASE, tmp_path / "copy.cnstudy")
