@@ -33,7 +33,7 @@ def tidy(cell: str) -> str:
 
 
 def fold(name: str) -> str:
-    return tidy(name).casefold()
+    return unicodedata.normalize("NFKC", tidy(name)).casefold()
 
 
 def quoted(cell: str) -> str:
@@ -47,8 +47,8 @@ def read_labels(cells: Sequence[str]) -> list[str | None]:
     typed = [whole[1] if (whole := _WHOLE.fullmatch(each)) else each for each in typed]
     spellings: dict[str, str] = {}
     for spelling, _ in sorted(Counter(typed).items(), key=lambda each: (-each[1], each[0])):
-        spellings.setdefault(spelling.casefold(), spelling)
-    return [None if each.casefold() in _NO_LABEL else spellings[each.casefold()] for each in typed]
+        spellings.setdefault(fold(spelling), spelling)
+    return [None if each in _NO_LABEL else spellings[each] for each in map(fold, typed)]
 
 
 def natural_order(label: str) -> list[tuple[int, str]]:
@@ -63,8 +63,13 @@ def holds_numbers(cells: Sequence[str]) -> bool:
     return 2 * sum(bool(_readings(digits)) for digits in filled) >= max(len(filled), 1)
 
 
-def read_numbers(column: str, cells: Sequence[str], rows: Sequence[int]) -> list[float]:
-    """NaN where a cell is empty or says so. `rows` are the numbers by which to name the cells."""
+def read_numbers(
+    column: str, cells: Sequence[str], rows: Sequence[int], beside_commas: bool = False
+) -> list[float]:
+    """NaN where a cell is empty or says so. `rows` are the numbers by which to name the cells.
+
+    `beside_commas` is whether the table has decimal commas elsewhere.
+    """
 
     def refuse(place: int, problem: str) -> UserError:
         where = f"The column {quoted(column)} has {quoted(cells[place])} in data row {rows[place]}"
@@ -84,10 +89,10 @@ def read_numbers(column: str, cells: Sequence[str], rows: Sequence[int]) -> list
         raise refuse(place, "among numbers that are not percentages. Write them all one way.")
     doubtful = [place for place, each in enumerate(readings) if len(set(each.values())) > 1]
     marks = {mark for each in readings if len(each) == 1 for mark in each if mark}
-    # 1.234 is a decimal, unless it stands among whole numbers like those of a count.
+    # 1.234 is a decimal, unless it stands among counts, or in a table with decimal commas.
     counts = [each["."] for each in readings if len(each) == 2 and len(set(each.values())) == 1]
-    is_count = len(counts) > len(doubtful) and max(counts) >= 100
-    if not (marks or is_count or any("," in cells[place] for place in doubtful)):
+    is_count = max(counts, default=0) >= 10
+    if not (marks or is_count or beside_commas or any("," in cells[place] for place in doubtful)):
         marks = {"."}
     if doubtful and len(marks) != 1:
         either = " or ".join(f"{each:.10g}" for each in sorted(readings[doubtful[0]].values()))
@@ -98,7 +103,7 @@ def read_numbers(column: str, cells: Sequence[str], rows: Sequence[int]) -> list
 
 
 def _digits(cell: str) -> str | None:
-    digits = unicodedata.normalize("NFKC", fold(cell)).replace("−", "-").removeprefix("'")
+    digits = fold(cell).replace("−", "-").removeprefix("'")
     if digits in _NO_NUMBER:
         return None
     return _SPACED_THOUSANDS.sub("", digits).removesuffix("%").strip()

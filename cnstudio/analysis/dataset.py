@@ -22,6 +22,8 @@ from cnstudio.scoring.scores import MIN_WORDS, Provenance
 _USUAL_COLUMNS = (*USUAL_TEXT_COLUMNS, "participant", "group", "condition", "id")
 _NOT_SET = {"no", "n", "false", "f", "0", "none", "included"}
 _FRACTION = re.compile(r"\s*0?[.,]\d")
+_DECIMAL_COMMA = re.compile(r"\s*-?(0,\d+|\d+,(\d\d|\d{4,}))\s*")
+_SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average|median|sd|stdev|count):?")
 _MOST_ROWS = 50_000
 
 
@@ -53,7 +55,8 @@ class Dataset:
         return [row[place] for row in self.rows]
 
     def numbers(self, name: str) -> Floats:
-        return np.array(read_numbers(self.spelt(name), self.cells(name), self.row_numbers))
+        commas = any(_DECIMAL_COMMA.fullmatch(cell) for row in self.rows[:100] for cell in row)
+        return np.array(read_numbers(self.spelt(name), self.cells(name), self.row_numbers, commas))
 
     def labels(self, name: str) -> list[str | None]:
         return read_labels(self.cells(name))
@@ -164,9 +167,25 @@ def read_dataset(path: Path, text_column: str | None = None, named: Sequence[str
         raise UserError(f"{path} has a header and no data.")
     if len(table.rows) > _MOST_ROWS:
         raise UserError(f"{path} is over the limit of {_MOST_ROWS:,} rows.")
-    dataset = Dataset.of(path.name, table.columns, table.rows)
+    dataset = _without_summary(Dataset.of(path.name, table.columns, table.rows))
     chosen = dataset.spelt(text_column) if text_column else _obvious_text_column(dataset)
     return replace(dataset, text_column=chosen)
+
+
+def _without_summary(dataset: Dataset) -> Dataset:
+    """A spreadsheet often ends in totals or means, which would pass for one more participant."""
+    openings = [fold(next(filter(str.strip, row), "")[:20]) for row in dataset.rows]
+    count = 0
+    # One that recurs is a label, such as a group of "average" readers.
+    while count < len(openings) - 1 and _SUMMARY.fullmatch(last := openings[-1 - count]):
+        if openings.count(last) > 1:
+            break
+        count += 1
+    if not count:
+        return dataset
+    note = f"Left out as a summary, and not data: {', '.join(map(quoted, openings[-count:]))}."
+    kept = dataset.keeping([True] * (len(dataset.rows) - count) + [False] * count)
+    return replace(kept, notes=[note])
 
 
 def _obvious_text_column(dataset: Dataset) -> str:

@@ -80,6 +80,16 @@ def test_a_table_gives_one_result_however_it_was_saved(run, tmp_path, names):
         assert run(tmp_path / name, request).statistics == expected
 
 
+def test_totals_are_not_data_and_points_beside_decimal_commas_are_in_doubt(tmp_path):
+    lines = ["id;y;cited", "1;0,25;1.204", "2;0,75;3.310", "Total;1;4.514", "Mean:;0,5;2.257"]
+    (tmp_path / "table.csv").write_text("\n".join(lines))
+    data = read_dataset(tmp_path / "table.csv")
+    assert data.numbers("y").tolist() == [0.25, 0.75]
+    assert "'total', 'mean:'" in data.notes[0]
+    with pytest.raises(UserError, match=r"could be 1\.204 or 1204"):
+        data.numbers("cited")
+
+
 def test_a_judges_coherence_is_not_taken_for_the_score(tmp_path):
     columns = ["coherence", "status", "coherence_2", "models", "corpus", "method", "coherence_3"]
     export_table(tmp_path / "scored.csv", columns, [[5, "ok", 0.1, "m", "c", "v", 6]])
