@@ -62,7 +62,7 @@ def test_texts_get_every_score_and_the_papers_baselines(run, score, models, corp
     assert columns["perplexity_plus_distance"] == pytest.approx(stats.zscore(parts, 1).sum(axis=0))
     (dsi,) = [row for row in report.main.rows if row[0] == "dsi"]
     assert dsi[1:3] == [10, pytest.approx(stats.pearsonr(columns["dsi"], columns["criterion"])[0])]
-    assert "missing for 1 text (1 empty), in data rows 11" in said(report)
+    assert "missing for 1 text (1 empty), in data row 11" in said(report)
     assert "Over Word count, Word frequency, Readability and MTLD" in said(report)
 
 
@@ -99,6 +99,17 @@ def test_citations_are_compared_within_venue_and_year(run):
     logged = run(dataset(rows, COLUMNS), Validation(**PLAIN, logarithm=True)).statistics
     expected = stats.pearsonr(np.log1p([row[1] for row in rows]), [row[2] for row in rows])
     assert logged["score/pearson"] == pytest.approx(expected.statistic)
+
+
+@pytest.mark.parametrize(
+    ("cn", "perplexity", "outcome"),
+    [(3, 0.2, "held"), (0.2, 3, "was reversed"), (-0.5, -3, "did not hold")],
+)
+def test_cn_beats_perplexity_only_by_going_with_the_criterion(run, cn, perplexity, outcome):
+    noise = np.random.default_rng(0).normal(size=(100, 3)).tolist()
+    rows = [[y, cn * y + a, perplexity * y + b] for y, a, b in noise]
+    report = run(dataset(rows, ["rating", "cn", "perplexity"]), Validation(("rating",)))
+    assert f"more so than perplexity, {outcome}:" in said(report)
 
 
 def test_a_score_that_favours_a_group_is_named(run):

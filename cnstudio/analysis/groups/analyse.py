@@ -11,6 +11,7 @@ from cnstudio.analysis.groups import checks
 from cnstudio.analysis.groups.design import Design
 from cnstudio.analysis.groups.fitting import Fit, Sample
 from cnstudio.analysis.groups.measure_section import add_measure
+from cnstudio.analysis.groups.openings import check_openings
 from cnstudio.analysis.groups.predictions import add_predictions
 from cnstudio.analysis.groups.quality import add_cell_quality, add_left_out
 from cnstudio.analysis.report import apa, methods
@@ -78,20 +79,7 @@ def analyse(dataset: Dataset, request: GroupByCondition, bench: Bench) -> Work[R
     ours = {key: measures[key].score for key in fits if measures[key].score not in ("", "words")}
     openings: dict[str, Sample] = {}
     if request.first_words != 0:
-        try:
-            if not (ours and dataset.text_column):
-                raise UserError("It needs the texts, and one of CN Studio's scores as a measure.")
-            yield report  # to be read during the wait
-            length, cut = yield from checks.first_words(design, ours, request.first_words, bench)
-        except UserError as problem:
-            message = f"The check on the first words of each text was not run. {problem}"
-            if request.first_words or (ours and dataset.text_column):
-                report.caution(message)
-            else:
-                report.add(Paragraph(message))
-        else:
-            openings = {key: Sample(design, values, []) for key, values in cut.items()}
-            checks.add_length_check(report, fits, openings, length)
+        openings = yield from check_openings(report, fits, ours, request.first_words, bench)
     _add_methods(report, design, [each.score for each in measures.values() if each.score])
     report.main = _main_table({measures[key].column: fit for key, fit in fits.items()}, measures)
     exported = {key: fit.sample.all_values for key, fit in fits.items()}

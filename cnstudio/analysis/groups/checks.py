@@ -1,4 +1,4 @@
-"""Whether the results stand: their assumptions, the order of conditions, and text length."""
+"""Whether the results stand: their assumptions, and the order of conditions."""
 
 import warnings
 from collections.abc import Mapping
@@ -6,10 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 from scipy import stats
 
-from cnstudio.analysis.bench import Bench, Work
 from cnstudio.analysis.cells import holds_numbers, natural_order, quoted
 from cnstudio.analysis.groups.design import Design
-from cnstudio.analysis.groups.fitting import GROUP, ORDER, Fit, Sample, checked_model
+from cnstudio.analysis.groups.fitting import GROUP, ORDER, Fit, checked_model
 from cnstudio.analysis.groups.measure_section import (
     EFFECT_HEADER,
     effect_cells,
@@ -21,13 +20,6 @@ from cnstudio.analysis.report.document import Report, Table
 from cnstudio.analysis.stats.correlation import varies
 from cnstudio.analysis.stats.intervals import ALPHA
 from cnstudio.errors import UserError
-from cnstudio.metrics import Floats
-from cnstudio.scoring.openings import opening
-from cnstudio.scoring.scores import MIN_WORDS, Status
-from cnstudio.text.normalise import normalise
-from cnstudio.text.words import count_words
-
-_WORDS_FOR_STABLE_DSI = 30
 
 
 def add_assumptions(report: Report, fits: Mapping[str, Fit]) -> None:
@@ -124,64 +116,3 @@ def add_order_check(report: Report, fits: Mapping[str, Fit], orders: Mapping[str
     report.add(
         Table("The order check", ["Measure", "Effect", *EFFECT_HEADER], rows, note, labels=2)
     )
-
-
-def first_words(
-    design: Design, scores: Mapping[str, str], length: int | None, bench: Bench
-) -> Work[tuple[int, dict[str, Floats]]]:
-    """These scores, by key, on openings of one length. A shorter text gets none."""
-    dataset = design.dataset
-    corpus = yield from bench.corpus_behind(dataset.provenance())
-    typed, statuses = dataset.texts, dataset.statuses()
-    texts = {
-        row: normalise(typed[row]).text
-        for each in design.participants
-        for rows in each.rows.values()
-        for row in rows
-        if statuses[row] == Status.OK
-    }
-    counts = {row: count_words(text) for row, text in texts.items()}
-    if length is None:  # the shortest text's, unless a few stragglers would make that tiny
-        scored = [max(count, MIN_WORDS) for count in counts.values()] or [MIN_WORDS]
-        length = max(min(scored), min(_WORDS_FOR_STABLE_DSI, int(np.quantile(scored, 0.1))))
-    rows = [row for row, count in counts.items() if count >= length]
-    openings = [opening(texts[row], length) for row in rows]
-    found = yield from bench.scores(openings, corpus, f"Scoring the first {length} words")
-    values = {key: np.full(len(typed), np.nan) for key in scores}
-    for key, score in scores.items():
-        values[key][rows] = np.array([getattr(each, score) for each in found], float)
-    return length, values
-
-
-def add_length_check(
-    report: Report, fits: Mapping[str, Fit], samples: Mapping[str, Sample], length: int
-) -> None:
-    rows, changed, dropped = [], [], set[str]()
-    for key, sample in samples.items():
-        whole = fits[key]
-        dropped |= set(sample.left_out) - set(whole.sample.left_out)
-        try:
-            fit = Fit(sample, whole.title)
-        except UserError as problem:
-            report.caution(f"On the first {length} words: {problem}")
-            continue
-        for number, (name, title) in enumerate(effect_titles(fit).items()):
-            effect, before = fit.effects[name], whole.effects[name]
-            record_effect(report, effect, f"{key}_opening", name)
-            cells = map(apa.p_value, (fit.permutation_p[name], before.p))
-            rows.append([fit.title if not number else "", title, *effect_cells(effect), *cells])
-            if (effect.corrected_p < ALPHA) != (before.corrected_p < ALPHA):
-                now = "becomes" if effect.corrected_p < ALPHA else "is no longer"
-                changed.append(f"{title} on {fit.title} {now} significant")
-    if changed:
-        report.caution(f"On the first {length} words of each text, {apa.listed(changed)}.")
-    elif rows:
-        report.say(f"On the first {length} words of each text, the same effects are significant.")
-    if dropped:
-        codes = apa.listed(sorted(dropped, key=natural_order))
-        report.say(f"Left out of this check, for a text of under {length} words: {codes}.")
-    if rows:
-        header = ["Measure", "Effect", *EFFECT_HEADER, apa.subscripted(apa.P, "perm")]
-        header.append(f"{apa.P}, whole texts")
-        note = "Each text was cut to the same length and scored again, as timed texts are shorter."
-        report.add(Table(f"The ANOVAs on the first {length} words", header, rows, note, labels=2))

@@ -24,7 +24,7 @@ def add_left_out(report: Report, design: Design, samples: Mapping[str, Sample]) 
     if design.unplaced:
         report.caution(
             f"Left out for want of a participant or a {design.within}: "
-            f"data {'rows' if design.unplaced[1:] else 'row'} {apa.listed(design.unplaced, 20)}."
+            f"{apa.data_rows(design.unplaced)}."
         )
     rows = []
     for participant in design.participants:

@@ -115,3 +115,7 @@ def counted(count: int, noun: str) -> str:
 def listed(items: Sequence[object], most: int = 1000) -> str:
     words = [*map(str, items[:most]), *[f"{len(items) - most:,} more"] * (len(items) > most)]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def data_rows(numbers: Sequence[int]) -> str:
+    return f"data row{'s' * (len(numbers) != 1)} {listed(numbers, 20)}"

@@ -171,6 +171,6 @@ def _unscored(dataset: Dataset) -> list[str]:
     ]
     message = (
         f"Some scores are missing for {apa.counted(len(unscored), 'text')} ({apa.listed(causes)}), "
-        f"in data rows {apa.listed(list(unscored), 20)}. Each test uses the rows that it can."
+        f"in {apa.data_rows(list(unscored))}. Each test uses the rows that it can."
     )
     return [message] * bool(unscored)

@@ -17,6 +17,7 @@ from cnstudio.analysis.report.document import (
 )
 from cnstudio.analysis.stats.correlation import (
     Correlation,
+    Difference,
     area_under_curve,
     complete,
     correlate,
@@ -99,17 +100,10 @@ def add_comparisons(report: Report, cases: Cases) -> None:
     if not tests:
         return
     report.add(Heading("Which score does better"))
-    for rival, name in (
-        ("surprise", "S alone (Experiment 1)"),
-        ("perplexity", "perplexity (Experiment 2)"),
-    ):
+    for rival, name in (("surprise", "S alone"), ("perplexity", "perplexity")):
         if "cn" in cases.ours and (both := tests.get(("cn", rival))) and not np.isnan(both[1].z):
-            gap, z, p = both[1]
-            outcome = "did not hold" if p >= ALPHA else "held" if z > 0 else "was reversed"
-            report.say(
-                f"The CN paper's hypothesis that CN does better than {name} {outcome}: "
-                f"Δρ = {apa.bounded(gap.value)}, {apa.Z} = {apa.number(z)}, {apa.p_is(p)}."
-            )
+            own = correlate(cases["cn"], cases["criterion"], ranks=True).r.value
+            report.say(_hypothesis(name, own, both[1]))
     adjusted = zip(
         *(holm([both[kind].p for both in tests.values()]) for kind in (0, 1)), strict=True
     )
@@ -150,6 +144,18 @@ def add_further_ratings(report: Report, cases: Cases) -> None:
         header = ["Score", *(cases.titles[key] for key in cases.also[start : start + 4])]
         part = [[row[0], *row[1 + start : 5 + start]] for row in rows]
         report.add(Table("Spearman's ρ with further ratings", header, part, "With 95% intervals."))
+
+
+def _hypothesis(rival: str, own: float, test: Difference) -> str:
+    """To be less negative than its rival is not to do better."""
+    outcome = "did not hold"
+    if test.p < ALPHA and (test.z < 0 or own > 0):
+        outcome = "held" if test.z > 0 else "was reversed"
+    return (
+        f"The CN paper's hypothesis that CN correlates positively, and more so than {rival}, "
+        f"{outcome}: ρ = {apa.bounded(own)}, Δρ = {apa.bounded(test.difference.value)}, "
+        f"{apa.Z} = {apa.number(test.z)}, {apa.p_is(test.p)}."
+    )
 
 
 def _sentence(title: str, pearson: Correlation, spearman: Correlation) -> str:

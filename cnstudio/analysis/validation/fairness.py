@@ -9,7 +9,7 @@ from cnstudio.analysis.stats.correlation import compare_independent, complete, c
 from cnstudio.analysis.stats.intervals import ALPHA, UNKNOWN, Estimate
 from cnstudio.analysis.stats.regression import increment
 from cnstudio.analysis.validation.cases import Cases
-from cnstudio.analysis.validation.selection import FEWEST_TEXTS
+from cnstudio.analysis.validation.faults import FEWEST_TEXTS
 
 
 def add_fairness(report: Report, cases: Cases) -> None:
