@@ -15,9 +15,10 @@ from cnstudio.study.protocol import Protocol
 from cnstudio.study.records import Records, now
 from cnstudio.study.responses import end_run, seal, typed_so_far
 from cnstudio.study.roster import Logged, State, log, log_with_reason, participant_named, roster
+from cnstudio.study.sounds import keep_sounds
 from cnstudio.study.study import MASTER
 from cnstudio.study.tasks import Ended, Task, tasks_of
-from cnstudio.study.versions import current_protocol, freeze, save_protocol, store_protocol
+from cnstudio.study.versions import current_protocol, freeze, set_draft, store_protocol
 from cnstudio.study.writing import Writing
 
 
@@ -174,10 +175,11 @@ def start_pilot(study: Records) -> Run:
 
 
 def start_preview(protocol: Protocol, sound_files: Mapping[str, bytes]) -> Run:
-    """A pilot in a study that exists only in memory."""
+    """A pilot in a study that exists only in memory. It needs no corpus."""
     scratch = Records()
     scratch.set_facts(laptop=MASTER)
-    save_protocol(scratch, protocol, sound_files)
+    keep_sounds(scratch, protocol, sound_files)
+    set_draft(scratch, protocol)
     return start_pilot(scratch)
 
 

@@ -92,9 +92,13 @@ def save_protocol(
     with study.change():
         keep_sounds(study, protocol, sound_files or {})
         if not versions(study):
-            study.set_facts(draft=msgspec.json.encode(protocol).decode())
+            set_draft(study, protocol)
         elif is_a_change(study, protocol):
             _add_version(study, protocol)
+
+
+def set_draft(study: Records, protocol: Protocol) -> None:
+    study.set_facts(draft=msgspec.json.encode(protocol).decode())
 
 
 def freeze(study: Records) -> Version:

@@ -74,7 +74,7 @@ def test_the_slot_of_anyone_who_leaves_goes_to_the_next_in_their_group(study):
 
 def test_pilots_and_previews_stay_out_of_the_data_and_freeze_nothing(study):
     take_part(study, run.start_pilot(study).participant.id)
-    preview = run.start_preview(changed(consent="Not saved"), {})
+    preview = run.start_preview(changed(corpus="only on the master"), {})
     take_part(preview.study, preview.participant.id)
     assert (versions.standing(study), len(roster(study))) == ("a draft", 1)
     assert long_table(study).rows == wide_table(study).rows == []

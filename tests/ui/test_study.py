@@ -280,7 +280,13 @@ def test_a_participant_can_decline_or_stop_at_any_time(unlock, no_models):
     assert "did not consent" in shown(opened)
     assert long_table(opened.study).rows == []
     advance_to_trial(frame := sit_down(opened), 1)
+    type_keys(frame, "\t")
     type_keys(frame, "I would")
+    QTest.keyClick(frame.focusWidget(), Qt.Key.Key_Backtab, Qt.KeyboardModifier.ShiftModifier)
+    assert frame.focusWidget() is not frame.page.box
+    frame.page.setFocus()
+    QTest.keyClick(frame.focusWidget(), Qt.Key.Key_Return, CONTROL)
+    click(frame, "Keep writing")
     click(frame, "Stop")
     click(frame, "Go on")
     type_keys(frame, " rather")
@@ -290,7 +296,7 @@ def test_a_participant_can_decline_or_stop_at_any_time(unlock, no_models):
     leave(frame, key)
     (row,) = records(long_table(opened.study))
     assert (row["text"], row["state"], row["status"], row["interruptions"]) == (
-        "I would rather",
+        "\tI would rather",
         "stopped",
         "unfinished",
         0,

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QTextBlockFormat, QTextCursor
-from PySide6.QtWidgets import QTextEdit
+from PySide6.QtWidgets import QTextEdit, QWidget
 
 from cnstudio.ui.theme import SERIFS
 
@@ -19,7 +19,6 @@ class TextBox(QTextEdit):
         self.setAccessibleName(name)
         self.setAcceptRichText(False)
         self.setAcceptDrops(False)
-        self.setTabChangesFocus(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         # Or the system's keyboard would suggest words, and learn them.
         hints = Qt.InputMethodHint
@@ -49,6 +48,10 @@ class TextBox(QTextEdit):
         self.setTextCursor(cursor)
         self.document().clearUndoRedoStacks()
         self.blockSignals(False)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Tab indents, or the words after it would go to a button. Shift+Tab leaves the box."""
+        return (self.isReadOnly() or not forwards) and QWidget.focusNextPrevChild(self, forwards)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.isAutoRepeat():
