@@ -96,7 +96,7 @@ def main(arguments: list[str]) -> None:
     elif task == "test":
         os.chdir(ROOT)
         call(*CNSTUDIO, "models", "prepare", "--all")
-        call(PYTHON, "-m", "pytest", *rest)
+        call(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *rest)
     elif task == "lint":
         os.chdir(ROOT)
         call(PROGRAMS / "ruff", "check", ".")

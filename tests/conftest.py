@@ -3,6 +3,7 @@ import os
 import shutil
 import threading
 
+import psutil
 import pytest
 from hypothesis import settings
 
@@ -24,6 +25,14 @@ from tests.support import little_stories, write_csv
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Each parallel run gets cores of its own. The models' threads crawl when they share any."""
+    process, parallel = psutil.Process(), getattr(config, "workerinput", None)
+    if parallel and hasattr(process, "cpu_affinity"):
+        cores, number = process.cpu_affinity(), int(parallel["workerid"].removeprefix("gw"))
+        process.cpu_affinity(cores[number :: parallel["workercount"]] or cores)
 
 
 @pytest.fixture(scope="session", autouse=True)
