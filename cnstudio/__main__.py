@@ -4,9 +4,12 @@ import multiprocessing
 import sys
 from pathlib import Path
 
+from cnstudio.imports import import_lightly
+
 
 def main() -> int:
     multiprocessing.freeze_support()  # in a frozen app, this is where a worker turns off
+    import_lightly("sqlite_utils")
     arguments = sys.argv[1:]
     # Commands have no extension, so a mistyped one gets the usage and not an empty window.
     if not arguments or (len(arguments) == 1 and Path(arguments[0]).suffix):

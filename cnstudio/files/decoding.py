@@ -3,8 +3,6 @@
 import os
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
-
 from cnstudio.errors import UserError
 
 
@@ -23,6 +21,8 @@ def read_file(path: Path, limit_megabytes: int) -> bytes:
 
 def read_text_file(path: Path, limit_megabytes: int) -> str:
     """UTF-8, UTF-16 with its byte order mark, or Windows-1252."""
+    from bs4.dammit import UnicodeDammit  # slow to import
+
     data = read_file(path, limit_megabytes)
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if text is None or "\0" in text:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import psutil
 
 from cnstudio.errors import UserError
+from cnstudio.imports import import_lightly
 from cnstudio.jobs.messages import Done, Event, Failed, JobCrashedError, Request, Update
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ _Running = tuple[Request, Generator[object, None, object]]
 
 def serve(connection: Connection) -> None:
     _settle_in()
+    for library in ("sqlite_utils", "nltk"):
+        import_lightly(library)
     from cnstudio.jobs.workshop import Workshop
 
     # The pipe closes when the owner ends, however it ends, and so no worker is left behind.

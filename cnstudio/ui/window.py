@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
@@ -16,35 +17,29 @@ from cnstudio.errors import UserError
 from cnstudio.files.tables import TABLE_SUFFIXES
 from cnstudio.inference.catalogue import scoring_models
 from cnstudio.store.settings import read_setting, write_setting
-from cnstudio.study import bundles, study
 from cnstudio.ui import wording
-from cnstudio.ui.analysis.screen import AnalysisScreen
-from cnstudio.ui.corpora.keeper import Keeper
-from cnstudio.ui.corpora.screen import CorporaScreen
 from cnstudio.ui.lane import Jobs
 from cnstudio.ui.models.preparation import Preparation
-from cnstudio.ui.models.screen import ModelsScreen
 from cnstudio.ui.rail import Rail
-from cnstudio.ui.score_files.screen import ScoreFilesScreen
-from cnstudio.ui.study.screen import StudyScreen
 from cnstudio.ui.temperature.ideas import IdeasTab
 from cnstudio.ui.temperature.lab import Lab
-from cnstudio.ui.temperature.screen import TemperatureScreen
 from cnstudio.ui.theme import icon
 from cnstudio.ui.widgets import tell
 from cnstudio.ui.write.menus import fill_menus
 from cnstudio.ui.write.screen import WriteScreen
 
+if TYPE_CHECKING:
+    from cnstudio.ui.analysis.screen import AnalysisScreen
+    from cnstudio.ui.corpora.screen import CorporaScreen
+    from cnstudio.ui.models.screen import ModelsScreen
+    from cnstudio.ui.score_files.screen import ScoreFilesScreen
+    from cnstudio.ui.study.screen import StudyScreen
+    from cnstudio.ui.temperature.screen import TemperatureScreen
+
 _WRITING_CORPUS = "writing corpus"
-_Screen = (
-    WriteScreen
-    | TemperatureScreen
-    | ScoreFilesScreen
-    | CorporaScreen
-    | StudyScreen
-    | AnalysisScreen
-    | ModelsScreen
-)
+# Each is an attribute of the window, and has an icon, of that name.
+_SCREENS = ("write", "temperature", "score_files", "corpora", "study", "analysis", "models")
+_Screen = TypeVar("_Screen", bound=QWidget)
 _ABOUT = f"""CN Studio {__version__}, under the MIT licence.
 
 {wording.CAUTION}
@@ -67,32 +62,14 @@ class Window(QMainWindow):
         self.preparation = Preparation(self, scoring_models())
         self.write = WriteScreen(library, self.jobs, self.preparation)
         self.lab = Lab(self, self.jobs, self.write.live)
-        self.temperature = TemperatureScreen(self.jobs, self.lab)
         self.ideas = IdeasTab(self.write.editor, self.write.live, self.lab)
         self.write.side.panel.tabs.addTab(self.ideas, "Ideas")
-        self.keeper = Keeper(self, self.jobs)
-        self.score_files = ScoreFilesScreen(self.jobs)
-        self.corpora = CorporaScreen(self.jobs, self.keeper, self.write.editor.text)
-        self.study = StudyScreen(self.jobs)
-        self.analysis = AnalysisScreen(self.jobs)
-        self.models = ModelsScreen(self.preparation)
         self._closed = False
 
-        screens: dict[str, _Screen] = {
-            "Write": self.write,
-            "Temperature": self.temperature,
-            "Score files": self.score_files,
-            "Corpora": self.corpora,
-            "Study": self.study,
-            "Analysis": self.analysis,
-            "Models": self.models,
-        }
-        self._screens = list(screens.values())
-        self.rail = Rail(list(screens))
+        self.rail = Rail([name.replace("_", " ").capitalize() for name in _SCREENS])
         self.rail.chosen.connect(self._show_screen)
         self.screens = QStackedWidget()
-        for screen in screens.values():
-            self.screens.addWidget(screen)
+        self.screens.addWidget(self.write)
         centre = QWidget()
         layout = QHBoxLayout(centre)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -102,10 +79,6 @@ class Window(QMainWindow):
         self.setCentralWidget(centre)
         self.write.desk.opened.connect(self.rail.buttons.button(0).click)
         self.write.focus_mode.toggled.connect(self.rail.setHidden)
-        self.corpora.chosen_for_writing.connect(self._write_with)
-        self.corpora.changed.connect(lambda: self._write_with(self.write.live.corpus.name))
-        self.models.recalibration_wanted.connect(self.keeper.build)
-        self.models.recalibration_wanted.connect(lambda: self.go_to(self.corpora))
         with suppress(UserError):  # the screens that change settings say what is wrong
             if name := read_setting(_WRITING_CORPUS):
                 self._write_with(name)
@@ -115,17 +88,69 @@ class Window(QMainWindow):
         self.resize(min(1280, available.width()), min(800, available.height() - 40))
         self.write.setFocus()
 
+    # The other screens are imported and built when they are first wanted, so that Write opens soon.
+
+    @cached_property
+    def temperature(self) -> "TemperatureScreen":
+        from cnstudio.ui.temperature.screen import TemperatureScreen
+
+        return self._adopt(TemperatureScreen(self.jobs, self.lab))
+
+    @cached_property
+    def score_files(self) -> "ScoreFilesScreen":
+        from cnstudio.ui.score_files.screen import ScoreFilesScreen
+
+        return self._adopt(ScoreFilesScreen(self.jobs))
+
+    @cached_property
+    def corpora(self) -> "CorporaScreen":
+        from cnstudio.ui.corpora.screen import CorporaScreen
+
+        screen = CorporaScreen(
+            self.jobs, self.write.editor.text, lambda: self.write.live.corpus.name
+        )
+        screen.chosen_for_writing.connect(self._write_with)
+        screen.changed.connect(lambda: self._write_with(self.write.live.corpus.name))
+        return self._adopt(screen)
+
+    @cached_property
+    def study(self) -> "StudyScreen":
+        from cnstudio.ui.study.screen import StudyScreen
+
+        return self._adopt(StudyScreen(self.jobs))
+
+    @cached_property
+    def analysis(self) -> "AnalysisScreen":
+        from cnstudio.ui.analysis.screen import AnalysisScreen
+
+        screen = AnalysisScreen(self.jobs)
+        self.study.study_changed.connect(screen.use_study)
+        screen.use_study(self.study.opened.study if self.study.opened else None)
+        return self._adopt(screen)
+
+    @cached_property
+    def models(self) -> "ModelsScreen":
+        from cnstudio.ui.models.screen import ModelsScreen
+
+        screen = ModelsScreen(self.preparation)
+        screen.recalibration_wanted.connect(lambda recipe: self.corpora.keeper.build(recipe))
+        screen.recalibration_wanted.connect(lambda: self.go_to(self.corpora))
+        return self._adopt(screen)
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._closed:
             return
-        if not (self.study.lock() and self.write.desk.may_leave()):
+        built = vars(self)
+        if ("study" in built and not self.study.lock()) or not self.write.desk.may_leave():
             event.ignore()
             return
         self._closed = True
         self.write.live.stop()
         self.write.desk.shut()
-        self.score_files.runner.stop()
-        self.models.adding.jobs.worker.close()
+        if "score_files" in built:
+            self.score_files.runner.stop()
+        if "models" in built:
+            self.models.adding.jobs.worker.close()
         self.lab.close()
         self.preparation.close()
         self.jobs.worker.close()
@@ -143,35 +168,40 @@ class Window(QMainWindow):
 
     def open_files(self, paths: Sequence[Path]) -> None:
         """On the screen in view, unless they are of a kind that belongs to another."""
-        screen, suffix = self._screens[self.screens.currentIndex()], paths[0].suffix.lower()
-        if isinstance(screen, TemperatureScreen):  # which takes no files
-            screen = self.write
-        if suffix == SUFFIX:
-            screen = self.corpora
-        elif suffix in (study.SUFFIX, bundles.SUFFIX):
-            screen = self.study
-        elif suffix == ".gguf":
-            screen = self.models
-        elif screen is self.write and (suffix in TABLE_SUFFIXES or paths[0].is_dir()):
-            screen = self.score_files
-        self.go_to(screen)
+        from cnstudio.study import bundles, study
+
+        name, suffix = _SCREENS[self.rail.buttons.checkedId()], paths[0].suffix.lower()
+        owners = {
+            SUFFIX: "corpora",
+            study.SUFFIX: "study",
+            bundles.SUFFIX: "study",
+            ".gguf": "models",
+        }
+        if suffix in owners:
+            name = owners[suffix]
+        elif name in ("write", "temperature"):  # Temperature takes no files
+            name = "score_files" if suffix in TABLE_SUFFIXES or paths[0].is_dir() else "write"
+        self.go_to(screen := getattr(self, name))
         screen.open_files(paths)
 
-    def go_to(self, screen: _Screen) -> None:
-        self.rail.buttons.button(self._screens.index(screen)).click()
+    def go_to(self, screen: QWidget) -> None:
+        (name,) = (name for name in _SCREENS if vars(self).get(name) is screen)
+        self.rail.buttons.button(_SCREENS.index(name)).click()
+
+    def _adopt(self, screen: _Screen) -> _Screen:
+        self.screens.addWidget(screen)
+        return screen
 
     def _write_with(self, name: str) -> None:
         self.write.use_corpus(name)
-        self.corpora.writing_corpus = self.write.live.corpus.name
         with suppress(UserError):  # the choice then holds until the app closes
-            write_setting(_WRITING_CORPUS, self.corpora.writing_corpus)
+            write_setting(_WRITING_CORPUS, self.write.live.corpus.name)
 
     def _show_screen(self, index: int) -> None:
         if index:
             self.write.focus_mode.setChecked(False)
-        self.screens.setCurrentIndex(index)
-        if screen := self.screens.widget(index):
-            screen.setFocus()
+        self.screens.setCurrentWidget(screen := getattr(self, _SCREENS[index]))
+        screen.setFocus()
 
     def _add_menus(self) -> None:
         file, edit, view = map(self.menuBar().addMenu, ("&File", "&Edit", "&View"))

@@ -19,7 +19,11 @@ def start(app, qtbot, tmp_path):
     def stop():
         if running:
             window, library = running.pop()
-            if window.study.opened and (sitting := window.study.opened.launcher.sitting):
+            if (
+                "study" in vars(window)
+                and window.study.opened
+                and (sitting := window.study.opened.launcher.sitting)
+            ):
                 sitting.leave()  # after a test that failed in a run
             assert window.close()
             library.close()

@@ -171,6 +171,6 @@ def test_a_damaged_gguf_gives_a_message_and_a_whole_one_offers_recalibration(
     qtbot.waitUntil(screen.cards[added.name].isVisible)
     answer("Recalibrate")
     press(screen.cards[added.name], "Use for new corpora")
-    assert (window.corpora.isVisible(), window.keeper.current) == (True, "tales")
-    qtbot.waitUntil(lambda: not window.keeper.current, timeout=PATIENCE_MS)
+    assert (window.corpora.isVisible(), window.corpora.keeper.current) == (True, "tales")
+    qtbot.waitUntil(lambda: not window.corpora.keeper.current, timeout=PATIENCE_MS)
     assert added.identity in shelf.summary_of("tales").models.values()

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QFrame, QMessageBox, QPushButton, QWidget
 
-from cnstudio.corpus.file import DEFAULT_CORPUS, SUFFIX
+from cnstudio.corpus.file import SUFFIX
 from cnstudio.curating import shelf
 from cnstudio.curating.recipe import Recipe
 from cnstudio.curating.shelf import Summary
@@ -39,16 +39,18 @@ class CorporaScreen(QFrame):
     chosen_for_writing = Signal(str)
     changed = Signal(str)  # a corpus was rebuilt or removed
 
-    def __init__(self, jobs: Jobs, keeper: Keeper, draft: Callable[[], str]) -> None:
+    def __init__(
+        self, jobs: Jobs, draft: Callable[[], str], writing_corpus: Callable[[], str]
+    ) -> None:
         super().__init__()
         self.setObjectName("page")
         self.summaries: list[Summary] = []
-        self.writing_corpus = DEFAULT_CORPUS
+        self._writing_corpus = writing_corpus
+        self.keeper = keeper = Keeper(self, jobs)
         self.list = Table("Corpora", ["Corpus", "Documents"])
         self.bar = JobBar("Stop", keeper.stop)
         self.problem = label(kind="problem", wrap=True)
         self._jobs = jobs
-        self._keeper = keeper
         # Each button, and the corpora that it applies to.
         self._actions: dict[QPushButton, Callable[[Summary], object]] = {}
         for text, act, applies in self._possible_actions():
@@ -72,7 +74,7 @@ class CorporaScreen(QFrame):
         self.refresh()
 
     def refresh(self, name: str = "") -> None:
-        name = name or (self._current().name if self.summaries else self.writing_corpus)
+        name = name or (self._current().name if self.summaries else self._writing_corpus())
         self.summaries = shelf.summaries()
         self.list.blockSignals(True)
         self.list.show_rows(
@@ -92,7 +94,7 @@ class CorporaScreen(QFrame):
     def _possible_actions(
         self,
     ) -> list[tuple[str, Callable[[Summary], object], Callable[[Summary], object]]]:
-        build = self._keeper.build
+        build = self.keeper.build
 
         def is_whole(corpus: Summary) -> bool:
             return corpus.is_usable and corpus.has_text and not corpus.is_building
@@ -103,7 +105,11 @@ class CorporaScreen(QFrame):
         return [
             ("Resume", lambda c: build(Recipe(c.name)), lambda c: c.is_building),
             ("Discard the change", self._discard, lambda c: c.is_building and c.is_usable),
-            ("Use for writing", self._use, lambda c: c.is_usable and c.name != self.writing_corpus),
+            (
+                "Use for writing",
+                self._use,
+                lambda c: c.is_usable and c.name != self._writing_corpus(),
+            ),
             ("Add documents…", lambda c: self._ask_sources(c.name), is_whole),
             ("One period…", self._ask_period, lambda c: is_whole(c) and c.dates),
             ("Recalibrate", recalibrate, lambda c: is_whole(c) and shelf.is_outdated(c)),
@@ -116,9 +122,9 @@ class CorporaScreen(QFrame):
 
     def _show_current(self) -> None:
         corpus = self._current()
-        is_in_work = corpus.name == self._keeper.current
+        is_in_work = corpus.name == self.keeper.current
         self.details.show_corpus(corpus, is_in_work=is_in_work)
-        if corpus.name == self.writing_corpus:
+        if corpus.name == self._writing_corpus():
             self.details.title.setText(f"{corpus.name} · used for writing")
         for each, applies in self._actions.items():
             each.setVisible(bool(applies(corpus)) and not is_in_work)
@@ -145,12 +151,12 @@ class CorporaScreen(QFrame):
 
     def _ask_sources(self, base: str | None, paths: Sequence[Path] = ()) -> None:
         dialog = SourcesDialog(self, self._jobs, base, paths)
-        dialog.agreed.connect(self._keeper.build)
+        dialog.agreed.connect(self.keeper.build)
         dialog.open()
 
     def _ask_period(self, corpus: Summary) -> None:
         dialog = PeriodDialog(self, corpus)
-        dialog.agreed.connect(self._keeper.build)
+        dialog.agreed.connect(self.keeper.build)
         dialog.open()
 
     def _choose_import(self) -> None:
@@ -160,7 +166,7 @@ class CorporaScreen(QFrame):
 
     def _import(self, file: Path) -> None:
         if name := ask_name(self, "Name of the corpus:", file.stem):
-            self._keeper.run(name, f"Checking {file.name}", ImportCorpus(file, name))
+            self.keeper.run(name, f"Checking {file.name}", ImportCorpus(file, name))
 
     def _export(self, corpus: Summary) -> None:
         with_text = False
@@ -180,7 +186,7 @@ class CorporaScreen(QFrame):
                 return
             with_text = box.clickedButton() is including
         if file := choose_destination(self, "Export the corpus", corpus.name, {SUFFIX: "Corpus"}):
-            self._keeper.run(
+            self.keeper.run(
                 corpus.name, f"Writing {file.name}", ExportCorpus(corpus.name, file, with_text)
             )
 
