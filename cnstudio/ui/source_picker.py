@@ -12,7 +12,7 @@ from cnstudio.files.tables import Table
 from cnstudio.jobs.messages import Priority
 from cnstudio.jobs.tasks import ReadInputs
 from cnstudio.ui.lane import Jobs, Lane
-from cnstudio.ui.widgets import Choice, button, column, label, row
+from cnstudio.ui.widgets import Choice, Notice, button, column, label, row
 from cnstudio.ui.wording import counted
 
 
@@ -26,7 +26,7 @@ class SourcePicker(QWidget):
         self.summary = label(kind="muted")
         self.summary.setMinimumWidth(1)
         self.text_column = Choice("Text column")
-        self.problem = label(kind="problem", wrap=True)
+        self.problem = Notice()
         self._lane = Lane(jobs, lane, Priority.BRIEF)
         self._lane.setParent(self)
         self._lane.done.connect(self._show_table)
@@ -50,7 +50,7 @@ class SourcePicker(QWidget):
         self.paths, self.table = [], None
         self.summary.clear()
         self.text_column.hide()
-        self.problem.hide()
+        self.problem.say()
         self.changed.emit()
 
     def load(self, paths: Sequence[Path], text_column: str | None = None) -> None:
@@ -79,11 +79,9 @@ class SourcePicker(QWidget):
             {name: name for name in table.columns if name.strip()}, table.text_column
         )
         self.text_column.setVisible(bool(table.text_column))
-        self.problem.setText(" ".join(table.notes))
-        self.problem.setVisible(bool(table.notes))
+        self.problem.say(" ".join(table.notes))
         self.changed.emit()
 
     def _show_failure(self, error: UserError) -> None:
         self.summary.clear()
-        self.problem.setText(str(error))
-        self.problem.show()
+        self.problem.say(error)

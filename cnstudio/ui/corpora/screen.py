@@ -19,6 +19,7 @@ from cnstudio.ui.job_bar import JobBar
 from cnstudio.ui.lane import Jobs
 from cnstudio.ui.save_dialog import choose_destination
 from cnstudio.ui.widgets import (
+    Notice,
     Table,
     ask_name,
     button,
@@ -49,7 +50,7 @@ class CorporaScreen(QFrame):
         self.keeper = keeper = Keeper(self, jobs)
         self.list = Table("Corpora", ["Corpus", "Documents"])
         self.bar = JobBar("Stop", keeper.stop)
-        self.problem = label(kind="problem", wrap=True)
+        self.problem = Notice()
         self._jobs = jobs
         # Each button, and the corpora that it applies to.
         self._actions: dict[QPushButton, Callable[[Summary], object]] = {}
@@ -61,7 +62,7 @@ class CorporaScreen(QFrame):
         self.list.currentItemChanged.connect(self._show_current)
         keeper.began.connect(self._begin)
         keeper.lane.updated.connect(self.bar.advance)
-        keeper.failed.connect(self._say)
+        keeper.failed.connect(self.problem.say)
         keeper.ended.connect(self._end)
 
     def open_files(self, paths: Sequence[Path]) -> None:
@@ -129,12 +130,8 @@ class CorporaScreen(QFrame):
         for each, applies in self._actions.items():
             each.setVisible(bool(applies(corpus)) and not is_in_work)
 
-    def _say(self, problem: str) -> None:
-        self.problem.setText(problem)
-        self.problem.setVisible(bool(problem))
-
     def _begin(self, title: str) -> None:
-        self._say("")
+        self.problem.say()
         self.bar.begin(title)
         if self.isVisible():
             self.refresh()
@@ -215,5 +212,4 @@ class CorporaScreen(QFrame):
         for widget in (self.bar, self.problem):
             right.addWidget(widget)
         right.addWidget(self.details, 1)
-        self.problem.hide()
         self.setLayout(row(drawer, page))

@@ -20,6 +20,7 @@ from cnstudio.ui.models.adding import Adding
 from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.models.setup import Setup
 from cnstudio.ui.widgets import (
+    Notice,
     ask_name,
     button,
     column,
@@ -58,7 +59,7 @@ class ModelsScreen(QWidget):
         self.setup = Setup(preparation)
         self.adding = Adding(self)
         self.bar = JobBar("Cancel", self.adding.stop)
-        self.problem = label(kind="problem", wrap=True)
+        self.problem = Notice()
         self.states: dict[str, QLabel] = {}
         self.cards: dict[str, QWidget] = {}
         self._shelf = QWidget()
@@ -79,14 +80,13 @@ class ModelsScreen(QWidget):
 
     def _add(self, source: str | None) -> None:
         if source:
-            self.problem.hide()
+            self.problem.say()
             self.bar.begin(f"Adding {Path(source).name}")
             self.adding.start(source)
 
     def _end_adding(self, problem: str) -> None:
         self.bar.hide()
-        self.problem.setText(problem)
-        self.problem.setVisible(bool(problem))
+        self.problem.say(problem)
         self._preparation.announce_models()
 
     def _use(self, model: Installed) -> None:
@@ -186,7 +186,6 @@ class ModelsScreen(QWidget):
         ):
             layout.addWidget(widget)
         layout.addStretch(1)
-        self.problem.hide()
         page = frame("page")
         QHBoxLayout(page).addWidget(content)
         column(self).addWidget(scrolling(page))

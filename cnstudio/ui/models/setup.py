@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QVBoxLayout, QWidget
 from cnstudio.errors import UserError
 from cnstudio.inference import prepared
 from cnstudio.ui.models.preparation import Preparation
-from cnstudio.ui.widgets import label
+from cnstudio.ui.widgets import Notice, label
 
 _BAR_STEPS = 1000
 
@@ -17,7 +17,7 @@ class Setup(QWidget):
         self._preparation = preparation
         self.heading = label(kind="heading", wrap=True)
         self.explanation = label(wrap=True)
-        self.problem = label(kind="problem", wrap=True)
+        self.problem = Notice()
         self.bar = QProgressBar(maximum=_BAR_STEPS, textVisible=False)
         self.bar.setAccessibleName("Progress of the model download")
         self.detail = label(kind="muted", wrap=True)
@@ -38,7 +38,7 @@ class Setup(QWidget):
         preparation = self._preparation
         self.bar.setVisible(preparation.running)
         self.detail.setVisible(preparation.running)
-        self.problem.setText(preparation.problem)
+        self.problem.say(preparation.problem)
         if preparation.running:
             self._show_progress()
         else:
@@ -46,8 +46,7 @@ class Setup(QWidget):
                 self._show_offer()
             except UserError as error:
                 self._say("The models cannot be used", "", "Try again")
-                self.problem.setText(str(error))
-        self.problem.setVisible(bool(self.problem.text()))
+                self.problem.say(error)
 
     def _say(self, heading: str, explanation: str, action: str) -> None:
         self.heading.setText(heading)

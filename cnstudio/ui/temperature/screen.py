@@ -21,12 +21,14 @@ from cnstudio.ui.temperature.raster import rasterise
 from cnstudio.ui.temperature.texts import TextsView
 from cnstudio.ui.widgets import (
     Choice,
+    Notice,
     action_button,
     button,
     column,
     confirm,
     frame,
     label,
+    primary_button,
     row,
     scrolling,
     telling_failure,
@@ -50,15 +52,14 @@ class TemperatureScreen(QFrame):
         self._listed: object = ()
         self.form = SweepForm(lab.draft)
         self.setup = GeneratorSetup(lab.download)
-        self.run_button = button("Run", self._run)
-        self.run_button.setObjectName("primary")
+        self.run_button = primary_button("Run", self._run)
         self.experiments, self.compared = Choice("Experiment"), Choice("Beside")
         self.resume_button = button("Resume", lab.resume)
         self.refine_button = button("Refine the peak", lab.refine)
         self.export_button = button("Export…", self._export)
         self.delete_button = button("Delete…", self._delete)
         self.bar = JobBar("Stop", self._stop)
-        self.problem = label(kind="problem", wrap=True)
+        self.problem = Notice()
         self.findings = label(wrap=True)
         self.figure = FigureView()
         self.texts_title = label(kind="section")
@@ -83,7 +84,7 @@ class TemperatureScreen(QFrame):
             self._temperature = None
             self._lab.begin(self.form.sweep())
         except UserError as error:
-            self._say(str(error))
+            self.problem.say(error)
 
     def _stop(self) -> None:
         self._lab.follow.setChecked(False)
@@ -118,15 +119,11 @@ class TemperatureScreen(QFrame):
                 store.delete_experiment(experiment)
                 self._lab.show(next(map(store.with_samples, store.list_experiments()), None))
 
-    def _say(self, problem: str) -> None:
-        self.problem.setText(problem)
-        self.problem.setVisible(bool(problem))
-
     def _refresh(self) -> None:
         if not self.isVisible():
             return
         lab, experiment = self._lab, self._lab.experiment
-        self._say(lab.problem)
+        self.problem.say(lab.problem)
         self._list_experiments()
         if lab.running and self.bar.isHidden():
             self.bar.begin("Writing")
@@ -177,7 +174,7 @@ class TemperatureScreen(QFrame):
             listed = store.list_experiments()
         except UserError as error:
             listed = []
-            self._say(str(error))
+            self.problem.say(error)
         stored = {f"{each.id}. {each.title}": each for each in listed}
         own = next((each for each in listed if experiment and each.id == experiment.id), None)
         self.experiments.offer(
