@@ -1,7 +1,7 @@
 # One folder, without PyTorch:  pyinstaller packaging/cnstudio.spec
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules
 
 root = Path(SPECPATH).parent
 
@@ -15,13 +15,14 @@ analysis = Analysis(
         (str(root / "models"), "cnstudio/models"),
         (str(root / "LICENSE"), "."),
         (str(root / "NOTICE.md"), "."),
-        *collect_data_files("wordfreq", includes=["data/large_en.msgpack.gz"]),
+        *collect_data_files("wordfreq", includes=["data/large_en.*", "data/small_*"]),
     ],
+    # The compiled modules of pyreadstat import these, where PyInstaller cannot see it.
+    hiddenimports=collect_submodules("pyreadstat"),
     # Optional imports of our dependencies, which a development environment would drag in.
     excludes=[
         "huggingface_hub",
         "hypothesis",
-        "matplotlib",
         "mypy",
         "pytest",
         "sentence_transformers",
