@@ -58,14 +58,16 @@ def test_a_table_is_analysed_saved_rated_and_validated(start, qtbot, tmp_path, m
 
     screen.tabs.setCurrentIndex(2)
     assert "Nobody has rated" in shown(qtbot, screen)
-    screen.rating.judge.setEditText("Ann")
+    screen.rating.judge.setText("Ann")
     seen = []
     for count in (5, 7):  # she stops, and goes on where she was
         press(screen, "Rate here…")
         qtbot.waitUntil((dialog := screen.rating.judging).isActiveWindow)
         for _ in range(count):
             seen.append(dialog.text.toPlainText())
-            qtbot.keyClicks(dialog.focusWidget(), f"{len(seen) % 7 + 1}9235")
+            qtbot.keyClicks(dialog.focusWidget(), f"{len(seen) % 7 + 1}9215")
+            qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Backspace)
+            qtbot.keyClicks(dialog.focusWidget(), "3")
             qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
         press(dialog, "Stop for now")
     assert len(set(seen)) == 12
@@ -103,7 +105,7 @@ def test_nothing_of_a_study_is_left_once_it_is_locked_or_erased_from(start, qtbo
     erase(study, people[0])
     screen.use_study(study)
     assert set(screen.dataset.cells("participant")) == {people[1]}
-    screen.rating.judge.setEditText("Ann")
+    screen.rating.judge.setText("Ann")
     press(screen, "Rate here…")
     dialog = screen.rating.judging
     screen.use_study(None)

@@ -40,7 +40,7 @@ def record_effect(report: Report, effect: Effect, *place: str) -> None:
 def add_measure(report: Report, fit: Fit, key: str, has_floor: bool) -> None:
     """`key` is the measure's column in the exported data."""
     decimals = apa.decimals_for(float(fit.sample.values.std()))
-    report.add(Paragraph(_sentences(fit)))
+    report.add(Paragraph(_sentences(fit, has_floor)))
     at_floor = float(np.mean(fit.sample.values == 0))
     if has_floor and at_floor >= _FLOOR_WORTH_A_CAUTION:
         report.caution(
@@ -52,18 +52,19 @@ def add_measure(report: Report, fit: Fit, key: str, has_floor: bool) -> None:
     _add_simple_effects(report, fit, key, decimals)
 
 
-def _sentences(fit: Fit) -> str:
+def _sentences(fit: Fit, has_floor: bool) -> str:
     sentences, is_corrected = [], fit.model.conditions > 2
     for name, title in effect_titles(fit).items():
         effect = fit.effects[name]
         epsilon = fit.model.sphericity().epsilon if is_corrected and name != "between" else 1
         df1, df2 = (f"{round(each * epsilon, 2):g}" for each in (effect.df1, effect.df2))
         subject = f"The {title} interaction" if name == "interaction" else f"The effect of {title}"
+        permuted = f"permutation {apa.p_is(fit.permutation_p[name])}, "
         eta, interval = apa.share(effect.eta, 3)
         sentences.append(
             f"{subject} was {'not ' * (effect.corrected_p >= ALPHA)}significant, "
             f"{apa.F}({df1}, {df2}) = {apa.number(effect.f)}, {apa.p_is(effect.corrected_p)}, "
-            f"{apa.ETA} = {eta}, {apa.CI} {interval}."
+            f"{permuted * has_floor}{apa.ETA} = {eta}, {apa.CI} {interval}."
         )
     return " ".join([*sentences, *["Tests are Greenhouse-Geisser corrected."] * is_corrected])
 

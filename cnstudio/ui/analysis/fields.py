@@ -64,7 +64,7 @@ class Several(QComboBox):
     def __init__(self, blank: str) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._blank = blank
+        self.blank = blank
         self.addItem(blank)
         self.ticks = QListWidget(self)
         self.ticks.setObjectName("popup")
@@ -140,7 +140,7 @@ class Several(QComboBox):
     def _show_choice(self) -> None:
         titles = [item.text() for item in self._ticked()]
         count = f"({len(titles)}) " * (len(titles) > 1)
-        self.setItemText(0, count + ", ".join(titles) or self._blank)
+        self.setItemText(0, count + ", ".join(titles) or self.blank)
 
 
 def number_box(low: float, high: float, value: float, step: float, decimals: int) -> QDoubleSpinBox:

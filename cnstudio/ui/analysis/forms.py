@@ -1,4 +1,4 @@
-"""The options of the group-by-condition analysis, of validation, and of the power calculator."""
+"""The options of the group-by-condition analysis, and of validation."""
 
 from collections import Counter
 
@@ -7,9 +7,14 @@ from PySide6.QtWidgets import QCheckBox
 from cnstudio.analysis.bench import Memory
 from cnstudio.analysis.cells import fold, natural_order
 from cnstudio.analysis.dataset import Dataset
-from cnstudio.analysis.jobs import Analyse, PlanPower
+from cnstudio.analysis.jobs import Analyse
 from cnstudio.analysis.report.apa import SCORE_TITLES
-from cnstudio.analysis.requests import ALL_JUDGES, GroupByCondition, PowerPlan, Validation
+from cnstudio.analysis.requests import (
+    ALL_JUDGES,
+    USUAL_MEASURES,
+    GroupByCondition,
+    Validation,
+)
 from cnstudio.corpus.file import DEFAULT_CORPUS
 from cnstudio.jobs.messages import Job
 from cnstudio.scoring.columns import LEADING_COLUMNS
@@ -40,7 +45,7 @@ class GroupsForm(Form):
     def __init__(self) -> None:
         super().__init__()
         self.participant, self.between, self.within = One(), One(), One()
-        self.measures, self.covariates = Several("CN, S, Δ, guarded CN, DSI"), Several("None")
+        self.measures, self.covariates = Several(""), Several("None")
         self.order, self.adhd, self.supported, self.corpus = One(), One(), One(), One()
         self.averages, self.cuts = QCheckBox(), QCheckBox()
         self.first_words = number_box(MIN_WORDS - 1, 5000, 0, 5, 0)
@@ -80,6 +85,12 @@ class GroupsForm(Form):
             in (columns if dataset.is_scored else LEADING_COLUMNS * bool(dataset.text_column))
             if dataset.is_scored or not dataset.has(name)
         }
+        usual = [
+            SCORE_TITLES[each] for each in USUAL_MEASURES if each in columns or dataset.text_column
+        ]
+        self.measures.blank = ", ".join(usual) or "Choose…"
+        if len(usual) == len(USUAL_MEASURES):
+            self.measures.blank = "CN, S, Δ, guarded CN, DSI"
         self.measures.offer(scores | numbers)
         self.covariates.offer(own)
         self.corpus.offer(corpus_options(dataset), None if dataset.is_scored else DEFAULT_CORPUS)
@@ -195,42 +206,3 @@ class ValidationForm(Form):
     def _offer_values(self) -> None:
         self.equals.offer({each: each for each in _levels(self._dataset, self.where.value)})
         self.rows.setRowVisible(self.equals, bool(self.where.value))
-
-
-class PowerForm(Form):
-    needs_data = False
-
-    def __init__(self) -> None:
-        super().__init__()
-        usual = PowerPlan()
-        self.supported, self.unsupported, self.condition = (
-            number_box(-5, 5, each, 0.1, 2)
-            for each in (usual.supported, usual.unsupported, usual.condition)
-        )
-        self.correlation = number_box(-0.99, 0.99, usual.correlation, 0.1, 2)
-        self.first, self.second = (number_box(2, 100_000, each, 1, 0) for each in usual.sizes)
-        self.alpha = number_box(0.001, 0.2, usual.alpha, 0.005, 3)
-        self.target = number_box(0.5, 0.99, usual.target, 0.05, 2)
-        self.section("ADHD minus controls, in SDs")
-        self.field("Supported", self.supported, "Cohen's d between the groups when supported.")
-        self.field("Unsupported", self.unsupported, "The same when unsupported.")
-        self.section("Supported and unsupported")
-        self.field("Difference, in SDs", self.condition, "Over both groups.")
-        self.field("Correlation", self.correlation, "Between a participant's two scores.")
-        self.section("The study")
-        self.field("ADHD group", self.first, "Its complete participants.")
-        self.field("Controls", self.second, "Their complete participants.")
-        self.field("α", self.alpha, "The level of each two-sided test.")
-        self.field("Power wanted", self.target, "The chance of finding a true effect.")
-
-    def job(self, dataset: Dataset, memory: Memory) -> Job | str:
-        plan = PowerPlan(
-            self.supported.value(),
-            self.unsupported.value(),
-            self.condition.value(),
-            self.correlation.value(),
-            (int(self.first.value()), int(self.second.value())),
-            self.alpha.value(),
-            self.target.value(),
-        )
-        return PlanPower(plan)

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import (
     QDialog,
     QGridLayout,
     QPlainTextEdit,
-    QRadioButton,
+    QPushButton,
     QWidget,
 )
 
 from cnstudio.analysis.rating.blinding import Mark, texts_for
 from cnstudio.analysis.rating.scales import Scale
 from cnstudio.analysis.sources import Source
-from cnstudio.ui.theme import SERIFS
+from cnstudio.ui.theme import SERIFS, current_theme
 from cnstudio.ui.widgets import button, column, label, row, set_style_flag, telling_failure
 
 _COLUMN_IN_LINES = 48
@@ -58,6 +58,8 @@ class JudgingDialog(QDialog):
         for points in range(1, scales[0].points + 1):
             key = QShortcut(QKeySequence(str(points)), self, autoRepeat=False)
             key.activated.connect(partial(self._type, points))
+        back = QShortcut(QKeySequence(Qt.Key.Key_Backspace), self)
+        back.activated.connect(lambda: self._show_ratings(max(self._scale - 1, 0)))
         self._show(next(iter(self._unfinished()), 0))
 
     def abandon(self) -> None:
@@ -123,13 +125,17 @@ class JudgingDialog(QDialog):
 
     def _lay_out(self) -> None:
         grid, points = QGridLayout(), self._scales[0].points
-        grid.setHorizontalSpacing(12)
-        grid.setVerticalSpacing(10)
+        grid.setSpacing(6)
+        theme = current_theme()
+        chosen = f":checked {{ background: {theme.accent}; color: {theme.on_accent}; font: bold; }}"
         for number, (scale, group) in enumerate(zip(self._scales, self.choices, strict=True)):
             grid.addWidget(self.names[number], number, 0)
             grid.addWidget(label(scale.question, "muted", wrap=True), number, 1)
             for value in range(1, points + 1):
-                choice = QRadioButton(str(value))
+                choice = QPushButton(str(value), autoDefault=False)
+                choice.setCheckable(True)
+                choice.setStyleSheet(chosen)
+                choice.setFixedWidth(2 * self.fontMetrics().height())
                 choice.setAccessibleName(f"{scale.name}: {value} of {points}")
                 choice.setAccessibleDescription(scale.question)
                 group.addButton(choice, value)
@@ -137,7 +143,9 @@ class JudgingDialog(QDialog):
             group.idClicked.connect(partial(self._rate, number))
         grid.setColumnStretch(1, 1)
         grid.setColumnMinimumWidth(0, 6 * self.fontMetrics().height())
-        keys = f"1 is very low and {points} very high. Type a digit for each scale, and then Enter."
+        keys = (
+            f"1 is very low and {points} very high. Type the digits, then Enter. Backspace goes up."
+        )
         page = QWidget()
         page.setMaximumWidth(_COLUMN_IN_LINES * self.fontMetrics().height())
         layout = column(page, (0, 24, 0, 24), spacing=16)

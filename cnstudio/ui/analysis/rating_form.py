@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QFileDialog
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit
 
 from cnstudio.analysis.bench import Memory
-from cnstudio.analysis.cells import natural_order, tidy
+from cnstudio.analysis.cells import tidy
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.jobs import Analyse
 from cnstudio.analysis.rating.blinding import judge_named
@@ -37,8 +37,7 @@ class RatingForm(Form):
         super().__init__()
         self.source: Source | None = None
         self.judging: JudgingDialog | None = None
-        self.judge = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-        self.judge.setCompleter(QCompleter(self))  # an empty one, or "Ann" would become "Anna"
+        self.judge = QLineEdit(placeholderText="A name or initials")
         self.points, self.torrance = One(), QCheckBox()
         self.points.offer({f"1 to {points}": points for points in POINTS}, USUAL_POINTS)
         self.outcome = label(kind="muted", wrap=True)
@@ -47,7 +46,7 @@ class RatingForm(Form):
         torrance = "Fluency, flexibility, originality and elaboration."
         self.field("And the four Torrance scales", self.torrance, torrance)
         self.section("One judge")
-        self.field("Judge", self.judge, "A name or initials.")
+        self.field("Judge", self.judge, "The same name goes on with their earlier ratings.")
         self.rows.addRow(start := button("Rate here…", self._rate_here))
         start.setObjectName("primary")
         self.rows.addRow(button("Write their sheet…", self._write_sheet))
@@ -60,13 +59,10 @@ class RatingForm(Form):
     def show_source(self, source: Source | None) -> None:
         if source is not self.source:
             self.outcome.clear()
+            self.judge.clear()
             if self.judging:
                 self.judging.abandon()
-        self.source, typed = source, self.judge.currentText()
-        self.judge.clear()
-        judges = {mark.judge for mark in source.ratings()} if source else set()
-        self.judge.addItems(sorted(judges, key=natural_order))
-        self.judge.setEditText(typed if source else "")
+        self.source = source
         self.setEnabled(bool(source and source.codes))
 
     def job(self, dataset: Dataset, memory: Memory) -> Job | str:
@@ -86,7 +82,7 @@ class RatingForm(Form):
         return self.source
 
     def _assignment(self) -> tuple[str, list[Scale]]:
-        judge = judge_named(self.judge.currentText(), self._source().ratings())
+        judge = judge_named(self.judge.text(), self._source().ratings())
         return judge, scales_for(self.points.value, torrance=self.torrance.isChecked())
 
     def _rate_here(self) -> None:

@@ -15,7 +15,8 @@ from cnstudio.files.tables import TABLE_SUFFIXES
 from cnstudio.jobs.messages import Priority
 from cnstudio.study.study import Study
 from cnstudio.ui.analysis.fields import Form
-from cnstudio.ui.analysis.forms import GroupsForm, PowerForm, ValidationForm
+from cnstudio.ui.analysis.forms import GroupsForm, ValidationForm
+from cnstudio.ui.analysis.power_form import PowerForm
 from cnstudio.ui.analysis.prediction_form import PredictionForm
 from cnstudio.ui.analysis.rating_form import RatingForm
 from cnstudio.ui.analysis.results import Results
