@@ -1,6 +1,7 @@
 """Correlations, the differences between them, and the area under the ROC curve."""
 
 import math
+import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from cnstudio.analysis.stats.intervals import UNKNOWN, Z_95, Estimate, around
 from cnstudio.metrics import Floats
 
 FEWEST_PAIRS = 4
+_RESAMPLES = 2000
 _NEARLY_ONE = 1 - 1e-12
 
 
@@ -78,6 +80,29 @@ def steiger(criterion: Floats, first: Floats, second: Floats, *, ranks: bool = F
     if not variance > 0:
         return _NO_DIFFERENCE
     return _difference(jk, jh, variance, dependence(jk.value, jh.value))
+
+
+def resampled_rank_difference(criterion: Floats, first: Floats, second: Floats) -> Estimate:
+    """Δρ with a percentile bootstrap interval, which unlike Steiger's test allows for many ties."""
+
+    def difference(*columns: Floats, axis: int = -1) -> Floats:
+        j, k, h = (stats.zscore(stats.rankdata(each, axis=axis), axis=axis) for each in columns)
+        return np.asarray(np.mean(j * (np.nan_to_num(k) - np.nan_to_num(h)), axis=axis))
+
+    columns = tuple(complete(criterion, first, second))
+    with warnings.catch_warnings(
+        action="ignore"
+    ):  # a resample may be all ties, and its ρ is then 0
+        found = stats.bootstrap(
+            columns,
+            difference,
+            n_resamples=_RESAMPLES,
+            batch=50,
+            paired=True,
+            method="percentile",
+            rng=0,
+        )
+    return Estimate(float(difference(*columns)), *map(float, found.confidence_interval))
 
 
 def compare_independent(first: Correlation, second: Correlation) -> Difference:

@@ -23,6 +23,7 @@ from cnstudio.analysis.stats.correlation import (
     correlate,
     fisher_interval,
     holm,
+    resampled_rank_difference,
     steiger,
 )
 from cnstudio.analysis.stats.intervals import ALPHA, UNKNOWN
@@ -30,6 +31,7 @@ from cnstudio.analysis.validation.cases import Cases
 from cnstudio.analysis.validation.selection import MEAN_DECIMALS
 from cnstudio.metrics import Floats
 
+_RIVALS = {"surprise": "S alone", "perplexity": "perplexity"}  # in Experiments 1 and 2
 _SINGLE_RATERS = {
     "single_rater_average": "Single-rater average",
     "single_rater_against_others": "One rater with the others",
@@ -100,10 +102,9 @@ def add_comparisons(report: Report, cases: Cases) -> None:
     if not tests:
         return
     report.add(Heading("Which score does better"))
-    for rival, name in (("surprise", "S alone"), ("perplexity", "perplexity")):
-        if "cn" in cases.ours and (both := tests.get(("cn", rival))) and not np.isnan(both[1].z):
-            own = correlate(cases["cn"], cases["criterion"], ranks=True).r.value
-            report.say(_hypothesis(name, own, both[1]))
+    for rival in _RIVALS if "cn" in cases.ours else ():
+        if (both := tests.get(("cn", rival))) and not np.isnan(both[1].z):
+            report.say(_hypothesis(cases, rival, both[1]))
     adjusted = zip(
         *(holm([both[kind].p for both in tests.values()]) for kind in (0, 1)), strict=True
     )
@@ -146,15 +147,18 @@ def add_further_ratings(report: Report, cases: Cases) -> None:
         report.add(Table("Spearman's ρ with further ratings", header, part, "With 95% intervals."))
 
 
-def _hypothesis(rival: str, own: float, test: Difference) -> str:
+def _hypothesis(cases: Cases, rival: str, test: Difference) -> str:
     """To be less negative than its rival is not to do better."""
+    own = correlate(cases["cn"], cases["criterion"], ranks=True).r.value
+    gap = resampled_rank_difference(cases["criterion"], cases["cn"], cases[rival])
     outcome = "did not hold"
-    if test.p < ALPHA and (test.z < 0 or own > 0):
-        outcome = "held" if test.z > 0 else "was reversed"
+    if test.p < ALPHA and (gap.high < 0 or (gap.low > 0 and own > 0)):
+        outcome = "held" if gap.low > 0 else "was reversed"
+    difference, interval = apa.share(gap, 3)
     return (
-        f"The CN paper's hypothesis that CN correlates positively, and more so than {rival}, "
-        f"{outcome}: ρ = {apa.bounded(own)}, Δρ = {apa.bounded(test.difference.value)}, "
-        f"{apa.Z} = {apa.number(test.z)}, {apa.p_is(test.p)}."
+        f"The CN paper's hypothesis that CN correlates positively, and more so than "
+        f"{_RIVALS[rival]}, {outcome}: ρ = {apa.bounded(own)}, Δρ = {difference}, bootstrap "
+        f"{apa.CI} {interval}, {apa.Z} = {apa.number(test.z)}, {apa.p_is(test.p)}."
     )
 
 
