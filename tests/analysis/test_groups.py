@@ -113,6 +113,12 @@ def test_covariates_may_be_categories_but_not_the_group_again(run):
         run(data, GroupByCondition(measures=("cn",), covariates=("site",)))
 
 
+def test_unequal_spread_is_a_caution_where_the_groups_differ_in_size(run):
+    rows = [[*row[:3], row[3] * (9 if row[1] == "ADHD" else 1), 0, 0] for row in simulated_rows()]
+    assert "spread" not in said(run(dataset(rows), CN))
+    assert "in the spread of Published CN" in said(run(dataset(rows[4:]), CN))
+
+
 def test_repeated_rows_are_averaged_on_request(run):
     rows = simulated_rows(cn=(1, 0, 0, 0))
     twice = [[*row[:3], row[3] + step, *row[4:]] for row in rows for step in (-row[4], row[4])]

@@ -24,7 +24,7 @@ from cnstudio.errors import UserError
 
 def add_assumptions(report: Report, fits: Mapping[str, Fit]) -> None:
     """`fits` is by each measure's column in the exported data, here and below."""
-    rows = []
+    rows, unequal = [], []
     for key, fit in fits.items():
         for number, condition in enumerate(fit.sample.design.conditions):
             residuals, groups = fit.model.residuals[:, number].round(14), fit.sample.groups
@@ -41,6 +41,13 @@ def add_assumptions(report: Report, fits: Mapping[str, Fit]) -> None:
             report.record(key, "assumptions", number + 1, W=w, W_p=normal_p, F=f, F_p=equal_p)
             cells = [apa.bounded(w), apa.p_value(normal_p), apa.number(f), apa.p_value(equal_p)]
             rows.append([fit.title if not number else "", condition, *cells])
+            if equal_p < ALPHA and np.ptp(np.bincount(groups)):
+                unequal.append(fit.title)
+    if titles := apa.listed([*dict.fromkeys(unequal)]):
+        report.caution(
+            f"The groups differ in size, and in the spread of {titles}. "
+            "Both kinds of p are then too small if the smaller group varies more."
+        )
     within = next(iter(fits.values())).sample.design.within
     header = ["Measure", within, f"Shapiro-Wilk {apa.italic('W')}", apa.P, f"Levene {apa.F}", apa.P]
     note = (
