@@ -17,3 +17,9 @@ def run(models, home):
         return finish(Analyse(dataset, request, memory).run(workshop, "default"))
 
     return run
+
+
+@pytest.fixture
+def few_permutations(monkeypatch):
+    """For speed, where their p is not what is being tested."""
+    monkeypatch.setattr("cnstudio.analysis.stats.anova.PERMUTATIONS", 199)

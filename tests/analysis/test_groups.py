@@ -10,6 +10,7 @@ from cnstudio.scoring.openings import opening
 from tests.analysis.tables import COLUMNS, dataset, said, simulated_rows, table
 from tests.support import little_stories
 
+pytestmark = pytest.mark.usefixtures("few_permutations")
 CN = GroupByCondition(measures=("cn",))
 
 

@@ -14,6 +14,8 @@ from cnstudio.errors import UserError
 from cnstudio.files.export import export_table
 from tests.analysis.tables import COLUMNS, dataset, simulated_rows
 
+pytestmark = pytest.mark.usefixtures("few_permutations")
+
 
 def numbers(*cells):
     values = read_numbers("x", cells, range(1, len(cells) + 1))

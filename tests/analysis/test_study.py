@@ -16,6 +16,7 @@ from tests.analysis.tables import said, table
 from tests.study.simulation import PASSPHRASE, enrolled, new_study, quiet_protocol, take_part
 from tests.support import cnstudio, little_stories
 
+pytestmark = pytest.mark.usefixtures("few_permutations")
 TEXTS = little_stories(10, seed=1)
 
 
