@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 from cnstudio.analysis.stats.intervals import UNKNOWN, Z_95, Estimate, around
 from cnstudio.metrics import Floats
@@ -130,8 +129,10 @@ def area_under_curve(scores: Floats, is_top: NDArray[np.bool_]) -> Estimate:
 def holm(p_values: Sequence[float]) -> list[float]:
     """Tests that could not be made do not count towards the family."""
     adjusted = np.array(p_values, float)
-    if (known := ~np.isnan(adjusted)).any():
-        adjusted[known] = multipletests(adjusted[known], method="holm")[1]
+    # Not statsmodels' own, which runs the garbage collector each time and takes 0.1 s.
+    rising = np.argsort(adjusted)[: np.sum(~np.isnan(adjusted))]
+    scaled = adjusted[rising] * np.arange(len(rising), 0, -1)
+    adjusted[rising] = np.minimum(np.maximum.accumulate(scaled), 1)
     return [*map(float, adjusted)]
 
 

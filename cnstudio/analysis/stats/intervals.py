@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 
 ALPHA = 0.05
 Z_95 = float(stats.norm.isf(ALPHA / 2))
@@ -38,7 +38,7 @@ def partial_eta_squared(f: float, df1: float, df2: float) -> Estimate:
     def limit(tail: float) -> float:
         if stats.f.cdf(f, df1, df2) <= tail:
             return 0.0
-        shift = _falling_root(lambda x: float(stats.ncf.cdf(f, df1, df2, x)) - tail, 1e-9, f * df1)
+        shift = _falling_root(lambda x: float(special.ncfdtr(df1, df2, x, f)) - tail, 1e-9, f * df1)
         return shift / (shift + df1 + df2 + 1)
 
     return Estimate(share, *map(limit, _TAILS))
@@ -53,7 +53,7 @@ def standardised_difference(t: float, df: float, scale: float) -> Estimate:
         reach = 3 * math.sqrt(1 + t**2 / (2 * df))
 
         def excess(shift: float) -> float:  # far out in a tail, scipy gives NaN
-            return float(np.nan_to_num(stats.nct.cdf(t, df, shift), nan=shift < t)) - tail
+            return float(np.nan_to_num(special.nctdtr(df, shift, t), nan=shift < t)) - tail
 
         return float(optimize.brentq(excess, t - reach, t + reach)) * scale
 
