@@ -8,7 +8,7 @@ from cnstudio.scoring.judging import Words, after
 _LEAST_GAIN = 2.0
 _MOST_FOR_A_WORD = 10.0
 _USUAL_SHARE_OF_RARITY = 0.5
-_THROWN_WITHOUT_CAPITALS = 0.1
+_THROWN_WITHOUT_CAPITALS = 0.1  # the model expects less of such a text throughout
 _STRAY_MARK_SURPRISAL = (5.0, 7.0)  # by degrees, or a rounding error could tip it
 _MOST_FOR_MARKS_PER_WORD = 0.5
 _NAME_RARITY = 10.0  # a commoner word that has a capital in mid-sentence is hardly a name

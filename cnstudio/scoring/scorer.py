@@ -63,7 +63,9 @@ class Scorer:
         """A twin that predicts ratings with a lab's own model."""
         if self._corpus is None:
             raise UserError("A rating model needs more than DSI, so choose a corpus too.")
-        if model.models != self._corpus.models:
+        size = self._corpus.contents.vectors.shape[1]
+        misfits = model.answers and model.answers.vectors.shape[1] != size
+        if misfits or model.models != self._corpus.models:
             raise UserError(
                 f"The rating model {model.name} was fitted with other models than those of the "
                 f"corpus '{self._corpus.name}'."

@@ -53,6 +53,9 @@ def show(name, scores, own=None):
         }
         shifts = column(scores, "surprise_rank") - column(own, "surprise_rank")
         print(f"  rises: {rises}")
+        gains = column(scores, "predicted_rating") - column(own, "predicted_rating")
+        if not np.isnan(gains).all():
+            print(f"  predicted_rating moves {np.nanmean(gains):+.2f}")
         print(
             f"  surprise_rank moves {np.nanmean(shifts):+.3f}, and {np.nanmean(abs(shifts)):.3f} "
             f"either way; rated {share(~np.isnan(column(scores, 'predicted_rating')))}"

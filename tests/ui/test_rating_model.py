@@ -46,7 +46,7 @@ def test_a_lab_fits_saves_and_uses_its_own_model(start, qtbot, tmp_path, monkeyp
     scoring.open_files([write_csv(tmp_path / "new.csv", ["text"], [[STORIES[0]], [SHORT_STORY]])])
     qtbot.waitUntil(lambda: scoring.batch is not None, timeout=PATIENCE_MS)
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(file), ""))
-    press(scoring, "Add a rating model…")
+    press(scoring, "Add rating model…")
     press(scoring, "Score")
     qtbot.waitUntil(lambda: not scoring.runner.running, timeout=PATIENCE_MS)
     rated, too_long = scoring.batch.scores

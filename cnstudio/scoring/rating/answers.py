@@ -39,9 +39,12 @@ class Answers:
                 [_TEXTS_READ_FOR_CUES],
             )
             cues = shared_cues([text for (text,) in rows])
-        if len(cues) < _FEWEST_CUES or len(corpus.contents.vectors) > _MOST_ANSWERS:
+        if len(cues) < _FEWEST_CUES:
             return None
-        return cls(corpus.identity, cues, corpus.contents.vectors)
+        contents = corpus.contents
+        sums = np.zeros((contents.documents.max() + 1, contents.vectors.shape[1]), np.float32)
+        np.add.at(sums, contents.documents, contents.vectors)  # a long answer has several passages
+        return cls(corpus.identity, cues, unit_rows(sums[:_MOST_ANSWERS]))
 
     def share_prompt_with(self, text: str) -> bool:
         words = _words(text)

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QFrame
+from PySide6.QtWidgets import QFrame
 
 from cnstudio.batch.batch import Batch
 from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_files, corpus_path
@@ -19,6 +19,7 @@ from cnstudio.scoring.rating.file import SUFFIX as RATING_SUFFIX
 from cnstudio.store.settings import read_setting, write_setting
 from cnstudio.ui.job_bar import JobBar
 from cnstudio.ui.lane import Jobs
+from cnstudio.ui.score_files.extra_files import ExtraFiles
 from cnstudio.ui.score_files.results_view import ResultsView
 from cnstudio.ui.score_files.runner import BatchRunner
 from cnstudio.ui.source_picker import SourcePicker
@@ -41,10 +42,10 @@ class ScoreFilesScreen(QFrame):
         self.batch: Batch | None = None
         self.picker = SourcePicker(jobs, "batch input")
         self.corpus = Choice("Compare with")
-        self.word_vectors: list[Path] = []
-        self.vectors_button = button("", self._choose_word_vectors)
-        self.rating_model: Path | None = None
-        self.rating_button = button("", self._choose_rating_model)
+        self.word_vectors = ExtraFiles(
+            "word vectors", "GloVe or word2vec", VECTOR_SUFFIXES, several=True
+        )
+        self.rating_model = ExtraFiles("rating model", "Model", [RATING_SUFFIX], several=False)
         self.score_button = button("Score", self._start)
         self.score_button.setObjectName("primary")
         self.clear_button = button("Clear", self._clear)
@@ -58,7 +59,8 @@ class ScoreFilesScreen(QFrame):
         self._plotted_corpus: object = None
         self._refresh = one_shot(self, _REFRESH_MS, self._show_results)
         self._lay_out()
-        self.picker.changed.connect(self._set_up_batch)
+        for source in (self.picker, self.word_vectors, self.rating_model):
+            source.changed.connect(self._set_up_batch)
         self.corpus.box.activated.connect(self._set_up_batch)
         self.runner.progressed.connect(self._advance, Qt.ConnectionType.QueuedConnection)
         self.runner.ended.connect(self._end, Qt.ConnectionType.QueuedConnection)
@@ -84,7 +86,9 @@ class ScoreFilesScreen(QFrame):
         self._say("")
         if table := self.picker.table:
             try:
-                self.batch = Batch(table, self.corpus.value, self.word_vectors, self.rating_model)
+                self.batch = Batch(
+                    table, self.corpus.value, self.word_vectors.paths, *self.rating_model.paths
+                )
             except UserError as error:
                 self._say(str(error))
             else:
@@ -100,8 +104,8 @@ class ScoreFilesScreen(QFrame):
         with suppress(UserError):  # it can then still be resumed, by opening its files again
             files = {
                 "paths": self.picker.paths,
-                "word_vectors": self.word_vectors,
-                "rating_model": [*filter(None, [self.rating_model])],
+                "word_vectors": self.word_vectors.paths,
+                "rating_model": self.rating_model.paths,
             }
             choices = {"column": self.batch.table.text_column, "corpus": self.corpus.value}
             absolute = {
@@ -160,47 +164,23 @@ class ScoreFilesScreen(QFrame):
     def _reopen(self) -> None:
         if last := self._last_batch():
             self.corpus.choose(last["corpus"])
-            self.word_vectors = [Path(each) for each in last["word_vectors"]]
-            self.rating_model = next(map(Path, last.get("rating_model", [])), None)
+            self.word_vectors.hold(last["word_vectors"])
+            self.rating_model.hold(last.get("rating_model", []))
             self.picker.load([Path(each) for each in last["paths"]], last["column"] or None)
             self._starts_when_read = self.corpus.value == last["corpus"]
-
-    def _choose_word_vectors(self) -> None:
-        chosen: list[str] = []
-        if not self.word_vectors:
-            kinds = f"GloVe or word2vec ({' '.join(f'*{suffix}' for suffix in VECTOR_SUFFIXES)})"
-            chosen, _ = QFileDialog.getOpenFileNames(self, "Also give DSI from", "", kinds)
-        if chosen or self.word_vectors:
-            self.word_vectors = [Path(each) for each in chosen]
-            self._set_up_batch()
-
-    def _choose_rating_model(self) -> None:
-        chosen = ""
-        if not self.rating_model:
-            kind = f"Rating model (*{RATING_SUFFIX})"
-            chosen, _ = QFileDialog.getOpenFileName(self, "Predict ratings with", "", kind)
-        if chosen or self.rating_model:
-            self.rating_model = Path(chosen) if chosen else None
-            self._set_up_batch()
 
     def _say(self, text: str) -> None:
         self.notes.setText(text)
         self.notes.setVisible(bool(text))
 
     def _show_controls(self) -> None:
-        batch, files = self.batch, len(self.word_vectors)
+        batch = self.batch
         self.bar.setVisible(self.runner.running)
         self.score_button.setText("Resume" if batch and batch.done else "Score")
         self.score_button.setVisible(
             bool(batch and not batch.is_finished and not self.runner.running)
         )
-        self.vectors_button.setText(
-            f"Remove word vectors ({files})" if files else "Add word vectors…"
-        )
-        self.rating_button.setText(
-            "Remove the rating model" if self.rating_model else "Add a rating model…"
-        )
-        for widget in (self.corpus, self.vectors_button, self.rating_button, self.clear_button):
+        for widget in (self.corpus, self.word_vectors, self.rating_model, self.clear_button):
             widget.setVisible(self.picker.table is not None)
         self.view.setVisible(batch is not None)
         self.empty.setVisible(batch is None)
@@ -215,8 +195,8 @@ class ScoreFilesScreen(QFrame):
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         options = row(
             self.corpus,
-            self.vectors_button,
-            self.rating_button,
+            self.word_vectors,
+            self.rating_model,
             self.score_button,
             self.reopen_button,
             self.bar,

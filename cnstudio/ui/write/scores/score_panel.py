@@ -128,6 +128,9 @@ class ScorePanel(QWidget):
             set_stale(self.rating_note, False)
         # Nonsense does well on DSI, so it is then a detail and no headline.
         self.details["dsi"].set_visible(self._senseless)
+        rating = self.details["predicted_rating"]
+        for widget in (rating.title, rating.value, self.rating_note):
+            widget.setVisible(not self._senseless)
         for readout in (*self.headlines.values(), *self.details.values()):
             value = getattr(scores, readout.name)
             if value is None and not whole:
@@ -173,7 +176,7 @@ class ScorePanel(QWidget):
         rating = self.details["predicted_rating"]
         rating.gauge.hide()  # it has an interval where the others have a percentile
         rating.rank.hide()
-        details.addWidget(self.rating_note, 1, 2, 1, 2)
+        details.addWidget(self.rating_note, details.rowCount() - len(self.details), 2, 1, 2)
 
         components = QWidget()
         page = column(components, (0, 6, 0, 0), spacing=4)
