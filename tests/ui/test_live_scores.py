@@ -164,7 +164,7 @@ def test_the_first_start_offers_the_models_and_takes_text(start, qtbot, tmp_path
         setup.button.click()
         assert settled(qtbot, window).status is Status.OK
     assert not setup.isVisible()
-    qtbot.keyClick(window, "5", Qt.KeyboardModifier.ControlModifier)
+    qtbot.keyClick(window, "7", Qt.KeyboardModifier.ControlModifier)
     assert window.models.isVisible()
     states = [shown.text() for shown in window.models.states.values()]
     assert states == [*["✓ Ready"] * 3, "Not downloaded"]
