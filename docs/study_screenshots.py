@@ -1,0 +1,85 @@
+"""The pictures of a study, with simulated participants:  python docs/study_screenshots.py"""
+
+import os
+import random
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+from screenshots import FOLDER, photograph, wait_until
+
+from cnstudio.drafts.library import Library
+from cnstudio.files.documents import read_document
+from cnstudio.locations import SAMPLE_STORY
+from cnstudio.study.custody import create_study, usual_path
+from cnstudio.study.enrolment import Details, enrol
+from cnstudio.study.keystrokes import Event, Kind
+from cnstudio.study.protocol_file import template
+from cnstudio.study.run import Page, Run
+from cnstudio.study.study import Study
+from cnstudio.study.tasks import Ended
+from cnstudio.study.writing import Writing
+from cnstudio.ui.app import set_up
+from cnstudio.ui.study.booth.frame import Frame
+from cnstudio.ui.study.booth.trial import TrialPage
+from cnstudio.ui.theme import LIGHT, apply_theme
+from cnstudio.ui.window import Window
+
+NAME = "Simulated study"
+TEXT = " ".join(read_document(SAMPLE_STORY).split()[:70])
+
+
+def begin(study: Study, group: str, rng: random.Random) -> Run:
+    details = Details(
+        group, {"age": float(rng.randint(18, 40)), "verbal_iq": float(rng.randint(95, 120))}
+    )
+    run = Run(study, enrol(study, details))
+    run.begin()
+    run.consent()
+    return run
+
+
+def finish(run: Run, rng: random.Random) -> None:
+    for step in run.steps():
+        if step.task and step.page is Page.WRITING:
+            events, now = [], 0
+            for place, character in enumerate(TEXT):
+                now += 2500 if rng.random() < 0.02 else rng.randint(90, 260)
+                events += [Event(now, Kind.DOWN), Event(now, Kind.EDIT, character, place)]
+            run.open_trial(step.task)
+            run.close_trial(step.task, Writing(0, events, now), Ended.FINISHED)
+        elif step.task and step.page is Page.QUESTIONS:
+            run.answer(step.task, {})
+
+
+def main() -> None:
+    app, rng = QApplication([]), random.Random(0)
+    set_up(app)
+    apply_theme(app, LIGHT)
+    with tempfile.TemporaryDirectory() as home, closing(Library(Path(home))) as library:
+        os.environ["CNSTUDIO_HOME"] = home
+        study = create_study(usual_path(NAME), NAME, template("experiment-3"), "only for pictures")
+        for group in ["ADHD", "Control"] * 5:
+            finish(begin(study, group, rng), rng)
+        run = begin(study, "ADHD", rng)
+        window = Window(library)
+        window.resize(1280, 730)
+        window.show()
+        window.go_to(window.study)
+        window.study.door.unlocked.emit(study)
+        photograph(window, "study")
+
+        task = next(step.task for step in run.steps() if step.task and step.task.seconds)
+        frame, page = Frame(study.key.answers_to), TrialPage(run, task, print)
+        frame.resize(1280, 730)
+        frame.show()
+        frame.show_page(page, task.title)
+        page.box.insertPlainText(" ".join(TEXT.split()[:32]))
+        wait_until(lambda: True, 500)
+        frame.grab().save(str(FOLDER / "study-participant.png"))
+        window.close()
+
+
+if __name__ == "__main__":
+    main()
