@@ -12,6 +12,7 @@ from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from numpy.typing import NDArray
 
 from cnstudio.errors import UserError
+from cnstudio.inference.backends import start_backends
 from cnstudio.inference.cores import model_threads
 
 # More tokens than this in one call abort the process.
@@ -24,7 +25,7 @@ def _discard_log(level: int, message: bytes, user_data: ctypes.c_void_p) -> None
 
 
 llama_cpp.llama_log_set(_discard_log, ctypes.c_void_p(0))
-llama_cpp.llama_backend_init()
+start_backends()
 
 
 def quantise_q8_0(source: Path, target: Path) -> None:
