@@ -96,11 +96,15 @@ _SCORE_LABELS = {
     "generativity": "Generativity, R",
     "coherence": "Coherence, Delta: likeness to the corpus",
     "status": "ok, or why there is no score",
+    "predicted_rating": "Predicted creativity rating (1-5), fitted to Johnson et al.'s Study 1",
+    "predicted_rating_low": "Lower end of the predicted rating's 95% prediction interval",
+    "predicted_rating_high": "Upper end of the predicted rating's 95% prediction interval",
     "models": "Models that scored the text",
     "corpus": "Reference corpus",
     "method": "Version of the scoring method",
+    "rating_basis": "What the predicted rating was made with, or why there is none",
 }
-_SCORE_KINDS = dict.fromkeys(PROVENANCE_COLUMNS, "text") | {
+_SCORE_KINDS = dict.fromkeys(("rating_basis", *PROVENANCE_COLUMNS), "text") | {
     "verdict": "category",
     "status": "category",
 }
@@ -108,13 +112,12 @@ _SCORE_KINDS = dict.fromkeys(PROVENANCE_COLUMNS, "text") | {
 
 def _score(name: str) -> Variable:
     ranked = name.removesuffix("_percentile")
-    label = _SCORE_LABELS.get(name) or name.replace("_", " ").capitalize()
-    if ranked != name:
-        label = f"Percentile of {ranked} among reference texts of the same length"
+    percentile = f"Percentile of {ranked} among reference texts of the same length"
+    label = _SCORE_LABELS[name] if ranked == name else percentile
     return Variable(name, label, _SCORE_KINDS.get(name, "number"))
 
 
-OF_THE_SCORES = [_score(name) for name in (*LEADING_COLUMNS, *PROVENANCE_COLUMNS)]
+OF_THE_SCORES = [_score(name) for name in (*LEADING_COLUMNS, "rating_basis", *PROVENANCE_COLUMNS)]
 _SPSS_WORDS = {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"}
 RESERVED_NAMES = _SPSS_WORDS | {
     variable.name

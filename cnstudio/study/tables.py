@@ -180,5 +180,6 @@ def _of_a_trial(
     cells |= {str(flag): int(flag in flags) for flag in FLAGS}
     if scores:
         names = (each.name for each in codebook.OF_THE_SCORES)
-        cells |= zip(names, [*score_cells(scores), *provenance_cells(scores)], strict=True)
+        values = [*score_cells(scores), rounded(scores.rating_basis), *provenance_cells(scores)]
+        cells |= zip(names, values, strict=True)
     return cells

@@ -119,6 +119,9 @@ def test_every_format_holds_the_same_data_with_a_codebook(study, lab):
     codebook = read_csv(lab / "long.csv codebook.csv")
     assert [each["variable"] for each in codebook] == list(first)
     assert all(each["label"] for each in codebook)
+    labels = {each["variable"]: each["label"] for each in codebook}
+    assert "prediction interval" in labels["predicted_rating_low"]
+    assert "why there is none" in labels["rating_basis"]
 
     book = openpyxl.load_workbook(lab / "long.xlsx")
     cell = book["Data"].cell(2, list(first).index("text") + 1)
