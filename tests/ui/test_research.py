@@ -76,6 +76,18 @@ def test_a_dropped_table_is_scored_ranked_filtered_and_exported(
     assert (screen.empty.isVisible(), screen.reopen_button.isVisible()) == (True, False)
 
 
+def test_the_plane_shows_the_chosen_corpus_before_any_text_is_scored(start, qtbot, tmp_path):
+    window = start()
+    window.open_files([write_csv(tmp_path / "class.csv", ["text"], [[SHORT_STORY]])])
+    screen, plane = window.score_files, window.score_files.view.plane
+    qtbot.waitUntil(lambda: screen.batch is not None, timeout=PATIENCE_MS)
+    assert len(plane.cloud.points()) > 60
+    pick(screen.corpus, "tales")
+    assert len(plane.cloud.points()) <= 60
+    pick(screen.corpus, "These texts themselves")
+    assert not plane.isVisible()
+
+
 def test_a_corpus_is_built_through_a_crash_browsed_and_used_for_writing(start, qtbot, tmp_path):
     (folder := tmp_path / "My tales").mkdir()
     for number, story in enumerate(little_stories(50, seed=2)):

@@ -18,7 +18,15 @@ from cnstudio.analysis.rating.blinding import Mark, texts_for
 from cnstudio.analysis.rating.scales import Scale
 from cnstudio.analysis.sources import Source
 from cnstudio.ui.theme import SERIFS, current_theme
-from cnstudio.ui.widgets import button, column, label, row, set_style_flag, telling_failure
+from cnstudio.ui.widgets import (
+    button,
+    column,
+    label,
+    primary_button,
+    row,
+    set_style_flag,
+    telling_failure,
+)
 
 _COLUMN_IN_LINES = 48
 
@@ -51,8 +59,7 @@ class JudgingDialog(QDialog):
         self.names = [label(scale.name.capitalize()) for scale in scales]
         self.choices = [QButtonGroup(self) for _ in scales]
         self.back_button = button("Back", lambda: self._show(self._place - 1))
-        self.next_button = button("Next", self._go_on)
-        self.next_button.setObjectName("primary")
+        self.next_button = primary_button("Next", self._go_on)
         self.next_button.setDefault(True)
         self._lay_out()
         for points in range(1, scales[0].points + 1):

@@ -20,7 +20,7 @@ from cnstudio.jobs.messages import Job
 from cnstudio.ui.analysis.fields import Form, One
 from cnstudio.ui.analysis.judging import JudgingDialog
 from cnstudio.ui.save_dialog import choose_destination
-from cnstudio.ui.widgets import button, confirm, label, telling_failure
+from cnstudio.ui.widgets import button, confirm, label, primary_button, telling_failure
 from cnstudio.ui.wording import counted
 
 _NONE_YET = (
@@ -47,8 +47,7 @@ class RatingForm(Form):
         self.field("And the four Torrance scales", self.torrance, torrance)
         self.section("One judge")
         self.field("Judge", self.judge, "The same name goes on with their earlier ratings.")
-        self.rows.addRow(start := button("Rate here…", self._rate_here))
-        start.setObjectName("primary")
+        self.rows.addRow(primary_button("Rate here…", self._rate_here))
         self.rows.addRow(button("Write their sheet…", self._write_sheet))
         self.rows.addRow(button("Remove their ratings…", self._remove_judge))
         self.section("All judges")

@@ -17,7 +17,18 @@ from cnstudio.jobs.messages import Job, Priority
 from cnstudio.ui.analysis.report_view import ReportView
 from cnstudio.ui.job_bar import JobBar
 from cnstudio.ui.lane import Jobs, Lane
-from cnstudio.ui.widgets import Choice, button, column, label, row, tell, telling_failure, tooltip
+from cnstudio.ui.widgets import (
+    Choice,
+    Notice,
+    button,
+    column,
+    label,
+    primary_button,
+    row,
+    tell,
+    telling_failure,
+    tooltip,
+)
 
 
 class Results(QWidget):
@@ -28,8 +39,8 @@ class Results(QWidget):
         super().__init__()
         self.memory: Memory = {}
         self.view = ReportView(jobs)
-        self.message = label(kind="muted", wrap=True)
-        self.problem = label(kind="problem", wrap=True)
+        self.message = Notice("muted")
+        self.problem = Notice()
         self.bar = JobBar("Stop", self._stop)
         self.part = Choice("Go to")
         self.part.box.activated.connect(lambda: self.view.scrollToAnchor(self.part.value))
@@ -37,8 +48,7 @@ class Results(QWidget):
         self.saved.setMinimumWidth(1)
         self.folder_button = button("Show the folder", self._show_folder)
         self.again_button = button("Go on", self.wanted_again.emit)
-        self.save_button = button("Save report…", self._choose_folder)
-        self.save_button.setObjectName("primary")
+        self.save_button = primary_button("Save report…", self._choose_folder)
         self.save_button.setToolTip(tooltip("HTML and Word, with figures, data and an R script"))
         self._source = source
         self._folder = Path()
@@ -62,15 +72,15 @@ class Results(QWidget):
         self._analysing.submit(job)
         self.bar.begin("Analysing")
         for widget in (self.message, self.problem):
-            widget.clear()
+            widget.say()
         self._show_controls()
 
     def show_message(self, text: str, *, is_problem: bool = False) -> None:
         if self._analysing.busy:
             self._analysing.cancel()
         self.view.show_report(None)
-        self.message.setText("" if is_problem else text)
-        self.problem.setText(text if is_problem else "")
+        self.message.say("" if is_problem else text)
+        self.problem.say(text if is_problem else "")
         self._show_controls()
 
     def forget(self) -> None:
@@ -131,8 +141,6 @@ class Results(QWidget):
     def _show_controls(self) -> None:
         is_shown = not (self.message.text() or self.problem.text())
         self.view.setVisible(is_shown)
-        for widget in (self.message, self.problem):
-            widget.setVisible(bool(widget.text()))
         self.bar.setVisible(self.is_busy)
         blocks = self.view.report.numbered() if self.view.report else ()
         parts = {

@@ -12,7 +12,7 @@ from cnstudio.ui.corpora.distributions import DistributionsTab
 from cnstudio.ui.corpora.over_time import OverTimeTab
 from cnstudio.ui.corpora.topics import TopicsTab
 from cnstudio.ui.lane import Jobs
-from cnstudio.ui.widgets import column, label
+from cnstudio.ui.widgets import Notice, column, label
 from cnstudio.ui.wording import counted
 
 
@@ -21,7 +21,7 @@ class Details(QWidget):
         super().__init__()
         self.title = label(kind="heading")
         self.facts = label(kind="muted", wrap=True)
-        self.warning = label(kind="problem", wrap=True)
+        self.warning = Notice()
         self.topics = TopicsTab(jobs)
         self.distributions = DistributionsTab()
         self.over_time = OverTimeTab(jobs, draft)
@@ -56,8 +56,7 @@ class Details(QWidget):
                 problem = str(error)
         self.title.setText(summary.name)
         self.facts.setText(_facts(summary) if summary.documents else "")
-        self.warning.setText(" ".join(filter(None, [problem, summary.uncertainty])))
-        self.warning.setVisible(bool(self.warning.text()))
+        self.warning.say(" ".join(filter(None, [problem, summary.uncertainty])))
         self.tabs.setVisible(is_shown)
 
     def _draw(self, summary: Summary) -> None:

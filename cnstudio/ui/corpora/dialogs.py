@@ -9,12 +9,11 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 from cnstudio.corpus.documents import SAMPLE_SIZE
 from cnstudio.curating.recipe import FEWEST_DOCUMENTS, Recipe, Sources
 from cnstudio.curating.shelf import Summary, check_new_name
-from cnstudio.errors import UserError
 from cnstudio.files.dates import read_dates
 from cnstudio.ui.lane import Jobs
 from cnstudio.ui.rows_view import RowsModel, RowsView
 from cnstudio.ui.source_picker import SourcePicker
-from cnstudio.ui.widgets import Choice, button, column, label, row
+from cnstudio.ui.widgets import Choice, Notice, button, column, label, primary_button, row
 
 _USUAL_COLUMNS = {"Title column": ("title", "name"), "Date column": ("date", "year")}
 _ADVICE = (
@@ -32,11 +31,10 @@ class _RecipeDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.name = QLineEdit(placeholderText="Name of the corpus")
         self.name.setAccessibleName("Name of the corpus")
-        self.problem = label(kind="problem", wrap=True)
-        self.build_button = button("Build", self._agree)
-        self.build_button.setObjectName("primary")
-        self.buttons = row(self.problem, button("Cancel", self.reject), self.build_button)
-        self.buttons.setStretchFactor(self.problem, 1)
+        self.problem = Notice()
+        self.build_button = primary_button("Build", self._agree)
+        self.buttons = row(self.problem, None, button("Cancel", self.reject), self.build_button)
+        self.buttons.setStretchFactor(self.problem, 100)
 
     def recipe(self) -> Recipe:
         raise NotImplementedError
@@ -46,11 +44,8 @@ class _RecipeDialog(QDialog):
         return name
 
     def _agree(self) -> None:
-        try:
+        with self.problem.catching():
             self.agreed.emit(self.recipe())
-        except UserError as error:
-            self.problem.setText(str(error))
-        else:
             self.accept()
 
 

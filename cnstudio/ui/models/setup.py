@@ -1,12 +1,12 @@
 """The offer to fetch the models, and its progress."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressBar, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.inference import prepared
 from cnstudio.ui.models.preparation import Preparation
-from cnstudio.ui.widgets import Notice, label
+from cnstudio.ui.widgets import Notice, label, primary_button
 
 _BAR_STEPS = 1000
 
@@ -21,9 +21,7 @@ class Setup(QWidget):
         self.bar = QProgressBar(maximum=_BAR_STEPS, textVisible=False)
         self.bar.setAccessibleName("Progress of the model download")
         self.detail = label(kind="muted", wrap=True)
-        self.button = QPushButton()
-        self.button.setObjectName("primary")
-        self.button.clicked.connect(self._toggle)
+        self.button = primary_button("", self._toggle)
 
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)

@@ -58,8 +58,6 @@ class ResultsView(QWidget):
         if batch.corpus is None:
             self.rank_by.choose("dsi")
         self.results = results = Results(batch, self.rank_by.value)
-        for widget in (self.plane, self._key):
-            widget.setVisible(batch.corpus is not None)
         # What a reader looks for comes first here. An export keeps the input's order.
         given = len(batch.table.columns)
         is_table = batch.table.text_column in batch.table.columns
@@ -80,6 +78,10 @@ class ResultsView(QWidget):
         self.table.setColumnWidth(order.index(first[_FIRST.index("verdict")]), verdict_width)
         self._filter()
         self.refresh()
+
+    def show_plane(self, has_corpus: bool) -> None:
+        for widget in (self.plane, self._key):
+            widget.setVisible(has_corpus)
 
     def refresh(self) -> None:
         if self.results:

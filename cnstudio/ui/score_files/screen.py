@@ -23,7 +23,7 @@ from cnstudio.ui.score_files.extra_files import ExtraFiles
 from cnstudio.ui.score_files.results_view import ResultsView
 from cnstudio.ui.score_files.runner import BatchRunner
 from cnstudio.ui.source_picker import SourcePicker
-from cnstudio.ui.widgets import Choice, button, column, label, one_shot, row
+from cnstudio.ui.widgets import Choice, Notice, button, column, label, one_shot, primary_button, row
 from cnstudio.ui.wording import counted
 
 _LAST_BATCH = "last batch"
@@ -46,12 +46,11 @@ class ScoreFilesScreen(QFrame):
             "word vectors", "GloVe or word2vec", VECTOR_SUFFIXES, several=True
         )
         self.rating_model = ExtraFiles("rating model", "Model", [RATING_SUFFIX], several=False)
-        self.score_button = button("Score", self._start)
-        self.score_button.setObjectName("primary")
+        self.score_button = primary_button("Score", self._start)
         self.clear_button = button("Clear", self._clear)
         self.reopen_button = button("", self._reopen)
         self.bar = JobBar("Pause", self._pause)
-        self.notes = label(kind="problem", wrap=True)
+        self.notes = Notice()
         self.empty = label(_EMPTY, "muted", wrap=True)
         self.view = ResultsView(ReferenceCorpus(corpus_path(DEFAULT_CORPUS)).norms)
         self.runner = BatchRunner(self, jobs)
@@ -83,17 +82,18 @@ class ScoreFilesScreen(QFrame):
     def _set_up_batch(self) -> None:
         self.runner.stop()
         self.batch = None
-        self._say("")
+        self.notes.say()
         if table := self.picker.table:
             try:
                 self.batch = Batch(
                     table, self.corpus.value, self.word_vectors.paths, *self.rating_model.paths
                 )
             except UserError as error:
-                self._say(str(error))
+                self.notes.say(error)
             else:
                 self.view.show_batch(self.batch, self.picker.paths)
         self._show_controls()
+        self._show_results()
         if self.batch and self._starts_when_read:
             self._starts_when_read = False
             self._start()
@@ -112,7 +112,7 @@ class ScoreFilesScreen(QFrame):
                 name: [str(path.absolute()) for path in each] for name, each in files.items()
             }
             write_setting(_LAST_BATCH, {**choices, **absolute})
-        self._say("")
+        self.notes.say()
         self.bar.begin(counted(len(self.batch.scores), "text"))
         self.runner.start(self.batch)
         self._show_controls()
@@ -132,7 +132,7 @@ class ScoreFilesScreen(QFrame):
         self._pause()
         self._show_results()
         notes = [note for note in self.batch.notes if note not in self.batch.table.notes]
-        self._say(problem or " ".join([*notes, self.view.results.renamed]).strip())
+        self.notes.say(problem or " ".join([*notes, self.view.results.renamed]).strip())
         if not problem:
             self.view.show_ranking()
 
@@ -140,11 +140,14 @@ class ScoreFilesScreen(QFrame):
         if not (self.batch and self.isVisible()):
             return
         corpus = self.batch.corpus
-        if corpus and self.batch.done and self._plotted_corpus is not self.batch:
+        # A batch's own corpus is there once its first text is scored.
+        is_there = isinstance(corpus, str) or bool(corpus and self.batch.done)
+        if corpus and is_there and self._plotted_corpus is not self.batch:
             self._plotted_corpus = self.batch
             with suppress(UserError):  # it has just been removed, which scoring reports
                 path = corpus if isinstance(corpus, Path) else corpus_path(corpus)
                 self.view.plane.set_norms(ReferenceCorpus(path).norms)
+        self.view.show_plane(is_there)
         self.view.refresh()
 
     def _clear(self) -> None:
@@ -168,10 +171,6 @@ class ScoreFilesScreen(QFrame):
             self.rating_model.hold(last.get("rating_model", []))
             self.picker.load([Path(each) for each in last["paths"]], last["column"] or None)
             self._starts_when_read = self.corpus.value == last["corpus"]
-
-    def _say(self, text: str) -> None:
-        self.notes.setText(text)
-        self.notes.setVisible(bool(text))
 
     def _show_controls(self) -> None:
         batch = self.batch
