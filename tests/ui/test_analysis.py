@@ -90,6 +90,14 @@ def test_a_table_is_analysed_saved_rated_and_validated(start, qtbot, tmp_path, m
     assert "80% needs 64 complete participants" in shown(qtbot, screen)
 
 
+def test_the_simulated_example_gives_a_report_that_names_it(start, qtbot, no_models):
+    window = start()
+    window.go_to(screen := window.analysis)
+    press(screen, "Try simulated data")
+    report = shown(qtbot, screen)
+    assert ("F(1, 38) = 21.87, p < .001" in report, "simulated-study" in report) == (True, True)
+
+
 def test_nothing_of_a_study_is_left_once_it_is_locked_or_erased_from(start, qtbot, tmp_path):
     study = new_study(tmp_path / "simulated.cnstudy", quiet_protocol())
     people = [enrolled(study), enrolled(study)]

@@ -13,6 +13,7 @@ from cnstudio.analysis.study_source import StudySource
 from cnstudio.errors import UserError
 from cnstudio.files.tables import TABLE_SUFFIXES
 from cnstudio.jobs.messages import Priority
+from cnstudio.locations import RESOURCES
 from cnstudio.study.study import Study
 from cnstudio.ui.analysis.fields import Form
 from cnstudio.ui.analysis.forms import GroupsForm, ValidationForm
@@ -24,6 +25,7 @@ from cnstudio.ui.lane import Jobs, Lane
 from cnstudio.ui.widgets import Choice, button, column, label, one_shot, row, scrolling
 from cnstudio.ui.wording import counted
 
+EXAMPLE = RESOURCES / "simulated-study.csv"
 _SETTLING_MS = 350
 _FORM_IN_LINES = 18
 _NOTHING = Dataset.of("", [], [])
@@ -44,6 +46,7 @@ class AnalysisScreen(QFrame):
         self._wants_study = True  # until a table is opened
         self.open_button = button("Open a table…", self._choose_table)
         self.study_button = button("Use the study", self._use_the_study)
+        self.example_button = button("Try simulated data", lambda: self.open_files([EXAMPLE]))
         self.summary = label(kind="muted")
         self.summary.setMinimumWidth(1)
         self.text_column = Choice("Text column")
@@ -133,6 +136,7 @@ class AnalysisScreen(QFrame):
     def _use(self, source: Source | None) -> None:
         self._reading.disregard()
         self.source = source
+        self.example_button.setVisible(source is None)
         self.results.forget()
         for form in (self.groups, self.validation):
             form.corpus.clear()  # or the last table's would replace this one's own scores
@@ -187,7 +191,9 @@ class AnalysisScreen(QFrame):
                 widget.setAutoFillBackground(False)
             area.setStyleSheet("QScrollArea { background: transparent; }")
         self._pages.setFixedWidth(_FORM_IN_LINES * self.fontMetrics().height())
-        top = row(self.open_button, self.study_button, self.summary, self.text_column)
+        top = row(
+            self.open_button, self.study_button, self.example_button, self.summary, self.text_column
+        )
         top.setStretchFactor(self.summary, 1)
         top.setSpacing(10)
         body = row(self._pages, self.results)

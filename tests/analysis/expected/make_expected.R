@@ -33,6 +33,7 @@ mixed <- function(sizes, conditions) {
 
 set.seed(17)
 two <- mixed(c(ADHD = 17, control = 23), c("supported", "unsupported"))
+write.csv(two, "../../../resources/simulated-study.csv", row.names = FALSE, quote = FALSE)  # the app's example
 set.seed(3)
 three <- mixed(c(ADHD = 9, control = 14, other = 11), c("a", "b", "c", "d"))
 three$coherence[6] <- NA
