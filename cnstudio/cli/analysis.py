@@ -15,14 +15,13 @@ from cnstudio.analysis.requests import GroupByCondition, PowerPlan, Validation
 from cnstudio.analysis.sources import Source
 from cnstudio.analysis.study_source import StudySource
 from cnstudio.cli.console import ProgressLine, print_row, say
-from cnstudio.cli.passphrase import open_with_passphrase
+from cnstudio.cli.passphrase import unlocked
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import write_for_user
 from cnstudio.files.export import check_exportable, check_writable, export_table
 from cnstudio.jobs.messages import Job
 from cnstudio.jobs.worker import BlockingWorker
 from cnstudio.scoring.columns import rounded
-from cnstudio.study.custody import close_study
 from cnstudio.study.study import SUFFIX
 
 _DOCUMENTS = {".html": PAGE, ".docx": DOCUMENT}
@@ -64,12 +63,8 @@ def opened(file: Path, text_column: str | None, named: Sequence[str] = ()) -> It
     if file.suffix.lower() != SUFFIX:
         yield Source(file, read_dataset(file, text_column, named))
         return
-    study = open_with_passphrase(file)
-    try:
+    with unlocked(file) as study:
         yield StudySource(study)
-    finally:
-        for problem in close_study(study):
-            say(problem)
 
 
 def check_outputs(files: Sequence[Path], folder: Path | None, inputs: Sequence[Path]) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from cnstudio.analysis.rating.scales import POINTS, USUAL_POINTS
 from cnstudio.analysis.requests import GroupByCondition, PowerPlan
 from cnstudio.cli import analysis, rating
-from cnstudio.cli.arguments import Add, Parser, subcommands
+from cnstudio.cli.arguments import Add, Parser, define_output, subcommands
 
 
 def define_analyses(add: Add) -> None:
@@ -63,13 +63,13 @@ def _define_rate(add: Add) -> None:
     sheet.add_argument("--judge", metavar="NAME", required=True)
     sheet.add_argument("--points", type=int, choices=POINTS, default=USUAL_POINTS)
     sheet.add_argument("--torrance", action="store_true", help="add the four Torrance scales")
-    sheet.add_argument("-o", "--output", metavar="SHEET", type=Path, required=True)
+    define_output(sheet, "the sheet, as .xlsx or .csv", required=True)
     read = add("read", rating.read, "take in sheets that judges have filled in", "file")
     read.add_argument("sheets", metavar="SHEET", nargs="+", type=Path)
     agreement = add("agreement", rating.agreement, "give the judges' ICC for each scale", "file")
     _define_outputs(agreement)
     export = add("export", rating.export, "give the table with its ratings", "file")
-    export.add_argument("-o", "--output", metavar="FILE", type=Path)
+    define_output(export, "a table as for `score` (default: CSV on standard output)")
     remove = add("remove", rating.remove, "delete one judge's ratings", "file")
     remove.add_argument("--judge", metavar="NAME", required=True)
     for parser in (sheet, read, agreement, export, remove):
@@ -117,14 +117,7 @@ def _define_scoring(parser: Parser) -> None:
 
 
 def _define_outputs(parser: Parser) -> None:
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE",
-        type=Path,
-        action="append",
-        default=[],
-        help="the table as for `score`, or the report as .html or .docx; repeat it for several",
-    )
+    summary = "the table as for `score`, or the report as .html or .docx"
+    define_output(parser, summary, several=True)
     summary = "a new folder for the whole report: HTML, Word, figures, data and an R script"
     parser.add_argument("--report", metavar="FOLDER", type=Path, help=summary)

@@ -20,3 +20,18 @@ def subcommands(parent: Parser, prog: str | None = None) -> Add:
         return parser
 
     return add
+
+
+def define_output(
+    parser: Parser, summary: str, *, several: bool = False, required: bool = False
+) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        type=Path,
+        action="append" if several else "store",
+        default=[] if several else None,
+        required=required,
+        help=summary + "; repeat it for several" * several,
+    )

@@ -1,12 +1,15 @@
-"""Asking for a study's passphrase. It is never an argument, which other users could see."""
+"""Unlocking a study. Its passphrase is never an argument, which other users could see."""
 
 import getpass
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from cnstudio.cli.console import say
 from cnstudio.errors import UserError
-from cnstudio.study.custody import open_study
+from cnstudio.study.custody import close_study, open_study
 from cnstudio.study.keys import salt_of
 from cnstudio.study.study import Study
 
@@ -40,6 +43,16 @@ def first_passphrase() -> str:
     return os.environ.get(_VARIABLE) or ask_new("Passphrase for the new study")
 
 
-def open_with_passphrase(path: Path) -> Study:
-    """Close it with `custody.close_study`."""
-    return open_study(path, passphrase_for(path))
+@contextmanager
+def closing_study(study: Study) -> Iterator[Study]:
+    try:
+        yield study
+    finally:
+        for problem in close_study(study):
+            say(problem)
+
+
+@contextmanager
+def unlocked(file: Path) -> Iterator[Study]:
+    with closing_study(open_study(file, passphrase_for(file))) as study:
+        yield study

@@ -1,12 +1,12 @@
 """`cnstudio study`: all of a study but its runs, which need the window."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from cnstudio.cli import passphrase
-from cnstudio.cli.arguments import Add
+from cnstudio.cli.arguments import Add, define_output
 from cnstudio.cli.console import ProgressLine, print_row, say
+from cnstudio.cli.passphrase import closing_study, unlocked
 from cnstudio.errors import UserError
 from cnstudio.jobs.worker import BlockingWorker
 from cnstudio.study import custody, enrolment, erasure, exchange, scoring, versions
@@ -41,31 +41,11 @@ def define_study(add: Add) -> None:
     parser = add("export", export, "give the data, unencrypted", "file")
     parser.add_argument("--shape", choices=SHAPES, default="long", help="default: %(default)s")
     parser.add_argument("--without-text", action="store_true", help="leave the responses out")
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE",
-        type=Path,
-        help="a .csv, .xlsx or .sav file, with its codebook (default: CSV on standard output)",
-    )
+    summary = "a .csv, .xlsx or .sav file, with its codebook (default: CSV on standard output)"
+    define_output(parser, summary)
     add("erase", erase, "erase a participant who has withdrawn, for good", "file", "participant")
     add("passphrase", change_passphrase, "change this copy's passphrase and recovery key", "file")
     add("restore", restore, "replace a damaged study with its newest backup", "file")
-
-
-@contextmanager
-def closing_study(study: Study) -> Iterator[Study]:
-    try:
-        yield study
-    finally:
-        for problem in custody.close_study(study):
-            say(problem)
-
-
-@contextmanager
-def unlocked(file: Path) -> Iterator[Study]:
-    with closing_study(passphrase.open_with_passphrase(file)) as study:
-        yield study
 
 
 def create(file: Path, start: str, protocol: Path | None) -> int:
