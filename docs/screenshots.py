@@ -4,10 +4,11 @@ MANUSCRIPT is any long text with chapters. Only the sample story, put at its sta
 """
 
 import os
+import random
 import sys
 import tempfile
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QPoint, QTimer
@@ -16,12 +17,14 @@ from PySide6.QtWidgets import QApplication
 
 from cnstudio.drafts.library import Library
 from cnstudio.files.documents import read_document
-from cnstudio.locations import SAMPLE_STORY
+from cnstudio.files.export import export_table
+from cnstudio.locations import SAMPLE_STORY, home_folder
 from cnstudio.ui.app import set_up
-from cnstudio.ui.theme import DARK, LIGHT, apply_theme
+from cnstudio.ui.theme import DARK, LIGHT, Theme, apply_theme
 from cnstudio.ui.window import Window
 
 FOLDER = Path(__file__).parent
+STORY = read_document(SAMPLE_STORY)
 WORDS_TYPED_LAST = 20  # one by one, so that the plane shows a trail
 
 
@@ -41,48 +44,85 @@ def photograph(window: Window, name: str) -> None:
     picture.save(str(FOLDER / f"{name}.png"))
 
 
-def main() -> None:
-    app = QApplication([])
-    set_up(app)
+@contextmanager
+def fresh_window() -> Iterator[Window]:
+    set_up(app := QApplication([]))
     apply_theme(app, LIGHT)
-    story = read_document(SAMPLE_STORY)
-    opening, *last_words = story.rsplit(" ", WORDS_TYPED_LAST)
     with tempfile.TemporaryDirectory() as home, closing(Library(Path(home))) as library:
         os.environ["CNSTUDIO_HOME"] = home
-        library.create(opening, "The keeper")
         window = Window(library)
         window.resize(1280, 730)
         window.show()
-        screen, panel = window.write, window.write.side.panel
-        screen.editor.go_to(len(opening))
-        for word in last_words:
-            screen.editor.insertPlainText(f" {word}")
-            wait_until(lambda: panel.scores)
-        photograph(window, "write")
-
-        screen.layers.switches["surprise"].setChecked(True)
-        panel.tabs.setCurrentWidget(screen.why)
-        screen.editor.go_to(story.index("built"), story.index(" their"))
-        screen.offer_words.trigger()
-        wait_until(lambda: not screen.alternatives.lane.busy)
-        photograph(window, "write-why")
-
-        screen.layers.switches["surprise"].setChecked(False)
-        book = f"# The keeper\u2029{story}\u2029{read_document(Path(sys.argv[1]))}"
-        screen.editor.replace([(0, len(story), book)])
-        screen.editor.go_to(0)
-        apply_theme(app, DARK)
-        panel.tabs.setCurrentWidget(screen.chapters)
-        wait_until(lambda: screen.live.draft and screen.live.draft.is_whole)
-        photograph(window, "write-manuscript")
-
-        apply_theme(app, LIGHT)
-        window.go_to(window.corpora)
-        window.corpora.refresh("ml-abstracts")
-        wait_until(lambda: window.corpora.details.topics.map.topics)
-        photograph(window, "corpora")
+        yield window
         window.close()
 
 
+def set_theme(theme: Theme) -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    apply_theme(app, theme)
+
+
+def writing(window: Window, manuscript: Path) -> None:
+    screen, panel = window.write, window.write.side.panel
+    opening, *last_words = STORY.rsplit(" ", WORDS_TYPED_LAST)
+    screen.desk.open_draft(screen.desk.library.create(opening, "The keeper").id)
+    screen.editor.go_to(len(opening))
+    for word in last_words:
+        screen.editor.insertPlainText(f" {word}")
+        wait_until(lambda: panel.scores)
+    photograph(window, "write")
+
+    screen.layers.switches["surprise"].setChecked(True)
+    panel.tabs.setCurrentWidget(screen.why)
+    screen.editor.go_to(STORY.index("built"), STORY.index(" their"))
+    screen.offer_words.trigger()
+    wait_until(lambda: not screen.alternatives.lane.busy)
+    photograph(window, "write-why")
+
+    screen.layers.switches["surprise"].setChecked(False)
+    book = f"# The keeper\u2029{STORY}\u2029{read_document(manuscript)}"
+    screen.editor.replace([(0, len(STORY), book)])
+    screen.editor.go_to(0)
+    set_theme(DARK)
+    panel.tabs.setCurrentWidget(screen.chapters)
+    wait_until(lambda: screen.live.draft and screen.live.draft.is_whole)
+    photograph(window, "write-manuscript")
+    set_theme(LIGHT)
+
+
+def scoring_files(window: Window) -> None:
+    rows = []
+    for number, paragraph in enumerate(STORY.split("\u2029"), 1):
+        words = paragraph.split()
+        shuffled = " ".join(random.Random(number).sample(words, len(words)))
+        rows += [[f"part {number}", paragraph], [f"part {number}, shuffled", shuffled]]
+    rows += [["whole", STORY.replace("\u2029", "\n\n")], ["title", "The keeper"]]
+    export_table(table := home_folder() / "sample.csv", ["id", "text"], rows)
+    window.open_files([table])
+    screen = window.score_files
+    wait_until(lambda: screen.batch)
+    screen.score_button.click()
+    wait_until(lambda: not screen.runner.running)
+    photograph(window, "score-files")
+
+
+def corpora(window: Window) -> None:
+    window.go_to(window.corpora)
+    window.corpora.refresh("ml-abstracts")
+    wait_until(lambda: window.corpora.details.topics.map.topics)
+    photograph(window, "corpora")
+
+
+def analysis(window: Window) -> None:
+    window.go_to(screen := window.analysis)
+    screen.example_button.click()
+    wait_until(lambda: screen.results.view.pictures and not screen.is_busy)
+    photograph(window, "analysis")
+
+
 if __name__ == "__main__":
-    main()
+    with fresh_window() as opened:
+        writing(opened, Path(sys.argv[1]))
+        for take in (scoring_files, corpora, analysis):
+            take(opened)

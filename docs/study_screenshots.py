@@ -1,15 +1,9 @@
 """The pictures of a study, with simulated participants:  python docs/study_screenshots.py"""
 
-import os
 import random
-import tempfile
-from contextlib import closing
-from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
-from screenshots import FOLDER, photograph, wait_until
+from screenshots import FOLDER, fresh_window, photograph, wait_until
 
-from cnstudio.drafts.library import Library
 from cnstudio.files.documents import read_document
 from cnstudio.locations import SAMPLE_STORY
 from cnstudio.study.custody import create_study, usual_path
@@ -20,11 +14,8 @@ from cnstudio.study.run import Page, Run
 from cnstudio.study.study import Study
 from cnstudio.study.tasks import Ended
 from cnstudio.study.writing import Writing
-from cnstudio.ui.app import set_up
 from cnstudio.ui.study.booth.frame import Frame
 from cnstudio.ui.study.booth.trial import TrialPage
-from cnstudio.ui.theme import LIGHT, apply_theme
-from cnstudio.ui.window import Window
 
 NAME = "Simulated study"
 TEXT = " ".join(read_document(SAMPLE_STORY).split()[:70])
@@ -54,31 +45,24 @@ def finish(run: Run, rng: random.Random) -> None:
 
 
 def main() -> None:
-    app, rng = QApplication([]), random.Random(0)
-    set_up(app)
-    apply_theme(app, LIGHT)
-    with tempfile.TemporaryDirectory() as home, closing(Library(Path(home))) as library:
-        os.environ["CNSTUDIO_HOME"] = home
+    rng = random.Random(0)
+    with fresh_window() as window:
         study = create_study(usual_path(NAME), NAME, template("experiment-3"), "only for pictures")
         for group in ["ADHD", "Control"] * 5:
             finish(begin(study, group, rng), rng)
         run = begin(study, "ADHD", rng)
-        window = Window(library)
-        window.resize(1280, 730)
-        window.show()
         window.go_to(window.study)
         window.study.door.unlocked.emit(study)
         photograph(window, "study")
 
         task = next(step.task for step in run.steps() if step.task and step.task.seconds)
         frame, page = Frame(study.key.answers_to), TrialPage(run, task, print)
-        frame.resize(1280, 730)
+        frame.resize(window.size())
         frame.show()
         frame.show_page(page, task.title)
         page.box.insertPlainText(" ".join(TEXT.split()[:32]))
         wait_until(lambda: True, 500)
         frame.grab().save(str(FOLDER / "study-participant.png"))
-        window.close()
 
 
 if __name__ == "__main__":
