@@ -9,8 +9,9 @@ from cnstudio import __version__
 from cnstudio.batch.results import RANKABLE
 from cnstudio.cli import corpus, models
 from cnstudio.cli.analysis_arguments import define_analyses
-from cnstudio.cli.arguments import Add, Parser, subcommands
+from cnstudio.cli.arguments import Add, Parser, define_output, subcommands
 from cnstudio.cli.console import run_command
+from cnstudio.cli.diagnostics import diagnostics
 from cnstudio.cli.score import score
 from cnstudio.cli.selftest import selftest
 from cnstudio.cli.study import define_study
@@ -39,6 +40,10 @@ def run_cli(arguments: Sequence[str], rasterise: Rasteriser) -> int:
     _define_sweep(add("sweep", partial(sweep, rasterise=rasterise), summary, "prompt"))
     define_analyses(add)
     define_study(subcommands(add("study", None, "create, merge, score, export or erase a study")))
+    summary = "describe this installation, with its log and none of your text"
+    define_output(
+        add("diagnostics", diagnostics, summary), "a text file (default: standard output)"
+    )
     add("selftest", selftest, "check this installation")
     options = vars(parser.parse_args(arguments))
     command = options.pop("command")
@@ -74,13 +79,8 @@ def _define_score(parser: Parser) -> None:
         default=[],
         help="also give DSI from a GloVe or word2vec file; repeat it for several and their mean",
     )
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE",
-        type=Path,
-        help="a .csv, .tsv, .xlsx or .jsonl file (default: CSV on standard output)",
-    )
+    summary = "a .csv, .tsv, .xlsx or .jsonl file (default: CSV on standard output)"
+    define_output(parser, summary)
 
 
 def _define_sweep(parser: Parser) -> None:
@@ -106,15 +106,8 @@ def _define_sweep(parser: Parser) -> None:
         help="PROMPT is a document to go on with",
     )
     parser.add_argument("--refine", action="store_true", help="then sample again near the peak")
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE",
-        type=Path,
-        action="append",
-        default=[],
-        help="a table as for `score`, or a .png or .svg figure; repeat it for several",
-    )
+    summary = "a table as for `score`, or a .png or .svg figure"
+    define_output(parser, summary, several=True)
 
 
 def _define_corpus(add: Add) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from cnstudio.drafts.library import Library
 from cnstudio.errors import UserError
 from cnstudio.locations import home_folder
+from cnstudio.ui.help.faults import FaultWatch, report_failed_start
 from cnstudio.ui.theme import follow_system_theme
 from cnstudio.ui.widgets import message_box
 from cnstudio.ui.window import Window
@@ -27,15 +28,20 @@ def run_app(file: Path | None) -> int:
     app = QApplication(["cnstudio"])
     set_up(app)
     try:
-        with closing(Library(home_folder())) as library:
+        with closing(Library(home_folder())) as library, FaultWatch() as faults:
             window = Window(library)
             window.show()
+            faults.report_on(window.write.desk)
             if file:
                 window.open_files([file])
+            else:
+                window.help.welcome()
             return app.exec()
     except UserError as error:
         message_box(None, str(error)).exec()
         raise
+    except Exception as error:
+        return report_failed_start(error)
 
 
 def set_up(app: QApplication) -> None:

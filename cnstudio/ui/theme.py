@@ -65,6 +65,8 @@ QMenuBar::item:selected {{ background: {tint}; }}
 #strip {{ border-top: 1px solid {line}; }}
 #popup {{ background: {panel}; border: 1px solid {faded}; }}
 #card {{ background: {panel}; border: 1px solid {line}; border-radius: 8px; }}
+#tour {{ background: {tint}; border-top: 2px solid {accent}; }}
+#ring {{ border: 2px solid {accent}; border-radius: 6px; }}
 #alert {{ background: {panel}; border-bottom: 2px solid {warm}; }}
 QLabel[kind="muted"] {{ color: {muted}; }}
 QLabel[kind="small"], QCheckBox {{ color: {muted}; font-size: {small}pt; }}

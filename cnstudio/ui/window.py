@@ -10,21 +10,19 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QWidget
 
-from cnstudio import __version__
 from cnstudio.corpus.file import SUFFIX
 from cnstudio.drafts.library import Library
 from cnstudio.errors import UserError
 from cnstudio.files.tables import TABLE_SUFFIXES
 from cnstudio.inference.catalogue import scoring_models
 from cnstudio.store.settings import read_setting, write_setting
-from cnstudio.ui import wording
+from cnstudio.ui.help.menu import Help
 from cnstudio.ui.lane import Jobs
 from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.rail import Rail
 from cnstudio.ui.temperature.ideas import IdeasTab
 from cnstudio.ui.temperature.lab import Lab
 from cnstudio.ui.theme import icon
-from cnstudio.ui.widgets import tell
 from cnstudio.ui.write.menus import fill_menus
 from cnstudio.ui.write.screen import WriteScreen
 
@@ -40,17 +38,6 @@ _WRITING_CORPUS = "writing corpus"
 # Each is an attribute of the window, and has an icon, of that name.
 _SCREENS = ("write", "temperature", "score_files", "corpora", "study", "analysis", "models")
 _Screen = TypeVar("_Screen", bound=QWidget)
-_ABOUT = f"""CN Studio {__version__}, under the MIT licence.
-
-{wording.CAUTION}
-
-Coherent Novelty: Thorarinson and Hensgen (2026).
-Divergent Semantic Integration: Johnson et al. (2023).
-
-The corpus "fiction" is measured from Standard Ebooks, public-domain fables, and stories of \
-Pratham Books and African Storybook (CC BY), and "ml-abstracts" from arXiv metadata (CC0). \
-Word frequencies are from wordfreq by Robyn Speer \
-(CC BY-SA 4.0). The window uses Qt (LGPL 3)."""
 
 
 class Window(QMainWindow):
@@ -87,6 +74,10 @@ class Window(QMainWindow):
         available = self.screen().availableSize()
         self.resize(min(1280, available.width()), min(800, available.height() - 40))
         self.write.setFocus()
+
+    @property
+    def screen_in_view(self) -> str:
+        return _SCREENS[self.rail.buttons.checkedId()]
 
     # The other screens are imported and built when they are first wanted, so that Write opens soon.
 
@@ -170,7 +161,7 @@ class Window(QMainWindow):
         """On the screen in view, unless they are of a kind that belongs to another."""
         from cnstudio.study import bundles, study
 
-        name, suffix = _SCREENS[self.rail.buttons.checkedId()], paths[0].suffix.lower()
+        name, suffix = self.screen_in_view, paths[0].suffix.lower()
         owners = {
             SUFFIX: "corpora",
             study.SUFFIX: "study",
@@ -211,7 +202,7 @@ class Window(QMainWindow):
             self.rail.buttons.button(0).toggled.connect(action.setEnabled)
         file.addSeparator()
         file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
-        self.menuBar().addMenu("&Help").addAction("&About CN Studio", lambda: tell(self, _ABOUT))
+        self.help = Help(self, self.menuBar().addMenu("&Help"))
 
 
 def _dropped_files(event: QDropEvent) -> list[Path]:

@@ -1,0 +1,1 @@
+"""The Help menu: the manual, the tour, About, diagnostics, and what follows a fault."""

@@ -1,0 +1,45 @@
+"""About CN Studio, with the licence notices."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
+
+from cnstudio import __version__
+from cnstudio.ui import wording
+from cnstudio.ui.help.page_view import PageView, plain_view
+from cnstudio.ui.help.pages import SHIPPED
+from cnstudio.ui.theme import icon
+from cnstudio.ui.widgets import button, column, label, row
+
+_SIZE_IN_LINES = (46, 35)
+_ICON_IN_LINES = 3
+# The second is gathered when an installer is built.
+_LICENCES = {"Licence": "LICENSE", "Libraries' licences": "THIRD-PARTY-LICENCES.txt"}
+
+
+class About(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("About CN Studio")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        line = self.fontMetrics().height()
+        self.credits = PageView("Credits")
+        self.credits.show_page(SHIPPED / "NOTICE.md")
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Notices")
+        self.tabs.addTab(self.credits, "Credits")
+        for title, name in _LICENCES.items():
+            if (path := SHIPPED / name).is_file():
+                self.tabs.addTab(plain_view(title, path.read_text(encoding="utf-8")), title)
+        picture, words = label(), QWidget()
+        picture.setPixmap(icon("app").pixmap(_ICON_IN_LINES * line))
+        naming = column(words, spacing=2)
+        naming.addWidget(label(f"CN Studio {__version__}", "heading"))
+        naming.addWidget(label(wording.CAUTION, "muted", wrap=True))
+        top = row(picture, words)
+        top.setSpacing(14)
+        top.setStretchFactor(words, 1)
+        layout = column(self, (20, 16, 20, 16), spacing=10)
+        layout.addLayout(top)
+        layout.addWidget(self.tabs, 1)
+        layout.addLayout(row(None, button("Close", self.reject)))
+        self.resize(*(lines * line for lines in _SIZE_IN_LINES))

@@ -1,0 +1,73 @@
+"""After a fault: the draft is saved first, and the user is told where things stand."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from cnstudio.ui.widgets import button, column, label, primary_button, row
+
+if TYPE_CHECKING:
+    from cnstudio.ui.write.drafts.desk import Desk
+
+_WIDTH_IN_LINES = 32
+_NO_START = ("CN Studio could not start", "Your drafts and studies are as they were last saved.")
+_PAST = (
+    "CN Studio crashed last time",
+    "Your draft is back as it was last saved, which happens several times a second. If a study's "
+    "run was cut off, unlock the study and choose Resume the run.",
+)
+_SAVED = (
+    "Something went wrong",
+    "Your draft is saved. The last thing that you did may not have worked. You can go on, and if "
+    "anything seems wrong, quit and start again.",
+)
+_UNSAVED = (
+    "Something went wrong",
+    "The latest changes to your draft could not be saved. They are still here: save a copy of the "
+    "text before you quit.",
+)
+_REPORTING = "It is a fault in CN Studio. To report it, send us the diagnostics."
+
+
+class CrashDialog(QDialog):
+    def __init__(self, desk: "Desk | None", fault: str, *, is_past: bool = False) -> None:
+        """With no desk, the window could not be opened."""
+        super().__init__(desk.window() if desk else None)
+        self.setWindowTitle("CN Studio")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        buttons: list[QWidget | None] = [button("Diagnostics…", self._show_diagnostics), None]
+        if desk is None:
+            heading, situation = _NO_START
+        elif _is_saved(desk):
+            heading, situation = _PAST if is_past else _SAVED
+        else:
+            heading, situation = _UNSAVED
+            buttons.append(button("Save a copy…", desk.export))
+        # Whoever is typing presses this one by accident, so it is the one that does no harm.
+        leave = primary_button("Go on" if desk else "Quit", self.accept)
+        leave.setDefault(True)
+        leave.setAccessibleDescription(f"{heading}. {situation}")
+        self.situation = label(situation, wrap=True)
+        cause = ": ".join(line.strip() for line in fault.splitlines()[:2])
+        layout = column(self, (24, 20, 24, 18), spacing=12)
+        layout.addWidget(label(heading, "heading"))
+        layout.addWidget(self.situation)
+        layout.addWidget(label(_REPORTING, wrap=True))
+        layout.addWidget(label(cause, "small", wrap=True))
+        layout.addLayout(row(*buttons, leave))
+        width = _WIDTH_IN_LINES * self.fontMetrics().height()
+        self.resize(width, self.heightForWidth(width))
+        leave.setFocus()
+
+    def _show_diagnostics(self) -> None:
+        from cnstudio.ui.help.diagnostics_dialog import DiagnosticsDialog
+
+        DiagnosticsDialog(self).open()
+
+
+def _is_saved(desk: "Desk") -> bool:
+    with suppress(Exception):  # the fault may lie in saving itself
+        return desk.autosave.flush()
+    return False

@@ -1,0 +1,73 @@
+"""The Help menu. Each entry imports what it shows, so that none of it delays the start."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+if TYPE_CHECKING:
+    from cnstudio.ui.help.manual import Manual
+    from cnstudio.ui.help.tour import Tour
+    from cnstudio.ui.window import Window
+
+TOUR_ANSWERED = "tour answered"
+GUIDES = {
+    "Guide for &writers": "for-writers.md",
+    "Guide for &lab administrators": "for-labs.md",
+    "Guide for &researchers": "for-researchers.md",
+}
+SCREEN_PAGES = {
+    "write": "writing.md",
+    "temperature": "temperature.md#running-one",
+    "score_files": "files-and-corpora.md#score-files",
+    "corpora": "files-and-corpora.md#corpora",
+    "study": "studies.md",
+    "analysis": "analysis.md",
+    "models": "files-and-corpora.md#models",
+}
+
+
+class Help(QObject):
+    def __init__(self, window: "Window", menu: QMenu) -> None:
+        super().__init__(window)
+        self._window = window
+        menu.addAction("&Manual for this screen", QKeySequence("F1"), self._explain_screen)
+        for title, page in GUIDES.items():
+            menu.addAction(title, lambda page=page: self.manual.open_at(page))
+        menu.addAction("Take the &tour", lambda: self.tour.begin())
+        menu.addSeparator()
+        menu.addAction("&Diagnostics…", self._show_diagnostics)
+        about = menu.addAction("&About CN Studio", self._show_about)
+        about.setMenuRole(QAction.MenuRole.AboutRole)
+
+    @cached_property
+    def manual(self) -> "Manual":
+        from cnstudio.ui.help.manual import Manual
+
+        return Manual(self._window)
+
+    @cached_property
+    def tour(self) -> "Tour":
+        from cnstudio.ui.help.tour import Tour
+
+        return Tour(self._window)
+
+    def welcome(self) -> None:
+        """Offers the tour at each start, until it has been taken or declined."""
+        if not self._window.write.desk.library.setting(TOUR_ANSWERED, 0):
+            self.tour.offer()
+
+    def _explain_screen(self) -> None:
+        self.manual.open_at(SCREEN_PAGES[self._window.screen_in_view])
+
+    def _show_diagnostics(self) -> None:
+        from cnstudio.ui.help.diagnostics_dialog import DiagnosticsDialog
+
+        DiagnosticsDialog(self._window).open()
+
+    def _show_about(self) -> None:
+        from cnstudio.ui.help.about import About
+
+        About(self._window).open()

@@ -1,0 +1,190 @@
+"""The tour of the Write screen, on the sample story. The app stays usable throughout."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from cnstudio.errors import UserError
+from cnstudio.inference.prepared import State, model_state
+from cnstudio.locations import SAMPLE_STORY
+from cnstudio.ui.help.menu import TOUR_ANSWERED
+from cnstudio.ui.widgets import Notice, button, column, label, primary_button, row
+
+if TYPE_CHECKING:
+    from cnstudio.ui.window import Window
+
+_WELCOME = (
+    "Welcome to CN Studio",
+    "Start typing, or take a minute to see how it reads a sample story. The tour and the manual "
+    "are also under Help.",
+)
+_NO_MODELS = "The scores appear once the models are here: see the panel on the right."
+
+
+class _Stop(NamedTuple):
+    heading: str
+    text: str
+    subject: QWidget
+    tab: QWidget | None = None  # of the score panel; None is its first
+    shows_surprise: bool = False
+
+
+def _stops(window: "Window") -> list[_Stop]:
+    write = window.write
+    return [
+        _Stop(
+            "Two scores",
+            "Guarded CN is high when the wording surprises and still makes sense. DSI is high "
+            "when a text connects distant ideas. The percentiles compare this story with "
+            "published fiction of its length, and are no judgement of quality.",
+            write.side,
+        ),
+        _Stop(
+            "They follow your typing",
+            "Add a sentence, and watch the large dot move among the reference texts: right is "
+            "more surprising, and up is more like them. Select ten words or more to score those "
+            "alone.",
+            write.side.panel.tabs,
+        ),
+        _Stop(
+            "See it in the text",
+            "Amber words are those that the model least expected. Hover over one to see what it "
+            "expected instead. Other words offers less usual ones for the word at the cursor.",
+            write.tools,
+            shows_surprise=True,
+        ),
+        _Stop(
+            "Ask why",
+            "The Why tab reads the scores in plain words, and lists the words that lie furthest "
+            "apart. The other tabs have a manuscript's chapters, earlier versions, and ideas for "
+            "going on.",
+            write.side.panel.tabs,
+            write.why,
+        ),
+        _Stop(
+            "Nothing to save",
+            "Every draft is saved as you type, on this computer only, and is kept under Drafts. "
+            "Focus hides the scores. The File menu opens a manuscript, and exports the text or a "
+            "report.",
+            write.header,
+        ),
+        _Stop(
+            "For labs and researchers",
+            "The other screens score whole files, run a writing study and analyse it. Help has a "
+            "short guide for each kind of work, and F1 opens the manual for the screen in view.",
+            window.rail,
+        ),
+    ]
+
+
+class _Ring(QFrame):
+    """Drawn around a widget. As its child, it moves and hides with it."""
+
+    def __init__(self, subject: QWidget) -> None:
+        super().__init__(subject)
+        self.setObjectName("ring")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setGeometry(subject.rect())
+        subject.installEventFilter(self)
+        self.show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
+            self.setGeometry(watched.rect())
+        return False
+
+
+class Tour(QFrame):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self.setObjectName("tour")
+        self.ring: _Ring | None = None
+        self._window, self._write = window, window.write
+        self._stops = _stops(window)
+        self._place: int | None = None  # None unless it is under way
+        self._own_draft = 0
+        self._had_surprise = False
+        self.heading, self.count = label(kind="heading"), label(kind="muted")
+        self.text = label(wrap=True)
+        self.no_models = Notice()
+        self._leave = button("", self.end)
+        self._back = button("&Back", lambda: self._move(-1))
+        self._next = primary_button("", lambda: self._move(1))
+        layout = column(self, (24, 12, 20, 12), spacing=6)
+        layout.addLayout(row(self.heading, None, self.count))
+        layout.addWidget(self.text)
+        layout.addWidget(self.no_models)
+        layout.addLayout(row(self._leave, None, self._back, self._next))
+        self._write.desk.column.addWidget(self)
+        self._write.focus_mode.toggled.connect(self._give_way)
+        window.preparation.finished.connect(self.no_models.hide)
+
+    def offer(self) -> None:
+        """The keys stay in the text."""
+        self._say(*_WELCOME, "No tha&nks", "Take the &tour")
+
+    def begin(self) -> None:
+        self.end()
+        self._own_draft = self._write.desk.draft.id
+        self._had_surprise = self._write.layers.switches["surprise"].isChecked()
+        self._write.focus_mode.setChecked(False)
+        self._write.desk.open_file(SAMPLE_STORY)
+        self._place = 0
+        self._move(0)
+
+    def end(self) -> None:
+        if self._place is not None:
+            self._arrange(None)
+        self._place = None
+        self.hide()
+        self._write.editor.setFocus()
+        with suppress(UserError):  # it is then offered again
+            self._write.desk.library.remember(TOUR_ANSWERED, 1)
+
+    def _give_way(self, to_focus_mode: bool) -> None:
+        if to_focus_mode and not self.isHidden():
+            self.end()
+
+    def _move(self, by: int) -> None:
+        if self._place is None:
+            self.begin()
+        elif self._place + by == len(self._stops):
+            self.end()
+            self._write.desk.open_draft(self._own_draft)
+        else:
+            self._place += by
+            stop = self._stops[self._place]
+            self._arrange(stop)
+            onward = "&Start writing" if stop is self._stops[-1] else "&Next"
+            self._say(stop.heading, stop.text, "End the &tour", onward)
+            self._next.setFocus()
+
+    def _arrange(self, stop: _Stop | None) -> None:
+        """With no stop, the screen goes back to how it was."""
+        if self.ring:
+            self.ring.hide()
+            self.ring.deleteLater()
+        self.ring = _Ring(stop.subject) if stop else None
+        tabs = self._write.side.panel.tabs
+        tabs.setCurrentIndex(tabs.indexOf(stop.tab) if stop and stop.tab else 0)
+        surprise = self._had_surprise or bool(stop and stop.shows_surprise)
+        self._write.layers.switches["surprise"].setChecked(surprise)
+
+    def _say(self, heading: str, text: str, leave: str, onward: str) -> None:
+        self.heading.setText(heading)
+        self.text.setText(text)
+        is_under_way = self._place is not None
+        self.count.setText(f"{(self._place or 0) + 1} of {len(self._stops)}" * is_under_way)
+        self.no_models.say(_NO_MODELS * (is_under_way and not self._has_models()))
+        self._leave.setText(leave)
+        self._back.setVisible(bool(self._place))
+        self._next.setText(onward)
+        self._next.setAccessibleDescription(f"{heading}. {text}")
+        self.show()
+
+    def _has_models(self) -> bool:
+        with suppress(UserError):  # the panel says what is wrong
+            return all(model_state(spec) is State.READY for spec in self._window.preparation.specs)
+        return False
