@@ -9,7 +9,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from cnstudio.errors import UserError
@@ -54,7 +54,11 @@ def fail(error):
     def faulty():
         raise error
 
+    # In a real event loop, as PySide hands a fault to any other call that it happens within.
+    loop = QEventLoop()
     QTimer.singleShot(0, faulty)
+    QTimer.singleShot(0, loop.quit)
+    loop.exec()
 
 
 def test_a_fault_saves_the_draft_and_is_told_once(window, qtbot):

@@ -1,6 +1,6 @@
 """The Help menu. Each entry imports what it shows, so that none of it delays the start."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
@@ -35,7 +35,7 @@ class Help(QObject):
         self._window = window
         menu.addAction("&Manual for this screen", QKeySequence("F1"), self._explain_screen)
         for title, page in GUIDES.items():
-            menu.addAction(title, lambda page=page: self.manual.open_at(page))
+            menu.addAction(title, partial(self._open_manual, page))
         menu.addAction("Take the &tour", lambda: self.tour.begin())
         menu.addSeparator()
         menu.addAction("&Diagnostics…", self._show_diagnostics)
@@ -59,8 +59,11 @@ class Help(QObject):
         if not self._window.write.desk.library.setting(TOUR_ANSWERED, 0):
             self.tour.offer()
 
+    def _open_manual(self, place: str) -> None:
+        self.manual.open_at(place)
+
     def _explain_screen(self) -> None:
-        self.manual.open_at(SCREEN_PAGES[self._window.screen_in_view])
+        self._open_manual(SCREEN_PAGES[self._window.screen_in_view])
 
     def _show_diagnostics(self) -> None:
         from cnstudio.ui.help.diagnostics_dialog import DiagnosticsDialog
