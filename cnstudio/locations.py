@@ -10,7 +10,8 @@ _PACKAGE = Path(__file__).parent
 _SHIPPED = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 
 RESOURCES = _SHIPPED / "resources"
-MODEL_CATALOGUE = _SHIPPED / "models" / "catalogue.toml"
+BUNDLED_MODELS = _SHIPPED / "models"  # only an offline installer has any
+MODEL_CATALOGUE = BUNDLED_MODELS / "catalogue.toml"
 SAMPLE_STORY = RESOURCES / "sample-story.txt"
 
 

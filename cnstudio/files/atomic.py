@@ -1,11 +1,30 @@
 """Replacing a file whole or not at all."""
 
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cnstudio.errors import UserError
+
+_RENAMES_WAIT_FOR_READERS = os.name == "nt"
+_PAUSES_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
+
+
+def move_into_place(source: Path, target: Path) -> None:
+    """Windows refuses while either is open, as a new file often is in a virus scanner."""
+    for pause in _PAUSES_SECONDS * _RENAMES_WAIT_FOR_READERS:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause)
+    try:
+        source.replace(target)
+    except PermissionError as error:
+        if _RENAMES_WAIT_FOR_READERS:
+            error.strerror = "it is open in a program, or is read-only. Close it and try again"
+        raise
 
 
 @contextmanager
@@ -20,7 +39,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield partial
         with partial.open("ab") as file:
             os.fsync(file.fileno())
-        partial.replace(path)
+        move_into_place(partial, path)
     finally:
         partial.unlink(missing_ok=True)
 

@@ -89,7 +89,7 @@ def _import_prepared(folders: list[Path]) -> Steps[list[str]]:
         spec = next((spec for spec in catalogue() if spec.identity == manifest["identity"]), None)
         if not spec and read_added(folder).identity != manifest["identity"]:
             raise UserError(f"{folder} is a model that this version of CN Studio does not use.")
-        target = prepared.model_folder(spec) if spec else prepared.added_folder() / folder.name
+        target = prepared.own_folder(spec) if spec else prepared.added_folder() / folder.name
         if (
             prepared.folder_state(target, manifest["identity"], thorough=True)
             is not prepared.State.READY

@@ -1,6 +1,5 @@
 """Every model that can be named: the catalogue's and those that the user has added."""
 
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -122,6 +121,6 @@ def remove_model(model: Installed) -> None:
     if model.spec:
         raise UserError(f"{model.title} is a default model, which the starter corpora need.")
     try:
-        shutil.rmtree(model.folder)
+        prepared.discard(model.folder)
     except OSError as error:
         raise UserError(f"Could not remove {model.folder}: {error.strerror}.") from None

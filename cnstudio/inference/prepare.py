@@ -37,7 +37,7 @@ def prepare(specs: Sequence[ModelSpec]) -> Iterator[Progress]:
             yield Progress(f"Preparing {spec.title}", done, total)
             staged.mkdir(exist_ok=True)
             _RECIPES[spec.recipe](spec, sources, staged)
-            prepared.publish(staged, prepared.model_folder(spec), spec.identity)
+            prepared.publish(staged, prepared.own_folder(spec), spec.identity)
             shutil.rmtree(sources)
 
 

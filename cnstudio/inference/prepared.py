@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -13,8 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from cnstudio.errors import UserError
+from cnstudio.files.atomic import move_into_place
 from cnstudio.inference.catalogue import ModelSpec, Role
-from cnstudio.locations import models_folder
+from cnstudio.locations import BUNDLED_MODELS, models_folder
 
 GGUF_FILE = "model.gguf"
 ONNX_FILE = "model.onnx"
@@ -50,8 +52,18 @@ def file_sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def model_folder(spec: ModelSpec) -> Path:
+def own_folder(spec: ModelSpec) -> Path:
+    """Where a model is prepared."""
     return models_folder() / spec.name
+
+
+def model_folder(spec: ModelSpec) -> Path:
+    """Where it is read from: the user's own copy, or else a sound one that came with the app."""
+    own, bundled = own_folder(spec), BUNDLED_MODELS / spec.name
+    if not bundled.exists():
+        return own
+    sound = (each for each in (own, bundled) if folder_state(each, spec.identity) is State.READY)
+    return next(sound, own)
 
 
 def added_folder() -> Path:
@@ -84,9 +96,18 @@ def publish(staged: Path, folder: Path, identity: str, about: object = None) -> 
     manifest = {"format": _MANIFEST_FORMAT, "identity": identity, "about": about, "files": files}
     (staged / MANIFEST_FILE).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
     if folder.exists():
-        shutil.rmtree(folder)
+        discard(folder)
     folder.parent.mkdir(exist_ok=True)
-    staged.rename(folder)
+    move_into_place(staged, folder)
+
+
+def discard(folder: Path) -> None:
+    """Whole or not at all, though Windows deletes no file of a model that is loaded."""
+    (bin_folder := models_folder() / ".discarded").mkdir(exist_ok=True)
+    try:
+        move_into_place(folder, Path(tempfile.mkdtemp(dir=bin_folder), folder.name))
+    finally:
+        shutil.rmtree(bin_folder, ignore_errors=True)  # what stays goes the next time
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -150,7 +171,7 @@ def require(spec: ModelSpec, *, thorough: bool = False) -> Path:
             (" --all", "Temperature") if spec.role is Role.GENERATOR else ("", "Models")
         )
         raise ModelUnavailableError(
-            f"The model {spec.title} {problem} in {models_folder()}. "
+            f"The model {spec.title} {problem} in {model_folder(spec).parent}. "
             f"Run `cnstudio models prepare{option}`, or choose {screen} in the app."
         )
     return model_folder(spec)

@@ -5,6 +5,7 @@ import os
 import random
 import shutil
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -173,3 +174,24 @@ def test_a_newer_manifest_is_refused_and_left_alone(hub):
     with pytest.raises(UserError, match="newer CN Studio"):
         list(prepare([SPEC]))
     assert model_file().exists()
+
+
+@pytest.fixture
+def bundled(hub, tmp_path, monkeypatch):
+    """The model's folder inside the app, as an offline installer leaves it."""
+    list(prepare([SPEC]))
+    monkeypatch.setattr(prepared, "BUNDLED_MODELS", tmp_path / "app")
+    return Path(shutil.move(model_folder(SPEC), tmp_path / "app" / SPEC.name))
+
+
+def test_a_model_that_came_with_the_app_is_used_where_it_is(bundled):
+    assert list(prepare([SPEC])) == []
+    assert prepared.require(SPEC) == bundled
+    assert not prepared.own_folder(SPEC).exists()
+
+
+def test_a_damaged_model_in_the_app_is_prepared_again_outside_it(bundled):
+    (file := bundled / "model.onnx").write_bytes(b"damaged")
+    list(prepare([SPEC]))
+    assert prepared.require(SPEC, thorough=True) == prepared.own_folder(SPEC)
+    assert file.read_bytes() == b"damaged"
