@@ -1,6 +1,7 @@
 """Chooses between the window and the command line. The worker imports it too, so it stays light."""
 
 import multiprocessing
+import os
 import sys
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from cnstudio.imports import import_lightly
 
 
 def main() -> int:
+    _provide_streams()
     multiprocessing.freeze_support()  # in a frozen app, this is where a worker turns off
     import_lightly("sqlite_utils")
     arguments = sys.argv[1:]
@@ -20,6 +22,13 @@ def main() -> int:
     from cnstudio.cli.main import run_cli
 
     return run_cli(arguments, _rasterise)
+
+
+def _provide_streams() -> None:
+    """A Windows program without a console has none, and libraries write to them unasked."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
 
 
 def _rasterise(svg: str) -> bytes:

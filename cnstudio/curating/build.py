@@ -30,6 +30,7 @@ from cnstudio.curating import shelf
 from cnstudio.curating.gather import check_enough, gather, gather_files
 from cnstudio.curating.recipe import Recipe
 from cnstudio.errors import UserError
+from cnstudio.files.atomic import move_into_place
 from cnstudio.files.dates import in_period, read_dates
 from cnstudio.inference.catalogue import SCORING_ROLES, Role
 from cnstudio.inference.installed import chosen_identities
@@ -98,7 +99,7 @@ def carry_out(plan: Plan, target: Path, models: Models) -> Steps[None]:
             if plan.base:
                 _carry_over(plan, plan.base, database)
         Path(f"{unfinished}-journal").unlink(missing_ok=True)
-        begun.replace(unfinished)
+        move_into_place(begun, unfinished)
     yield from _finish(target, plan.documents, models)
 
 
@@ -168,7 +169,7 @@ def _finish(target: Path, documents: Sequence[Document], models: Models) -> Step
         chosen = models.using({role: facts["models"][role] for role in SCORING_ROLES})
         yield from calibrate(database, documents, chosen, index_file(target))
         database.vacuum()
-    unfinished.replace(target)
+    move_into_place(unfinished, target)
 
 
 def _plan_digest(unfinished: Path) -> str | None:

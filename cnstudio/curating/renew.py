@@ -10,6 +10,7 @@ from cnstudio.corpus.file import open_corpus
 from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.curating import shelf
 from cnstudio.errors import UserError
+from cnstudio.files.atomic import move_into_place
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import finish
 from cnstudio.scoring.cache import MemoryCache
@@ -32,7 +33,7 @@ def open_renewed(path: Path, models: Models) -> ReferenceCorpus:
             measurer = Measurer(models.using(corpus.models), MemoryCache(), lane="calibration")
             with closing(open_corpus(copy, read_only=False)) as database:
                 finish(derive_norms(database, read_documents(database), measurer))
-            copy.replace(path)
+            move_into_place(copy, path)
         except sqlite3.Error as error:
             raise UserError(f"Could not bring the corpus {path} up to date: {error}.") from None
         finally:

@@ -11,7 +11,7 @@ from cnstudio.corpus.file import SUFFIX, corpus_path, open_corpus
 from cnstudio.corpus.reference import ReferenceCorpus, reading_corpus
 from cnstudio.curating import shelf
 from cnstudio.errors import UserError
-from cnstudio.files.atomic import write_atomically, write_for_user
+from cnstudio.files.atomic import move_into_place, write_atomically, write_for_user
 from cnstudio.files.decoding import read_file
 from cnstudio.scoring.combine import EARNED_SURPRISAL
 from cnstudio.scoring.scores import RANKED
@@ -62,7 +62,7 @@ def import_corpus(file: Path, name: str) -> shelf.Summary:
             _check(copy, Path(folder, ".model"))
         except UserError as error:
             raise UserError(str(error).replace(str(copy), str(file))) from None
-        copy.replace(target)
+        move_into_place(copy, target)
     return shelf.summarise(target)
 
 

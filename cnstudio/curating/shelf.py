@@ -14,6 +14,7 @@ from cnstudio.corpus.documents import SAMPLE_SIZE, holds_text
 from cnstudio.corpus.file import STARTER_FOLDER, SUFFIX, UNFINISHED_SUFFIX, corpus_files, read_facts
 from cnstudio.corpus.reference import reading_corpus
 from cnstudio.errors import UserError
+from cnstudio.files.export import WINDOWS_DEVICE
 from cnstudio.inference.catalogue import SCORING_ROLES, Role
 from cnstudio.inference.installed import Installed, chosen_identities
 from cnstudio.locations import corpora_folder, index_file
@@ -21,7 +22,6 @@ from cnstudio.scoring.combine import EARLIER_GUARDS, METHOD
 
 OWN_CORPUS = "self"  # a batch as its own reference
 _NAME = re.compile(r"[^\W_](?:[\w -]{0,58}\w)?")
-_RESERVED = re.compile(rf"{OWN_CORPUS}|con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # by Windows
 _LOCK_WAIT_SECONDS = 3  # for a build that has just been cancelled
 
 
@@ -114,7 +114,7 @@ def summarise(path: Path, *, is_building: bool = False) -> Summary:
 
 
 def check_new_name(name: str) -> None:
-    if not _NAME.fullmatch(name) or _RESERVED.fullmatch(name):
+    if not _NAME.fullmatch(name) or name.casefold() == OWN_CORPUS or WINDOWS_DEVICE.fullmatch(name):
         raise UserError(
             f"'{name}' cannot name a corpus. Use up to 60 letters, digits, spaces and hyphens, "
             f"and not '{OWN_CORPUS}'."

@@ -10,7 +10,7 @@ from cnstudio.drafts import clock
 from cnstudio.drafts.backups import Backups, has_sound_structure, has_sound_texts, is_sound_image
 from cnstudio.drafts.schema import FORMAT, checksum
 from cnstudio.errors import UserError
-from cnstudio.files.atomic import write_atomically
+from cnstudio.files.atomic import move_into_place, write_atomically
 from cnstudio.store.database import open_database
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -28,9 +28,9 @@ def open_or_recover(path: Path, backups: Backups) -> tuple[Database, str]:
         database.close()
 
     damaged = path.with_name(f"drafts-damaged-{clock.now():%Y%m%dT%H%M%S}.sqlite")
-    path.rename(damaged)
+    move_into_place(path, damaged)
     with suppress(FileNotFoundError):  # it would be played back into the restored file
-        Path(f"{path}-journal").rename(f"{damaged}-journal")
+        move_into_place(Path(f"{path}-journal"), Path(f"{damaged}-journal"))
     path.touch(0o600)  # if the rest fails, the next start finds this empty, and tries again
     source = "No usable backup was found"
     for time, backup in backups.newest_first():

@@ -14,13 +14,15 @@ from cnstudio.files.formulas import escape_formula
 from cnstudio.files.json_lines import encode_json_lines
 
 _NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*…]+')
+WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # with any extension
 _EXCEL_CELL_CHARACTERS = 32_767
 _EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_575, 16_384  # below the header
 
 
 def file_name_from(title: str) -> str:
     """Without what some system forbids. It may be empty."""
-    return _NOT_IN_A_FILE_NAME.sub("", title).strip(". ")
+    name = _NOT_IN_A_FILE_NAME.sub("", title).strip(". ")
+    return f"_{name}" if WINDOWS_DEVICE.fullmatch(name.partition(".")[0].rstrip()) else name
 
 
 def distinct_name(name: str, taken: Iterable[str]) -> str:

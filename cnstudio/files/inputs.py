@@ -14,6 +14,8 @@ from cnstudio.files.tables import TABLE_SUFFIXES, Table, read_table
 
 INPUT_SUFFIXES = READABLE + TABLE_SUFFIXES
 _NAMED_IN_A_NOTE = 3
+_HIDDEN = (".", "~$")
+_WILDCARD = re.compile(r"[*?]")
 # A column's name in lower case, and which of that name it is in its table.
 _Column = tuple[str, int]
 
@@ -45,7 +47,7 @@ def read_inputs(paths: Sequence[Path], text_column: str | None, *, guess: bool =
 
 def _expand(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
     files, notes = [], []
-    for path in paths:
+    for path in (match for typed in paths for match in _matching(typed)):
         if not path.is_dir():
             files.append(path)
             continue
@@ -63,6 +65,15 @@ def _expand(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
     return files, notes
 
 
+def _matching(path: Path) -> list[Path]:
+    """Windows' shells leave `*.docx` to the program."""
+    if not _WILDCARD.search(path.name) or os.path.lexists(path):
+        return [path]
+    pattern = re.sub(r"\*+", "*", path.name).replace("[", "[[]")
+    found = (each for each in path.parent.glob(pattern) if not each.name.startswith(_HIDDEN))
+    return sorted(found, key=_natural_order) or [path]
+
+
 def _files_under(folder: Path) -> list[Path]:
     """Without hidden files, or the lock files that Word leaves beside an open document."""
 
@@ -72,7 +83,7 @@ def _files_under(folder: Path) -> list[Path]:
     files = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        files += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
+        files += [Path(parent, name) for name in names if not name.startswith(_HIDDEN)]
     return files
 
 

@@ -1,8 +1,10 @@
 """Opening a versioned SQLite file."""
 
+import os
 import sqlite3
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from sqlite_utils import Database, Migrations
 
@@ -17,13 +19,19 @@ class Format:
     migrations: Migrations
 
 
+def database_address(absolute: PurePath, mode: str) -> str:
+    """`as_uri` would make a Windows share's server the host, which SQLite refuses."""
+    path = absolute.as_posix()
+    return f"file://{'' if path.startswith('/') else '/'}{quote(os.fsencode(path))}?mode={mode}"
+
+
 def open_database(path: Path, file_format: Format, *, read_only: bool = False) -> Database:
     """Open or create a file and bring it up to date. One from a newer release is left untouched."""
     connection = None
     try:
         if not read_only:
             path.parent.mkdir(parents=True, exist_ok=True)
-        address = f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rwc'}"
+        address = database_address(path.absolute(), "ro" if read_only else "rwc")
         # Callers may hand the connection to a thread, but never use it from two at once.
         connection = sqlite3.connect(address, uri=True, check_same_thread=False)
         database = Database(connection, execute_plugins=False)

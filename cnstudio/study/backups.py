@@ -81,6 +81,8 @@ def _scrub_folder(study: Study, folder: Path, old_key: Key | None) -> Iterator[P
     if not backups_in(folder, salt) and folder != study_backups_folder():
         yield folder
     for path in list(folder.glob(f"*{_prefix(salt)}*")):
+        if path.name.startswith("._"):  # a file's attributes, which macOS puts beside it on a stick
+            continue
         try:
             if copy := _read(path, study.key) or (old_key and _read(path, old_key)):
                 with closing(copy):

@@ -12,7 +12,7 @@ import sqlcipher3
 from sqlite_utils import Database
 
 from cnstudio.errors import UserError
-from cnstudio.store.database import bring_up_to_date
+from cnstudio.store.database import bring_up_to_date, database_address
 from cnstudio.study.keys import Key
 from cnstudio.study.schema import FORMAT
 
@@ -25,7 +25,7 @@ def now() -> str:
 
 def connect(path: Path | None = None, key: Key | None = None) -> Database:
     """In memory, without a path. SQLite's scratch space is always in memory."""
-    address = f"{path.absolute().as_uri()}?mode=rw" if path else ":memory:"
+    address = database_address(path.absolute(), "rw") if path else ":memory:"
     # A run saves from a thread of its own, while nothing else uses the study.
     connection = sqlcipher3.connect(address, uri=True, check_same_thread=False)
     connection.execute("PRAGMA cipher_log_level = NONE")

@@ -7,6 +7,7 @@ from sqlite_utils import Database
 
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import replacing
+from cnstudio.store.database import database_address
 from cnstudio.study.keys import Key
 from cnstudio.study.records import Records, connect
 
@@ -18,7 +19,7 @@ class UndecipherableError(UserError):
 def load(path: Path, key: Key) -> Records:
     memory = connect()
     try:
-        _attach(memory, f"{path.absolute().as_uri()}?mode=ro", key)
+        _attach(memory, database_address(path.absolute(), "ro"), key)
         memory.execute("SELECT sqlcipher_export('main', 'other')")
         memory.execute("DETACH other")
     except (sqlcipher3.Error, MemoryError):  # as SQLCipher may report a page that fails its check
@@ -29,7 +30,7 @@ def load(path: Path, key: Key) -> Records:
 
 def write(records: Records, partial: Path, key: Key) -> None:
     try:
-        _attach(records.database, partial.absolute().as_uri(), key)
+        _attach(records.database, database_address(partial.absolute(), "rwc"), key)
         try:
             records.database.execute("PRAGMA other.journal_mode = OFF")  # it is renamed when whole
             records.database.execute("SELECT sqlcipher_export('other')")

@@ -24,7 +24,8 @@ class Writing:
         return self._looked_at is not None
 
     def start(self) -> None:
-        self._looked_at = time.monotonic(), time.time()
+        # On Windows, `monotonic` moves in steps of 16 ms.
+        self._looked_at = time.perf_counter(), time.time()
 
     def stop(self) -> None:
         self.milliseconds()

@@ -11,7 +11,7 @@ class Clocks:
     def __init__(self):
         self.steady = self.wall = 0.0
 
-    def monotonic(self):
+    def perf_counter(self):
         return self.steady
 
     def time(self):
