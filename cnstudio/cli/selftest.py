@@ -2,20 +2,18 @@
 
 import random
 import tempfile
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Generator
 from functools import cache, partial
 from pathlib import Path
 
+from cnstudio.cli import selftest_features as features
 from cnstudio.cli.console import print_row, say
+from cnstudio.cli.selftest_features import expect
 from cnstudio.corpus.file import DEFAULT_CORPUS
-from cnstudio.drafts.library import Library
 from cnstudio.errors import UserError
-from cnstudio.files.documents import read_document, write_document
-from cnstudio.files.export import export_table
-from cnstudio.files.tables import read_table
+from cnstudio.files.documents import read_document
 from cnstudio.inference import prepared
-from cnstudio.inference.catalogue import scoring_models
+from cnstudio.inference.catalogue import SCORING_ROLES, catalogue
 from cnstudio.jobs.tasks import ScoreText
 from cnstudio.jobs.worker import BlockingWorker
 from cnstudio.locations import SAMPLE_STORY
@@ -31,18 +29,25 @@ _Score = Callable[[str], Scores]
 
 
 def selftest() -> int:
+    """It stops at the first failure. What a study needs comes before the models."""
     story = read_document(SAMPLE_STORY)
-    failed = False
     print_row(["check", "result", "detail"])
     with BlockingWorker() as worker:
         score = cache(lambda text: worker.run(ScoreText(text, DEFAULT_CORPUS)))
         checks: dict[str, Callable[[], str]] = {
-            "drafts": partial(_drafts, story),
-            "files": partial(_files, story),
+            "drafts": partial(_in_a_folder, partial(features.drafts, story)),
+            "files": partial(_in_a_folder, partial(features.files, story)),
+            "study": partial(_in_a_folder, partial(features.study, story)),
+            "sound": partial(_in_a_folder, features.sound),
             "models": _models,
             "dsi": partial(_dsi, score, story),
             "perplexity": partial(_perplexity, score, story),
+            "processor": partial(worker.run, _DescribeKernels()),
             "guard": partial(_guard, score, story),
+            "languages": partial(features.languages, story),
+            "analysis": partial(features.analysis, worker),
+            "modules": partial(worker.run, features.ImportEverything()),
+            "window": partial(_in_a_folder, features.window),
         }
         for name, check in checks.items():
             try:
@@ -50,51 +55,51 @@ def selftest() -> int:
             except UserError as error:
                 print_row([name, "failed", str(error)])
                 say(f"cnstudio: the self-test failed. {error}")
-                failed = True
-                break
-    return int(failed)
+                return 1
+    return 0
 
 
-def _expect(holds: bool, finding: str) -> str:
-    if not holds:
-        raise UserError(f"Unexpected result: {finding}. Install CN Studio again.")
-    return finding
-
-
-def _drafts(story: str) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        with closing(Library(Path(folder))) as library:
-            library.create(story)
-        with closing(Library(Path(folder))) as library:
-            kept = library.latest().body
-    return _expect(kept == story, f"{len(kept)} of {len(story)} characters saved and read back")
-
-
-def _files(story: str) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        document, table = Path(folder, "story.docx"), Path(folder, "stories.xlsx")
-        write_document(document, story)
-        export_table(table, ["text"], [[story]])
-        kept = [read_document(document), *read_table(table).texts].count(story)
-    return _expect(kept == 2, f"{kept} of 2 files written and read back")
+def _in_a_folder(check: Callable[[Path], str]) -> str:
+    # Named as many users' folders are. Windows may hold on to the files of an ended process.
+    with tempfile.TemporaryDirectory(prefix="cnstudio é 字 ", ignore_cleanup_errors=True) as folder:
+        return check(Path(folder))
 
 
 def _models() -> str:
-    for spec in scoring_models():
+    """The one that writes is fetched on first use, and so may be missing."""
+    specs = [
+        spec
+        for spec in catalogue()
+        if spec.role in SCORING_ROLES or prepared.model_state(spec) is not prepared.State.MISSING
+    ]
+    for spec in specs:
         prepared.require(spec, thorough=True)
-    return f"the checksums of {len(scoring_models())} models match"
+    return f"the checksums of {len(specs)} models match"
+
+
+class _DescribeKernels:
+    """Those with which the worker has just scored."""
+
+    def run(self, workshop: object, lane: str) -> Generator[None, None, str]:
+        from cnstudio.inference.backends import kernel_features  # for the worker alone
+
+        yield
+        found = kernel_features()
+        is_fallback = "SSSE3" in found and "AVX2" not in found
+        warning = ". Without AVX2 scores take several times as long" * is_fallback
+        return expect(bool(found), f"llama.cpp uses {' '.join(found) or 'no kernels'}{warning}")
 
 
 def _dsi(score: _Score, story: str) -> str:
     dsi = score(story).dsi
     holds = dsi is not None and abs(dsi - SAMPLE_DSI) <= _DSI_TOLERANCE
-    return _expect(holds, f"DSI {dsi:.6f} against the reference's {SAMPLE_DSI}")
+    return expect(holds, f"DSI {dsi:.6f} against the reference's {SAMPLE_DSI}")
 
 
 def _perplexity(score: _Score, story: str) -> str:
     found = score(story).perplexity
     holds = found is not None and abs(found / SAMPLE_PERPLEXITY - 1) <= _PERPLEXITY_TOLERANCE
-    return _expect(holds, f"perplexity {found:.2f} against the reference's {SAMPLE_PERPLEXITY}")
+    return expect(holds, f"perplexity {found:.2f} against the reference's {SAMPLE_PERPLEXITY}")
 
 
 def _guard(score: _Score, story: str) -> str:
@@ -102,4 +107,4 @@ def _guard(score: _Score, story: str) -> str:
     random.Random(0).shuffle(words)
     intact, shuffled = score(story).verdict, score(" ".join(words)).verdict
     holds = intact not in (None, *SENSELESS) and shuffled is Verdict.NOISE
-    return _expect(holds, f"the sample story is {intact} and its shuffled words are {shuffled}")
+    return expect(holds, f"the sample story is {intact} and its shuffled words are {shuffled}")

@@ -162,7 +162,8 @@ def test_a_gguf_file_is_added_and_listed(tmp_path):
 def test_selftest_passes():
     result = cnstudio("selftest")
     assert result.returncode == 0
-    assert [row["result"] for row in result.rows] == ["ok"] * 6
+    assert {row["result"] for row in result.rows} == {"ok"}
+    assert {"study", "dsi", "analysis", "window"} <= {row["check"] for row in result.rows}
 
 
 def test_a_killed_batch_resumes_and_leaves_nothing_behind(tmp_path, monkeypatch):
