@@ -29,7 +29,8 @@ def run(scratch: Path, *command: str | Path) -> str:
 def check(scratch: Path, kind: str, program: Path, installation: Path) -> None:
     if found := [path for path in installation.rglob("torch") if path.parent.name in _TOP_LEVELS]:
         raise SystemExit(f"{kind} holds PyTorch: {found[0]}")
-    run(scratch, program, "selftest")
+    if kind != "git install":  # which pip makes into the same wheel
+        run(scratch, program, "selftest")
     (row,) = csv.DictReader(run(scratch, program, "score", "story.txt").splitlines())
     if row["status"] != "ok":
         raise SystemExit(f"{kind} did not score the story: {row}")
