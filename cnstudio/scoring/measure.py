@@ -1,7 +1,6 @@
 """Running the models on a normalised text, skipping whatever the cache already holds."""
 
 import copy
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,10 +18,11 @@ from cnstudio.scoring.cache import Cache, cache_key
 from cnstudio.scoring.combine import METHOD
 from cnstudio.scoring.guard import Reading, combine_tallies, tally_passage
 from cnstudio.text.dsi_sentences import dsi_sentences
+from cnstudio.text.memo import Memo
 from cnstudio.text.passages import passage_spans
 from cnstudio.text.words import Span
 
-_REMEMBERED_PASSAGES = 8192  # more than the longest text has
+_CHARACTERS_IN_A_PASSAGE = 400  # on the short side
 _REMEMBERED_VECTORS = 8  # so that a short text is embedded once, for both Δ and its rating
 # Less work than this is over before a report on it could be read.
 _REPORTED_SENTENCES = 60
@@ -42,9 +42,9 @@ class Measurer:
         self.models = models
         self._cache = cache
         self._lane = lane
-        remember = lru_cache(_REMEMBERED_PASSAGES)
-        self._fits = remember(lambda text: models.passage_encoder.fits(text))
-        self.passage = remember(lambda text: Passage(text, tokenise(models.language, text)))
+        self._fits = Memo(lambda text: models.passage_encoder.fits(text))
+        self.passage = Memo(lambda text: Passage(text, tokenise(models.language, text)))
+        self.passage_spans = lru_cache(2)(self._cut)
         self._embed = lru_cache(_REMEMBERED_VECTORS)(
             lambda text: models.passage_encoder.embed(text)
         )
@@ -63,7 +63,9 @@ class Measurer:
     def reader(self) -> Reader:
         return self.models.reader(self._lane)
 
-    def passage_spans(self, text: str) -> list[Span]:
+    def _cut(self, text: str) -> list[Span]:
+        for memo in (self._fits, self.passage):
+            memo.make_room(len(text) // _CHARACTERS_IN_A_PASSAGE)
         return passage_spans(text, self._fits)
 
     def passages(self, text: str) -> list[Passage]:
@@ -84,12 +86,14 @@ class Measurer:
         }
 
     def dsi(self, text: str) -> Steps[float | None]:
-        counts = Counter(dsi_sentences(text))
-        tallies = yield from self.dsi_tallies(list(counts))
+        sentences = dsi_sentences(text)
+        tallies = yield from self.dsi_tallies(sentences)
         if not tallies:
             return None
-        weights = np.array([counts[sentence] for sentence in tallies], np.float64)
-        return dsi.mean_pairwise_distance(np.einsum("i,ij", weights, list(tallies.values())))
+        total = np.zeros_like(next(iter(tallies.values())), np.float64)
+        for sentence in sentences:
+            total += tallies.get(sentence, 0)
+        return dsi.mean_pairwise_distance(total)
 
     def dsi_tallies(self, sentences: Sequence[str]) -> Steps[dict[str, Floats]]:
         """In the order given, without any sentence that has no word piece."""

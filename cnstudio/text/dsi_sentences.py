@@ -1,34 +1,35 @@
 """The sentences that DSI encodes (Johnson et al., 2023)."""
 
 import string
-from functools import lru_cache
 
 from nltk.tokenize.punkt import PunktSentenceTokenizer
 
-from cnstudio.text.headings import PARAGRAPH
+from cnstudio.text.memo import Memo
+from cnstudio.text.normalise import paragraphs_of
 from cnstudio.text.words import Span
 
 # Untrained, as published. It splits after "Mr.", so nothing else should use it.
 _PUNKT = PunktSentenceTokenizer()
 _WITHOUT_PUNCTUATION = str.maketrans("—–", "  ", string.punctuation)
-_REMEMBERED_PARAGRAPHS = 1 << 14
 
 
 def dsi_sentences(text: str) -> list[str]:
     """The sentences of a normalised text, with ASCII punctuation deleted and dashes as spaces."""
-    return [sentence for _, sentence in placed_dsi_sentences(text)]
+    split = _split.each(paragraphs_of(text)[1])
+    return [sentence for sentences in split for _, _, sentence in sentences if sentence]
 
 
 def placed_dsi_sentences(text: str) -> list[tuple[Span, str]]:
+    offsets, paragraphs = paragraphs_of(text)
     return [
-        ((paragraph.start() + start, paragraph.start() + end), sentence)
-        for paragraph in PARAGRAPH.finditer(text)
-        for start, end, sentence in _split(paragraph[0])
+        ((offset + start, offset + end), sentence)
+        for offset, sentences in zip(offsets, _split.each(paragraphs), strict=True)
+        for start, end, sentence in sentences
         if sentence
     ]
 
 
-@lru_cache(_REMEMBERED_PARAGRAPHS)
+@Memo
 def _split(paragraph: str) -> list[tuple[int, int, str]]:
     return [
         (start, end, " ".join(paragraph[start:end].translate(_WITHOUT_PUNCTUATION).split()))

@@ -4,7 +4,8 @@ from itertools import pairwise
 
 import regex
 
-from cnstudio.text.normalise import SCENE_BREAK
+from cnstudio.text.memo import Memo
+from cnstudio.text.normalise import SCENE_BREAK, paragraphs_of
 
 _LONGEST_HEADING = 100
 PARAGRAPH = regex.compile(r".+")
@@ -33,10 +34,12 @@ def is_heading(paragraph: str) -> bool:
 
 def possible_heading_starts(text: str) -> set[int]:
     """Where a heading, or a run of them, follows prose. Any short, unpunctuated line may be one."""
-    paragraphs = [(found.start(), _may_be_heading(found[0])) for found in PARAGRAPH.finditer(text)]
-    return {start for (_, before), (start, this) in pairwise(paragraphs) if this and not before}
+    starts, paragraphs = paragraphs_of(text)
+    marked = zip(starts, _may_be_heading.each(paragraphs), strict=True)
+    return {start for (_, before), (start, this) in pairwise(marked) if this and not before}
 
 
+@Memo
 def _may_be_heading(paragraph: str) -> bool:
     return len(paragraph) <= _LONGEST_HEADING and (
         not _ENDS_LIKE_PROSE.search(paragraph) or is_heading(paragraph)

@@ -3,10 +3,13 @@
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
+
+from cnstudio.text.memo import Memo
 
 # Scores depend on these rules and on those that cut passages and sentences: raise the version
 # with any change to them, and measure the starter corpora again.
@@ -41,7 +44,7 @@ _HEADING_MARKS = regex.compile(r"(?m)^(?:#{1,6} )+")
 class Normalised:
     text: str
     # For each character of `text`, the start and end of the typed code points that it came from.
-    origins: NDArray[np.int64]
+    origins: NDArray[np.int32]
 
     def typed_span(self, start: int, end: int) -> tuple[int, int]:
         """Where the non-empty `text[start:end]` stands in the typed text."""
@@ -54,7 +57,30 @@ def normalise(typed: str) -> Normalised:
     A blank line or U+2029, which is how the editor ends a paragraph, becomes `PARAGRAPH_BREAK`.
     However a format marks a scene break or a heading, they come out the same.
     """
-    starts = np.arange(len(typed))
+    paragraphs = typed.split("\u2029")
+    kept, shifts, start = [], [], 0
+    for paragraph, result in zip(paragraphs, _normalised.each(paragraphs), strict=True):
+        if result.text:
+            kept += [result, _BREAK]
+            shifts += [start, start + len(paragraph)]
+        start += len(paragraph) + 1
+    if not kept:
+        return _normalise("")
+    del kept[-1], shifts[-1]
+    origins = np.concatenate([each.origins for each in kept])
+    origins += np.repeat(shifts, [each.origins.size for each in kept]).reshape(-1, 2)
+    return Normalised("".join([each.text for each in kept]), origins)
+
+
+def paragraphs_of(text: str) -> tuple[list[int], list[str]]:
+    """Where each paragraph of a normalised text starts, and what it says."""
+    paragraphs = text.split(PARAGRAPH_BREAK)
+    steps = [len(paragraph) + len(PARAGRAPH_BREAK) for paragraph in paragraphs[:-1]]
+    return [0, *accumulate(steps)], paragraphs
+
+
+def _normalise(typed: str) -> Normalised:
+    starts = np.arange(len(typed), dtype=np.int32)
     result = Normalised(typed, np.column_stack([starts, starts + 1]))
     result = _rewrite(result, _INVISIBLE, lambda _: "")
     if not unicodedata.is_normalized("NFC", result.text):
@@ -66,6 +92,10 @@ def normalise(typed: str) -> Normalised:
     result = _rewrite(result, _IRREGULAR_SPACE, _regular_space)
     result = _rewrite(result, _SCENE_MARKS, lambda _: SCENE_BREAK)
     return _rewrite(result, _HEADING_MARKS, lambda _: "")
+
+
+_normalised = Memo(_normalise)
+_BREAK = Normalised(PARAGRAPH_BREAK, np.array([(0, 1)] * len(PARAGRAPH_BREAK), np.int32))
 
 
 def _regular_space(match: regex.Match[str]) -> str:
@@ -83,7 +113,7 @@ def _rewrite(
     replace: Callable[[regex.Match[str]], str],
 ) -> Normalised:
     pieces: list[str] = []
-    origins: list[NDArray[np.int64]] = []
+    origins: list[NDArray[np.int32]] = []
     copied = 0
     for match in pattern.finditer(source.text):
         replacement = replace(match)
@@ -92,7 +122,7 @@ def _rewrite(
         pieces += [source.text[copied : match.start()], replacement]
         origins += [
             source.origins[copied : match.start()],
-            np.full((len(replacement), 2), source.typed_span(*match.span())),
+            np.full((len(replacement), 2), source.typed_span(*match.span()), np.int32),
         ]
         copied = match.end()
     if not pieces:

@@ -2,6 +2,8 @@
 
 import regex
 
+from cnstudio.text.memo import Memo
+
 _CHUNK = regex.compile(r"[^\s—–]+")
 _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
 _LEXICAL_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}+)*")
@@ -14,8 +16,11 @@ def word_spans(text: str) -> list[Span]:
     return [chunk.span() for chunk in _CHUNK.finditer(text) if _LETTER_OR_DIGIT.search(chunk[0])]
 
 
+_counts = Memo(lambda paragraph: len(word_spans(paragraph)))
+
+
 def count_words(text: str) -> int:
-    return len(word_spans(text))
+    return sum(_counts.each(text.split("\n\n")))
 
 
 def lexical_spans(text: str) -> list[Span]:

@@ -1,3 +1,4 @@
+import re
 import textwrap
 import unicodedata
 
@@ -47,6 +48,18 @@ def test_positions_lead_back_to_what_was_typed():
     for clean, original in [("Café", "Cafe\u0301"), ("...", "…"), ("fin", "ﬁn"), ("😀", "😀")]:
         start = result.text.index(clean)
         assert typed[slice(*result.typed_span(start, start + len(clean)))] == original
+
+
+@given(st.lists(AWKWARD | st.sampled_from(["# A", "***", "a-", "--"]), max_size=6))
+def test_the_editors_paragraphs_read_like_those_between_blank_lines(paragraphs):
+    assert normalise("\u2029".join(paragraphs)).text == normalise("\n\n".join(paragraphs)).text
+
+
+def test_positions_lead_back_across_remembered_paragraphs():
+    typed = "\u2029".join(["", "“One”", " ", "two…", "“One”", "😀 three"])
+    result = normalise(typed)
+    spans = [result.typed_span(*found.span()) for found in re.finditer(r"\w+", result.text)]
+    assert spans == [found.span() for found in re.finditer(r"\w+", typed)]
 
 
 @given(AWKWARD | st.text())
