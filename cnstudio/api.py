@@ -39,6 +39,7 @@ def score(
     rank_by: str | None = None,
     word_vectors: _Paths = (),
     rating_model: _Path | None = None,
+    fast: bool = False,
     progress: _Report = None,
 ) -> list[dict[str, Cell]]:
     """A dictionary of scores for each text, in order. With `corpus=None`, DSI alone."""
@@ -47,7 +48,7 @@ def score(
     if not all(isinstance(text, str) for text in given):
         raise UserError("Each text must be a string, or be missing.")
     table = Table([], [[] for _ in given], given)
-    batch = Batch(table, corpus, _paths(word_vectors), _path(rating_model))
+    batch = Batch(table, corpus, _paths(word_vectors), _path(rating_model), is_fast=fast)
     return _score(batch, rank_by, None, progress)
 
 
@@ -59,6 +60,7 @@ def score_files(
     rank_by: str | None = None,
     word_vectors: _Paths = (),
     rating_model: _Path | None = None,
+    fast: bool = False,
     output: _Path | None = None,
     progress: _Report = None,
 ) -> list[dict[str, Cell]]:
@@ -67,7 +69,7 @@ def score_files(
     table, target = read_inputs(paths, text_column), _path(output)
     if target:
         check_exportable(target, table.rows, paths)
-    batch = Batch(table, corpus, _paths(word_vectors), _path(rating_model))
+    batch = Batch(table, corpus, _paths(word_vectors), _path(rating_model), is_fast=fast)
     return _score(batch, rank_by, target, progress)
 
 

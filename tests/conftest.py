@@ -11,8 +11,8 @@ from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_path
 from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.curating.build import build_corpus
 from cnstudio.curating.recipe import Recipe, Sources
-from cnstudio.inference import llama
-from cnstudio.inference.catalogue import catalogue
+from cnstudio.inference import llama, repacked
+from cnstudio.inference.catalogue import Role, catalogue
 from cnstudio.inference.encoders import PassageEncoder, WordEncoder
 from cnstudio.inference.loaded import Models
 from cnstudio.inference.prepared import model_folder
@@ -112,13 +112,18 @@ def own_models(tmp_path, monkeypatch):
 
 @pytest.fixture
 def model_runs(monkeypatch):
-    """The class of the real model, for each time that one is run in this process."""
+    """The role of the real model, for each time that one is run in this process."""
     runs = []
-    for owner, name in ((llama.Context, "decode"), (WordEncoder, "_run"), (PassageEncoder, "_run")):
+    for role, owner, name in (
+        (Role.LANGUAGE, llama.Context, "decode"),
+        (Role.LANGUAGE, repacked.Context, "decode"),
+        (Role.DSI, WordEncoder, "_run"),
+        (Role.ENCODER, PassageEncoder, "_run"),
+    ):
         real = getattr(owner, name)
 
-        def counted(*arguments, run=real, owner=owner):
-            runs.append(owner)
+        def counted(*arguments, run=real, role=role):
+            runs.append(role)
             return run(*arguments)
 
         monkeypatch.setattr(owner, name, counted)

@@ -1,7 +1,10 @@
 """A batch as a series of jobs, which its caller runs in whatever way suits it."""
 
 import hashlib
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +16,17 @@ from cnstudio.files.tables import Table
 from cnstudio.inference.installed import chosen_identities
 from cnstudio.jobs.corpus_tasks import BuildOwnCorpus
 from cnstudio.jobs.messages import Job, JobCrashedError
-from cnstudio.jobs.tasks import GetReady, ScoreText, ScoreWithWordVectors
+from cnstudio.jobs.tasks import GetReady, ReadAhead, ScoreFastDsi, ScoreText, ScoreWithWordVectors
 from cnstudio.locations import batches_folder
 from cnstudio.progress import Progress
 from cnstudio.scoring.combine import METHOD
 from cnstudio.scoring.rating.file import read_model
-from cnstudio.scoring.scores import Scores, Status
+from cnstudio.scoring.scores import Provenance, Scores, Status
+
+ROW_JOBS = (ScoreText, ScoreFastDsi, ReadAhead)  # their progress is the batch's
+# About a second of work, and far fewer sentences than the worker's cache has room for.
+_CHARACTERS_AHEAD = 6000
+_ROWS_AHEAD = 100
 
 
 class Batch:
@@ -28,9 +36,14 @@ class Batch:
         corpus: str | None,
         word_vectors: Sequence[Path] = (),
         rating_model: Path | None = None,
+        *,
+        is_fast: bool = False,
     ) -> None:
-        """Without a corpus it gives DSI alone."""
+        """Without a corpus it gives DSI alone, which may be fast DSI."""
+        if is_fast and (corpus or rating_model):
+            raise UserError("Fast DSI comes alone, with no corpus and no rating model.")
         self.table = table
+        self.is_fast = is_fast
         self.word_vectors = list(word_vectors)
         self.rating_model = rating_model
         self.scores: list[Scores | None] = [None] * len(table.texts)
@@ -48,7 +61,7 @@ class Batch:
             self.notes += filter(None, [summary.uncertainty])
         own_basis = self._is_own and (chosen_identities(), METHOD)
         rated_by = rating_model and read_model(rating_model).name
-        digest = hashlib.sha256(f"{corpus} {own_basis} {rated_by}".encode())
+        digest = hashlib.sha256(f"{corpus or is_fast} {own_basis} {rated_by}".encode())
         for text in table.texts:
             digest.update(hashlib.sha256(text.encode(errors="replace")).digest())
         self.key = digest.hexdigest()[:24]
@@ -73,14 +86,38 @@ class Batch:
         if isinstance(self.corpus, Path):
             summary = run_job(BuildOwnCorpus(texts, self.corpus))
             self.notes = [*self.table.notes, *filter(None, [summary.uncertainty])]
-        provenance = run_job(GetReady(self.corpus))
+        provenance = run_job(GetReady(self.corpus, self.is_fast))
         journal = Journal(batches_folder() / f"{self.key}.sqlite", provenance)
+        try:
+            self._score_rows(run_job, after_row, journal, provenance)
+        finally:
+            journal.flush()
+
+    def forget(self) -> None:
+        """Once its results are safe elsewhere."""
+        delete_batch_files(self.key)
+
+    def _score_rows(
+        self,
+        run_job: Callable[[Job], Any],
+        after_row: Callable[[], object],
+        journal: Journal,
+        provenance: Provenance,
+    ) -> None:
+        texts = self.table.texts
         known = journal.read() if len(texts) > 1 else {}
         self.scores[:] = [None] * len(texts)
         self.done, self.is_resumed, self._is_ready = 0, bool(known), True
+        read_to = 0
         for row, text in enumerate(texts):
+            if row >= read_to and row not in known and not self.is_fast:
+                ahead = _few_from(row, texts)
+                read_to = row + len(ahead)
+                if len(ahead) > 1:
+                    with suppress(JobCrashedError):  # the text at fault then fails alone
+                        run_job(ReadAhead(ahead, self.corpus))
             try:
-                scores = known.get(row) or run_job(ScoreText(text, self.corpus, self.rating_model))
+                scores = known.get(row) or run_job(self._job(text))
             except JobCrashedError as error:
                 self.notes.append(f"Text {row + 1} was not scored. {error}")
                 scores = Scores(Status.FAILED)
@@ -92,6 +129,12 @@ class Batch:
             self.scores[row], self.done = scores, row + 1
             after_row()
 
-    def forget(self) -> None:
-        """Once its results are safe elsewhere."""
-        delete_batch_files(self.key)
+    def _job(self, text: str) -> Job:
+        if self.is_fast:
+            return ScoreFastDsi(text)
+        return ScoreText(text, self.corpus, self.rating_model)
+
+
+def _few_from(row: int, texts: Sequence[str]) -> Sequence[str]:
+    ahead = texts[row : row + _ROWS_AHEAD]
+    return ahead[: bisect_right(list(accumulate(map(len, ahead))), _CHARACTERS_AHEAD)]

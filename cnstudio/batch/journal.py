@@ -14,6 +14,7 @@ from cnstudio.scoring.scores import Provenance, Scores, scores_from_json, scores
 from cnstudio.store.database import Format, open_database
 
 _ABANDONED_AFTER_SECONDS = 30 * 24 * 3600
+_SECONDS_BETWEEN_WRITES = 1  # waiting for the disk can take longer than scoring a row
 
 _migrations = Migrations("batch")
 _FORMAT = Format("batch journal", _migrations)
@@ -30,6 +31,8 @@ class Journal:
     def __init__(self, file: Path, provenance: Provenance) -> None:
         self._file = file
         self._basis = repr(provenance)
+        self._unwritten: list[tuple[int, str, str]] = []
+        self._written_at = 0.0
 
     def read(self) -> dict[int, Scores]:
         try:
@@ -44,9 +47,20 @@ class Journal:
             return {}
 
     def write(self, row: int, scores: Scores) -> None:
-        with suppress(UserError, OSError, sqlite3.Error), closing(self._open()) as database:
-            record = {"row": row, "basis": self._basis, "scores": scores_to_json(scores)}
-            database.table("scores").insert(record, replace=True)
+        self._unwritten.append((row, self._basis, scores_to_json(scores)))
+        if time.monotonic() - self._written_at > _SECONDS_BETWEEN_WRITES:
+            self.flush()
+
+    def flush(self) -> None:
+        if not self._unwritten:
+            return
+        with (
+            suppress(UserError, OSError, sqlite3.Error),
+            closing(self._open()) as database,
+            database.atomic(),
+        ):
+            database.conn.executemany("REPLACE INTO scores VALUES (?, ?, ?)", self._unwritten)
+        self._unwritten, self._written_at = [], time.monotonic()
 
     def _open(self) -> Database:
         self._file.parent.mkdir(0o700, parents=True, exist_ok=True)

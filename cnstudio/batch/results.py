@@ -16,6 +16,7 @@ from cnstudio.scoring.columns import (
 )
 from cnstudio.scoring.scores import SENSELESS, Scores, Status
 
+FAST_DSI = "dsi_fast"
 RANKABLE = ("guarded_cn", "dsi", "cn", "surprise_rank", "coherence", "predicted_rating")
 
 
@@ -34,13 +35,17 @@ class Results:
             *PROVENANCE_COLUMNS,
         ]
         self.columns = list(batch.table.columns)
-        for name in self.added:
-            self.columns.append(distinct_name(name, self.columns))
+        # `dsi` always means the paper's number.
+        self._titles = [
+            FAST_DSI if batch.is_fast and name == "dsi" else name for name in self.added
+        ]
+        for title in self._titles:
+            self.columns.append(distinct_name(title, self.columns))
 
     @property
     def renamed(self) -> str:
         """A note, if an input column has the name of a score."""
-        pairs = zip(self.added, self.columns[-len(self.added) :], strict=True)
+        pairs = zip(self._titles, self.columns[-len(self.added) :], strict=True)
         changes = ", ".join(f"{name} is in {given}" for name, given in pairs if name != given)
         return changes and f"The input's own columns are kept, so the new {changes}."
 

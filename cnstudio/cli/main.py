@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from cnstudio import __version__
-from cnstudio.batch.results import RANKABLE
+from cnstudio.batch.results import FAST_DSI, RANKABLE
 from cnstudio.cli import corpus, models
 from cnstudio.cli.analysis_arguments import define_analyses
 from cnstudio.cli.arguments import Add, Parser, define_output, subcommands
@@ -68,7 +68,9 @@ def _define_score(parser: Parser) -> None:
         default=DEFAULT_CORPUS,
         help=f"the reference corpus, or {OWN_CORPUS} for these very texts (default: %(default)s)",
     )
-    parser.add_argument("--only", choices=["dsi"], help="compute DSI alone, which is faster")
+    parser.add_argument(
+        "--only", choices=["dsi", FAST_DSI], help="compute DSI alone, exactly or within about 0.001"
+    )
     parser.add_argument("--rating-model", metavar="FILE", type=Path, help="one fitted on Analysis")
     parser.add_argument("--rank-by", choices=RANKABLE, help="add a column `rank`; 1 is the highest")
     parser.add_argument(

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from cnstudio.batch.batch import Batch
-from cnstudio.batch.results import Results
+from cnstudio.batch.batch import ROW_JOBS, Batch
+from cnstudio.batch.results import FAST_DSI, Results
 from cnstudio.cli.console import ProgressLine, print_row, say
 from cnstudio.errors import UserError
 from cnstudio.files.export import check_exportable, export_table
 from cnstudio.files.inputs import read_inputs
 from cnstudio.jobs.messages import Job
-from cnstudio.jobs.tasks import ScoreText
 from cnstudio.jobs.worker import BlockingWorker
 from cnstudio.scoring.scores import Status
 
@@ -25,12 +24,14 @@ def score(
     output: Path | None,
     rating_model: Path | None = None,
 ) -> int:
-    if only and rank_by not in (None, only):
+    if only and rank_by not in (None, "dsi"):
         raise UserError(f"With --only {only} there is no {rank_by} to rank by.")
     table = read_inputs(files, text_column)
     if output:
         check_exportable(output, table.rows, [*files, *word_vectors, *filter(None, [rating_model])])
-    batch = Batch(table, None if only else corpus, word_vectors, rating_model)
+    batch = Batch(
+        table, None if only else corpus, word_vectors, rating_model, is_fast=only == FAST_DSI
+    )
     results = Results(batch, rank_by)
     printed = 0
 
@@ -46,7 +47,7 @@ def score(
     with BlockingWorker() as worker, ProgressLine() as line:
 
         def run_job(job: Job) -> object:
-            is_one_of_many = isinstance(job, ScoreText) and len(table.texts) > 1
+            is_one_of_many = isinstance(job, ROW_JOBS) and len(table.texts) > 1
             if is_one_of_many:
                 line.show(batch.progress)
             return worker.run(job, lambda update: None if is_one_of_many else line.update(update))

@@ -9,53 +9,30 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-import onnx
-from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 
+from cnstudio.inference.graphs import Graph
 from cnstudio.inference.weights import Weights
 
 _DSI_STATES = (6, 7)  # state 0 is the embedding layer's
 _WEIGHTS_FILE = "weights.bin"
-_OPSET = 20
-_IR_VERSION = 9
 
 
-class _Graph:
-    """Collects nodes, and streams weights to a side file that onnxruntime can map."""
+class _Bert(Graph):
+    """Streams its weights to a side file that onnxruntime can map."""
 
     def __init__(self, weights: Weights, config: dict[str, Any], side_file: BinaryIO) -> None:
+        super().__init__()
         self._weights = weights
         self._config = config
         self._side_file = side_file
-        self.nodes: list[onnx.NodeProto] = []
-        self.initializers: list[TensorProto] = []
-
-    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        output = f"{operator}_{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
-        return output
-
-    def constant(self, value: NDArray[Any]) -> str:
-        name = f"constant_{len(self.initializers)}"
-        self.initializers.append(numpy_helper.from_array(value, name))
-        return name
 
     def weight(self, name: str, *, transposed: bool = False) -> str:
         value = self._weights[f"bert.{name}"]
         value = value.T if transposed else value
-        tensor = TensorProto(
-            name=name,
-            data_type=TensorProto.FLOAT,
-            dims=value.shape,
-            data_location=TensorProto.EXTERNAL,
-        )
-        tensor.external_data.add(key="location", value=_WEIGHTS_FILE)
-        tensor.external_data.add(key="offset", value=str(self._side_file.tell()))
-        tensor.external_data.add(key="length", value=str(value.nbytes))
+        offset = self._side_file.tell()
         self._side_file.write(value.tobytes())
-        self.initializers.append(tensor)
-        return name
+        return self.external(value, location=_WEIGHTS_FILE, offset=offset, length=value.nbytes)
 
     def dense(self, name: str, value: str) -> str:
         product = self.node("MatMul", value, self.weight(f"{name}.weight", transposed=True))
@@ -111,7 +88,7 @@ class _Graph:
 def export_bert(sources: Path, weights: Weights, target: Path) -> None:
     config = json.loads((sources / "config.json").read_bytes())
     with target.with_name(_WEIGHTS_FILE).open("wb") as side_file:
-        graph = _Graph(weights, config, side_file)
+        graph = _Bert(weights, config, side_file)
         states = [graph.embeddings()]
         for layer in range(max(_DSI_STATES)):
             states.append(graph.layer(f"encoder.layer.{layer}", states[-1]))
@@ -125,9 +102,4 @@ def export_bert(sources: Path, weights: Weights, target: Path) -> None:
         describe(states[index], TensorProto.FLOAT, [None, config["hidden_size"]])
         for index in _DSI_STATES
     ]
-    model = helper.make_model(
-        helper.make_graph(graph.nodes, "dsi", inputs, outputs, graph.initializers),
-        opset_imports=[helper.make_opsetid("", _OPSET)],
-        ir_version=_IR_VERSION,
-    )
-    target.write_bytes(model.SerializeToString())
+    target.write_bytes(graph.serialise(inputs, outputs))

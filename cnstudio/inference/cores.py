@@ -1,6 +1,8 @@
-"""How many threads the models get."""
+"""How much of the computer the models get."""
 
 import psutil
+
+GPU_SWITCH = "CNSTUDIO_GPU"  # an environment variable; 0 keeps the models on the processor
 
 
 def model_threads() -> int:

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from cnstudio.inference.prepared import ONNX_FILE
 from cnstudio.inference.runtime import open_session, open_tokenizer
 from cnstudio.metrics import Floats, unit_rows
 from cnstudio.progress import Steps
@@ -29,7 +30,7 @@ class PassageEncoder:
 
     def __init__(self, folder: Path) -> None:
         self._tokenizer = open_tokenizer(folder)
-        self._session = open_session(folder)
+        self._session = open_session(folder / ONNX_FILE)
 
     def fits(self, passage: str) -> bool:
         return len(self._tokenizer.encode(passage)) <= self.WINDOW
@@ -81,9 +82,9 @@ class WordEncoder:
     _WINDOW = 510  # between [CLS] and [SEP]
     _PACKED_PIECES = 128  # enough to run at full speed, and soon done
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, graph: bytes | None = None) -> None:
         self._tokenizer = open_tokenizer(folder)
-        self._session = open_session(folder)
+        self._session = open_session(graph or folder / ONNX_FILE, side_files=folder)
         self._opening, self._closing = self._tokenizer.encode("").ids
 
     def count_pieces(self, word: str) -> int:

@@ -1,6 +1,8 @@
 """How surprising each token of a passage is."""
 
+import math
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +12,7 @@ from cnstudio.metrics import Floats
 from cnstudio.progress import Steps
 from cnstudio.text.passages import MAX_PASSAGE_BYTES
 
-_CONTEXT_TOKENS = MAX_PASSAGE_BYTES + 48
+CONTEXT_TOKENS = MAX_PASSAGE_BYTES + 48
 _SMALLEST_BATCH = 2  # a batch of one token takes other kernels, which round differently
 _LIKELIEST = 3
 
@@ -55,21 +57,34 @@ def tokenise(model: llama.Model, passage: str) -> Tokens:
     return Tokens(ids, np.cumsum(begins_character)[np.maximum(ends - 1, 0)] - 1)
 
 
+class Decoder(Protocol):
+    batch_tokens: int
+
+    def decode(self, tokens: list[int], position: int) -> NDArray[np.float32]: ...
+
+
+class Network(Protocol):
+    start_token: int
+
+    def context(self, capacity: int) -> Decoder: ...
+
+
 class Reader:
     """Reads passages from a fresh start, reusing the opening that one shares with the last."""
 
-    def __init__(self, model: llama.Model) -> None:
+    def __init__(self, model: Network) -> None:
         self._start_token = model.start_token
-        self._context = llama.Context(model, _CONTEXT_TOKENS)
+        self._context = model.context(CONTEXT_TOKENS)
         self._read: list[int] = []
-        self._rows = np.empty((_CONTEXT_TOKENS, 1 + 2 * _LIKELIEST), np.float32)
+        self._rows = np.empty((CONTEXT_TOKENS, 1 + 2 * _LIKELIEST), np.float32)
 
     def predictions(self, tokens: list[int]) -> Steps[Predictions]:
         """For every token, given the start token and those before it."""
         inputs = [self._start_token, *tokens]
         # The shared opening is found anew for each batch: another passage may have come between.
         while (known := _shared_length(self._read, tokens)) < len(tokens):
-            end = min(known + llama.BATCH_TOKENS, len(tokens))
+            left = len(tokens) - known  # in even batches, as a small one is slow for its size
+            end = known + math.ceil(left / math.ceil(left / self._context.batch_tokens))
             self._read = tokens[:known]
             logits = self._context.decode(inputs[known : max(end, known + _SMALLEST_BATCH)], known)
             for position in range(known, end):

@@ -1,6 +1,7 @@
 """One model for each role, loaded when it is first needed."""
 
 import copy
+import platform
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -11,9 +12,13 @@ from cnstudio.inference.any_encoder import AnyEncoder
 from cnstudio.inference.catalogue import Role
 from cnstudio.inference.encoders import Encoder, PassageEncoder, WordEncoder
 from cnstudio.inference.installed import Installed, default_identities, find_model, named_generator
-from cnstudio.inference.language_model import Reader
+from cnstudio.inference.language_model import CONTEXT_TOKENS, Network, Reader
+from cnstudio.inference.offload import offloaded
 
 T = TypeVar("T")
+
+_IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
+_FAST = "+int8"  # ends the identity of the DSI model when it runs in 8-bit integers
 
 
 class Models:
@@ -27,11 +32,14 @@ class Models:
         twin.identities = dict(identities)
         return twin
 
+    def with_fast_dsi(self) -> Self:
+        return self.using(self.identities | {Role.DSI: self.identities[Role.DSI] + _FAST})
+
     def installed(self, role: Role) -> Installed:
         """Checked once, since that can mean reading the whole model."""
 
         def check() -> Installed:
-            model = find_model(self.identities[role])
+            model = find_model(self.identities[role].removesuffix(_FAST))
             if model is None or model.role is not role:
                 raise UserError(
                     f"The corpus was measured with the {role} model {self.identities[role]}, which "
@@ -47,10 +55,25 @@ class Models:
 
     @property
     def language(self) -> llama.Model:
-        role = Role.LANGUAGE
+        """Its vocabulary, without its weights."""
         return self._keep(
-            role, "model", lambda: llama.Model(self.folder(role) / prepared.GGUF_FILE)
+            Role.LANGUAGE, "vocabulary", lambda: llama.Model(self._gguf, vocabulary_only=True)
         )
+
+    @property
+    def network(self) -> Network:
+        """The language model, on whatever runs it fastest here."""
+
+        def load() -> Network:
+            if on_card := offloaded(self._gguf):
+                return on_card
+            if not (_IS_X86 and self.installed(Role.LANGUAGE).spec):
+                return llama.Model(self._gguf)
+            from cnstudio.inference.repacked import Repacked
+
+            return Repacked(self._gguf, self.language, CONTEXT_TOKENS)
+
+        return self._keep(Role.LANGUAGE, "model", load)
 
     @property
     def passage_encoder(self) -> Encoder:
@@ -66,23 +89,34 @@ class Models:
 
     @property
     def word_encoder(self) -> WordEncoder:
-        return self._keep(Role.DSI, "model", lambda: WordEncoder(self.folder(Role.DSI)))
+        def load() -> WordEncoder:
+            folder = self.folder(Role.DSI)
+            if not self.identities[Role.DSI].endswith(_FAST):
+                return WordEncoder(folder)
+            from cnstudio.inference.bert_int8 import int8_graph  # onnx is slow to import
+
+            return WordEncoder(folder, int8_graph(folder))
+
+        return self._keep(Role.DSI, "model", load)
 
     def generator(self, identity: str) -> llama.Model:
         """The last one that was asked for stays loaded."""
         model = named_generator(identity)
-        if model.identity == self.identities[Role.LANGUAGE]:
-            return self.language
         last = self._kept.get((Role.GENERATOR, "model"))
         if last is None or last[0] != model.identity:
-            last = model.identity, llama.Model(model.require() / prepared.GGUF_FILE)
+            path = model.require() / prepared.GGUF_FILE
+            last = model.identity, offloaded(path) or llama.Model(path)
             self._kept[Role.GENERATOR, "model"] = last
         loaded: llama.Model = last[1]
         return loaded
 
     def reader(self, lane: str) -> Reader:
         """Each lane has its own key-value cache, so background work never evicts the draft's."""
-        return self._keep(Role.LANGUAGE, f"lane {lane}", lambda: Reader(self.language))
+        return self._keep(Role.LANGUAGE, f"lane {lane}", lambda: Reader(self.network))
+
+    @property
+    def _gguf(self) -> Path:
+        return self.folder(Role.LANGUAGE) / prepared.GGUF_FILE
 
     def _keep(self, role: Role, what: str, make: Callable[[], T]) -> T:
         key = f"{role} {self.identities[role]}", what

@@ -1,7 +1,9 @@
 """The only importer of onnxruntime, whose telemetry is on unless it is switched off first."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
@@ -9,21 +11,30 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from cnstudio.inference.cores import model_threads
-from cnstudio.inference.prepared import ONNX_FILE, TOKENIZER_FILE
+from cnstudio.inference.prepared import TOKENIZER_FILE
+
+__all__ = ["onnxruntime", "open_session", "open_tokenizer"]
 
 onnxruntime.disable_telemetry_events()
 
 
-def open_session(folder: Path) -> onnxruntime.InferenceSession:
+def open_session(
+    graph: Path | bytes, *, side_files: Path | None = None, weights: Mapping[str, Any] | None = None
+) -> onnxruntime.InferenceSession:
+    """A graph in bytes finds its weights in the folder `side_files`, or as arrays by name."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = model_threads()
-    # Idle threads would spin, taking the cores from llama.cpp and draining the battery.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # Threads spin between a run's steps. After it they would take the cores from the next model.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     # A memory plan is kept for every input length, and no two inputs are alike.
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(
-        folder / ONNX_FILE, options, providers=["CPUExecutionProvider"]
-    )
+    if side_files:
+        setting = "session.model_external_initializers_file_folder_path"
+        options.add_session_config_entry(setting, str(side_files))
+    if weights:
+        values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, weights.values()))
+        options.add_external_initializers(list(weights), values)
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
 def open_tokenizer(folder: Path) -> Tokenizer:

@@ -14,7 +14,7 @@ from cnstudio.inference.loaded import Models
 from cnstudio.progress import Steps, quietly
 from cnstudio.scoring.cache import MemoryCache
 from cnstudio.scoring.scorer import Scorer
-from cnstudio.scoring.scores import MAX_CHARACTERS
+from cnstudio.scoring.scores import MAX_CHARACTERS, Scores, Status
 from cnstudio.text.sections import sections
 
 # With more unread than an edit leaves, the passage at the cursor does not wait for the rest.
@@ -40,13 +40,15 @@ class DraftBench:
         return self._layout(typed)
 
     def score(self, typed: str, cursor: int) -> Generator[object, None, DraftScores]:
-        layout = self.layout(typed) if len(typed) <= MAX_CHARACTERS else None
-        if layout and len(self._typing.measurer.unread(layout.passages)) > _UNREAD_AFTER_AN_EDIT:
+        if len(typed) > MAX_CHARACTERS:
+            return DraftScores(Scores(Status.TOO_LONG), is_whole=True, is_long=False)
+        layout = self.layout(typed)
+        if len(self._typing.measurer.unread(layout.passages)) > _UNREAD_AFTER_AN_EDIT:
             passage = layout.passages[layout.passage_at(cursor)]
             scores = yield from quietly(self._typing.steps(passage.text))
             return DraftScores(scores, is_whole=False, is_long=True)
-        scores = yield from self._typing.steps(typed)
-        return DraftScores(scores, is_whole=True, is_long=bool(layout and layout.is_long))
+        scores = yield from self._typing.steps_of_normalised(layout.text)
+        return DraftScores(scores, is_whole=True, is_long=layout.is_long)
 
     def unsaved(self, typed: str) -> Steps[measurements.Changes]:
         """What would bring the saved measurements up to this text. Memory is trimmed to it too."""

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 import traceback
 from collections.abc import Generator
 from contextlib import suppress
@@ -13,16 +14,23 @@ import psutil
 
 from cnstudio.errors import UserError
 from cnstudio.imports import import_lightly
-from cnstudio.jobs.messages import Done, Event, Failed, JobCrashedError, Request, Update
+from cnstudio.inference.cores import GPU_SWITCH
+from cnstudio.jobs.messages import Done, Event, Failed, JobCrashedError, Priority, Request, Update
+from cnstudio.log import log_fault
 
 if TYPE_CHECKING:
     from cnstudio.jobs.workshop import Workshop
 
+# A step cannot be interrupted, so long work does not begin one while another key is likely.
+_SECONDS_LEFT_TO_TYPING = 0.4
+
 _Running = tuple[Request, Generator[object, None, object]]
 
 
-def serve(connection: Connection) -> None:
+def serve(connection: Connection, may_use_gpu: bool) -> None:
     _settle_in()
+    if not may_use_gpu:
+        os.environ[GPU_SWITCH] = "0"
     for library in ("sqlite_utils", "nltk"):
         import_lightly(library)
     from cnstudio.jobs.workshop import Workshop
@@ -51,6 +59,7 @@ def forbid_core_dumps() -> None:
 
 def _work(connection: Connection, workshop: "Workshop") -> None:
     lanes: dict[str, _Running] = {}
+    typed_at = 0.0
     while True:
         while not lanes or connection.poll():
             request: Request = connection.recv()
@@ -59,7 +68,13 @@ def _work(connection: Connection, workshop: "Workshop") -> None:
             if request.job is not None:
                 lanes[request.lane] = request, request.job.run(workshop, request.lane)
         request, steps = min(lanes.values(), key=lambda run: (run[0].priority, run[0].ticket))
+        if request.priority >= Priority.AWAITED and connection.poll(
+            max(typed_at + _SECONDS_LEFT_TO_TYPING - time.monotonic(), 0)
+        ):
+            continue
         event = _step(request.ticket, steps)
+        if request.priority is Priority.TYPING:
+            typed_at = time.monotonic()
         if isinstance(event, Done | Failed):
             del lanes[request.lane]
         if event is not None:
@@ -74,6 +89,7 @@ def _step(ticket: int, steps: Generator[object, None, object]) -> Event | None:
     except UserError as error:
         return Failed(ticket, error)
     except Exception as error:
+        log_fault(error)
         # Not the exception's own message, which can quote the text.
         place = traceback.extract_tb(error.__traceback__)[-1]
         fault = f"{type(error).__name__} in {Path(place.filename).name}, line {place.lineno}"

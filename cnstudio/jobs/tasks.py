@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cnstudio.files.inputs import read_inputs
 from cnstudio.files.tables import Table
 from cnstudio.inference.catalogue import ModelSpec
-from cnstudio.progress import Progress
+from cnstudio.progress import Progress, quietly
 from cnstudio.scoring.scores import Provenance, Scores
 
 if TYPE_CHECKING:
@@ -26,12 +26,35 @@ class ScoreText:
 
 
 @dataclass(frozen=True)
+class ScoreFastDsi:
+    text: str
+
+    def run(self, workshop: "Workshop", lane: str) -> Generator[object, None, Scores]:
+        return workshop.fast_scorer().steps(self.text)
+
+
+@dataclass(frozen=True)
+class ReadAhead:
+    """Encodes the sentences of several short texts together, before each is scored in this lane."""
+
+    texts: Sequence[str]
+    corpus: str | Path | None
+
+    def run(self, workshop: "Workshop", lane: str) -> Generator[object, None, None]:
+        scorer, _ = yield from workshop.scorer(self.corpus, lane)
+        yield from quietly(scorer.read_ahead(self.texts))
+
+
+@dataclass(frozen=True)
 class GetReady:
     """Checks that texts can be scored, and says what with."""
 
     corpus: str | Path | None
+    is_fast: bool = False
 
     def run(self, workshop: "Workshop", lane: str) -> Generator[object, None, Provenance]:
+        if self.is_fast:
+            return workshop.fast_scorer().provenance
         scorer, _ = yield from workshop.scorer(self.corpus, lane)
         return scorer.provenance
 

@@ -22,6 +22,7 @@ from cnstudio.jobs.messages import (
     Update,
 )
 from cnstudio.jobs.process import serve
+from cnstudio.log import log
 
 _tickets = itertools.count(1)  # shared, so that no late event passes for a new worker's
 _DEATHS_TO_GIVE_UP = 3
@@ -40,7 +41,7 @@ class Worker:
         self._unsent: dict[str, Request] = {}
         self._deaths: Counter[int] = Counter()
         self._process: BaseProcess | None = None
-        self._closed = False
+        self._closed = self._has_died = self._is_purging = False
         self._supervisor = threading.Thread(target=self._supervise, name="worker", daemon=True)
         self._supervisor.start()
 
@@ -59,6 +60,13 @@ class Worker:
             self._unsent[lane] = request
             self._changed.notify_all()
         return request.ticket
+
+    def purge(self) -> None:
+        """Leaves no text in the worker's memory. Open jobs start again in a new process."""
+        with self._changed:
+            if self._process:
+                self._is_purging = True
+                self._process.kill()
 
     def close(self) -> None:
         """Ends the process at once: every job is safe to stop at any moment."""
@@ -85,7 +93,8 @@ class Worker:
         """Returns when the process has ended, with whether it ever answered."""
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        process = context.Process(target=serve, args=(theirs,), name="models", daemon=True)
+        arguments = theirs, not self._has_died  # the graphics driver may have been the cause
+        process = context.Process(target=serve, args=arguments, name="models", daemon=True)
         with ours:
             try:
                 with theirs:
@@ -140,7 +149,12 @@ class Worker:
     def _after_death(self) -> None:
         """Unfinished jobs start again, unless they seem to be what kills the process."""
         with self._changed:
-            tickets = [request.ticket for request in self._open.values()]
+            was_purged, self._is_purging = self._is_purging, False
+            has_died = not (was_purged or self._closed)
+            tickets = [request.ticket for request in self._open.values()] if has_died else []
+        if has_died:
+            self._has_died = True
+            log("The models' process died")
         self._deaths = Counter({ticket: self._deaths[ticket] + 1 for ticket in tickets})
         for ticket in tickets:
             if self._deaths[ticket] >= _DEATHS_TO_GIVE_UP:

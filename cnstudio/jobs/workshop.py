@@ -59,6 +59,10 @@ class Workshop:
             self._scorers[lane] = corpus, scorer, cache
         return self._scorers[lane][1:]
 
+    def fast_scorer(self) -> Scorer:
+        """For one text. Rounding to 8 bits would magnify the traces that other texts leave."""
+        return Scorer(self.models.with_fast_dsi(), None, MemoryCache())
+
     def score(
         self, text: str, named: str | Path | None, lane: str, rating_model: Path | None = None
     ) -> Generator[object, None, Scores]:

@@ -8,8 +8,9 @@ import pytest
 
 from cnstudio import api
 from cnstudio.errors import UserError
-from cnstudio.inference import llama
-from tests.support import ROOT, SHORT_STORY, STORY, little_stories, shuffled, write_csv
+from cnstudio.inference.catalogue import Role
+from cnstudio.progress import finish
+from tests.support import ROOT, SHORT_STORY, STORY, data_rows, little_stories, shuffled, write_csv
 
 
 def test_every_text_gets_a_row_and_nonsense_no_rank(score):
@@ -42,6 +43,28 @@ def test_a_file_as_a_german_spreadsheet_saves_it(tmp_path):
     )
 
 
+def test_fast_dsi_is_close_has_its_own_name_and_ignores_its_batch_mates():
+    stories = [row["Story"] for row in data_rows("dsi-study1.csv")[::9]]
+    joined = f"{stories[1]} {stories[0]}"  # so that its sentences have been seen before
+    *fast, last = api.score([*stories, joined], corpus=None, fast=True, rank_by="dsi")
+    exact = api.score(stories, corpus=None)
+    errors = [abs(a["dsi_fast"] - b["dsi"]) for a, b in zip(fast, exact, strict=True)]
+    assert 0.00001 < max(errors) <= 0.001
+    assert "dsi" not in last
+    assert last["models"] == f"{exact[0]['models']}+int8"
+    assert api.score(joined, corpus=None, fast=True)[0]["dsi_fast"] == last["dsi_fast"]
+    with pytest.raises(UserError, match="no corpus"):
+        api.score(joined, fast=True)
+
+
+def test_short_texts_share_runs_of_bert_and_keep_their_own_dsi(model_runs, measurer):
+    stories = little_stories(24, seed=5)
+    rows = api.score(stories, corpus=None)
+    assert len(model_runs) <= len(stories) / 4
+    alone = [finish(measurer.dsi(story)) for story in stories]
+    assert [row["dsi"] for row in rows] == pytest.approx(alone, abs=1e-6)
+
+
 class Interrupted(Exception):
     pass
 
@@ -60,7 +83,7 @@ def test_a_batch_is_its_own_corpus_and_resumes_without_storing_text(own_home, mo
 
     model_runs.clear()
     rows = api.score([*stories, stories[0]], corpus="self")
-    assert model_runs.count(llama.Context) <= 11
+    assert model_runs.count(Role.LANGUAGE) <= 11
     assert rows[0]["corpus"].startswith("self@")
     assert not list((own_home / "batches").iterdir())
     # The same texts made the corpus "tales", and a duplicate is no neighbour either.

@@ -13,7 +13,7 @@ from cnstudio.curating.build import build_corpus
 from cnstudio.curating.recipe import Recipe, Sources
 from cnstudio.curating.sharing import export_corpus, import_corpus
 from cnstudio.errors import UserError
-from cnstudio.inference import installed, llama, prepared
+from cnstudio.inference import installed, prepared
 from cnstudio.inference.add_model import add_models
 from cnstudio.inference.any_encoder import usual_prefix
 from cnstudio.inference.catalogue import Role, catalogue
@@ -71,7 +71,7 @@ def test_adding_measures_only_what_is_new_and_resumes_after_a_stop(tmp_path, mod
 
     updates = [each for each in build_corpus(Recipe("tales"), models) if each]
     assert [each.done for each in updates if each.activity == "Calibrating"] == list(range(40, 66))
-    assert model_runs.count(llama.Context) <= 3 * len(new) + 1  # and the one text scored above
+    assert model_runs.count(Role.LANGUAGE) <= 3 * len(new) + 1  # and the one text scored above
     summary = shelf.summary_of("tales")
     assert (summary.documents, summary.sampled, summary.state) == (66, 66, "ready")
     assert scored(SHORT_STORY).provenance != before.provenance
@@ -82,7 +82,7 @@ def test_adding_measures_only_what_is_new_and_resumes_after_a_stop(tmp_path, mod
 def test_a_period_becomes_a_corpus_without_the_language_model(models, model_runs):
     summary = finish(build_corpus(Recipe("early", base="tales", period=("", "2010")), models))
     assert (summary.documents, summary.dates) == (55, ("2000", "2010"))
-    assert llama.Context not in model_runs
+    assert Role.LANGUAGE not in model_runs
     with pytest.raises(UserError, match=r"at least 50 .* would have 10"):
         finish(build_corpus(Recipe("late", base="tales", period=("2010", "")), models))
     assert [each.name for each in shelf.summaries()][2:] == ["early", "tales"]

@@ -8,7 +8,7 @@ from cnstudio.errors import UserError
 from cnstudio.explaining.alternatives import find_alternatives
 from cnstudio.explaining.marks import mark_text
 from cnstudio.explaining.reasons import find_reasons
-from cnstudio.inference.encoders import PassageEncoder
+from cnstudio.inference.catalogue import Role
 from cnstudio.jobs.draft_bench import DraftBench
 from cnstudio.progress import finish
 from tests.support import SHORT_STORY, STORY, book, random_words
@@ -120,7 +120,7 @@ def test_a_manuscript_from_first_passage_to_reopening(
     edited = text.replace("That was day 3.", "That was, alas, day 3.", 1)
     model_runs.clear()
     outline, whole = read_whole(bench, edited)
-    assert 1 <= model_runs.count(PassageEncoder) <= 3
+    assert 1 <= model_runs.count(Role.ENCODER) <= 3
 
     measurements.apply(finish(bench.unsaved(text)))
     measurements.apply(changes := finish(bench.unsaved(edited)))

@@ -20,6 +20,15 @@ class Count:
 
 
 @dataclass
+class ReadVariable:
+    name: str
+
+    def run(self, workshop, lane):
+        yield
+        return os.environ.get(self.name)
+
+
+@dataclass
 class Fail:
     how: str
 

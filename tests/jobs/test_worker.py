@@ -6,10 +6,11 @@ import psutil
 import pytest
 
 from cnstudio.errors import UserError
+from cnstudio.inference.cores import GPU_SWITCH
 from cnstudio.jobs.messages import Done, JobCrashedError, Priority, Update
 from cnstudio.jobs.tasks import ScoreText
 from cnstudio.jobs.worker import BlockingWorker, Worker
-from tests.jobs.faulty_jobs import Count, Fail
+from tests.jobs.faulty_jobs import Count, Fail, ReadVariable
 from tests.support import ROOT, STORY
 
 ENDLESS = Count(10**9)
@@ -83,9 +84,21 @@ def test_failures_are_reported_without_the_text_and_the_next_job_runs():
         with pytest.raises(JobCrashedError, match="KeyError") as raised:
             worker.run(Fail("bug"))
         assert "participant" not in str(raised.value)
+        assert worker.run(ReadVariable(GPU_SWITCH)) is None
         with pytest.raises(JobCrashedError, match="keeps stopping"):
             worker.run(Fail("abort"))
-        assert worker.run(Count(1))
+        assert worker.run(ReadVariable(GPU_SWITCH)) == "0"  # in case the card was the cause
+
+
+def test_purging_replaces_the_process_and_is_no_crash(worker, events):
+    ticket, processes = worker.submit("batch", Count(10**9)), set()
+    for _ in range(4):
+        while until(events, Update, ticket)[-1].value:  # it starts again from step 0
+            pass
+        processes.add(worker.pid)
+        worker.purge()
+    assert len(processes) == 4
+    assert until(events, Done, worker.submit("batch", ReadVariable(GPU_SWITCH)))[-1].value is None
 
 
 def test_the_worker_ends_when_its_owner_is_killed():

@@ -5,7 +5,6 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from cnstudio.inference import llama
 from cnstudio.inference.loaded import Models
 from cnstudio.inference.prepared import ModelUnavailableError
 from cnstudio.progress import finish
@@ -137,15 +136,16 @@ def test_live_scores_equal_cold_scores_after_any_edits(models, corpus, seed, tex
 
 
 @pytest.fixture
-def decoded(monkeypatch):
+def decoded(models, monkeypatch):
     """The size of each batch that the real language model is given."""
-    sizes, decode = [], llama.Context.decode
+    kind = type(models.network.context(1))
+    sizes, decode = [], kind.decode
 
     def counting(context, tokens, position):
         sizes.append(len(tokens))
         return decode(context, tokens, position)
 
-    monkeypatch.setattr(llama.Context, "decode", counting)
+    monkeypatch.setattr(kind, "decode", counting)
     return sizes
 
 

@@ -80,7 +80,7 @@ def test_the_chat_template_is_that_of_transformers_and_typed_controls_stay_text(
 
 
 def test_a_text_decoded_among_others_is_the_one_that_the_model_writes_alone(models):
-    model = models.language
+    model = models.generator(models.identities[Role.LANGUAGE])
     prompt = prompt_tokens(model, "Monday, Tuesday, Wednesday,", continues=True)
     written = finish(Writer(model, prompt, 8, 3).write([(2, 0), (0, 1), (2, 2)], Cuts()))
     assert written[1].text.startswith(" Thursday, Friday, Saturday")

@@ -6,10 +6,9 @@ from contextlib import suppress
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from cnstudio.batch.batch import Batch
+from cnstudio.batch.batch import ROW_JOBS, Batch
 from cnstudio.errors import UserError
 from cnstudio.jobs.messages import Done, Event, Failed, Job
-from cnstudio.jobs.tasks import ScoreText
 from cnstudio.ui.lane import Jobs
 
 _LANE = "batch"
@@ -54,7 +53,7 @@ class BatchRunner(QObject):
 
     def _run(self, batch: Batch) -> None:
         def run_job(job: Job) -> object:
-            is_a_row = isinstance(job, ScoreText)
+            is_a_row = isinstance(job, ROW_JOBS)
             if is_a_row:
                 self.progressed.emit(batch.progress)
             ticket = self._jobs.worker.submit(_LANE, job)

@@ -28,6 +28,7 @@ from cnstudio.ui.wording import counted
 
 _LAST_BATCH = "last batch"
 _REFRESH_MS = 700
+_FAST_DSI = "/fast"  # among the corpora, none of which can have this name
 _EMPTY = (
     "Drop a table, documents or a folder here, or choose them above.\n\n"
     "A table (.csv, .tsv, .xlsx or .jsonl) has one text in each row. "
@@ -71,7 +72,11 @@ class ScoreFilesScreen(QFrame):
 
     def showEvent(self, event: QShowEvent) -> None:
         named = {path.stem: path.stem for path in corpus_files().values()}
-        own = {"These texts themselves": OWN_CORPUS, "Nothing: DSI alone": None}
+        own = {
+            "These texts themselves": OWN_CORPUS,
+            "Nothing: DSI alone": None,
+            "Nothing: fast DSI alone": _FAST_DSI,
+        }
         before = self.corpus.value if self.corpus.box.count() else DEFAULT_CORPUS
         self.corpus.offer({**named, **own}, before)
         if self.corpus.value != before:
@@ -84,9 +89,15 @@ class ScoreFilesScreen(QFrame):
         self.batch = None
         self.notes.say()
         if table := self.picker.table:
+            is_fast = self.corpus.value == _FAST_DSI
+            corpus = None if is_fast else self.corpus.value
             try:
                 self.batch = Batch(
-                    table, self.corpus.value, self.word_vectors.paths, *self.rating_model.paths
+                    table,
+                    corpus,
+                    self.word_vectors.paths,
+                    *self.rating_model.paths,
+                    is_fast=is_fast,
                 )
             except UserError as error:
                 self.notes.say(error)

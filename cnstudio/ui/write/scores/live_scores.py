@@ -21,8 +21,7 @@ from cnstudio.ui.lane import Jobs, Lane
 from cnstudio.ui.widgets import one_shot
 from cnstudio.ui.write.drafts.desk import Desk
 
-# Long enough to skip the letters of a fast burst, and short enough to feel immediate.
-_PAUSE_MS = 60
+_PAUSE_MS = 1  # the key is painted first
 _CURSOR_REST_MS = 250
 _KEEP_WITHIN_MS = 5000
 _OPENING_CHARACTERS = 2000  # enough of a selection to tell whether it can be scored
