@@ -383,7 +383,9 @@ def test_the_lab_imports_merges_scores_and_erases(unlock, lab, tmp_path, monkeyp
     assert "Excluded: Phone rang" in shown(opened)
     opened.participants.person.menu.actions()[-1].trigger()
     assert "mistyped" in submit(id="P01-00003")
+    scored_in = window.jobs.worker.pid
     assert not submit(id=who)
+    wait_until(lambda: window.jobs.worker.pid != scored_in)  # whose memory held the text
     assert f"{sent} (encrypted bundle, written on Room 2" in dismiss()
     assert [row[2] for row in log_table(opened.study).rows if row[1] == who] == ["withdrew"]
     assert STORIES[0] not in opened.participants.person.replay.box.toPlainText()

@@ -10,6 +10,7 @@ from cnstudio.errors import UserError
 from cnstudio.study import bundles
 from cnstudio.study.run import Run, start_pilot
 from cnstudio.study.study import Study
+from cnstudio.study.union import withdrawn
 from cnstudio.study.versions import standing
 from cnstudio.ui.lane import Jobs
 from cnstudio.ui.study.balance import BalanceTab
@@ -29,6 +30,8 @@ class OpenStudy(QFrame):
     def __init__(self, study: Study, jobs: Jobs, lock: Callable[[], object]) -> None:
         super().__init__()
         self.study = study
+        self._jobs = jobs
+        self._withdrawals = len(withdrawn(study))
         self.launcher = Launcher(self)
         self.participants = ParticipantsTab(study)
         self.protocol = ProtocolTab(study)
@@ -85,6 +88,9 @@ class OpenStudy(QFrame):
 
     def _take_change(self) -> None:
         self.data.stop()  # it holds texts that may just have been erased
+        if (withdrawals := len(withdrawn(self.study))) > self._withdrawals:
+            self._withdrawals = withdrawals
+            self._jobs.worker.purge()
         self._refresh()
         self.changed.emit()
 

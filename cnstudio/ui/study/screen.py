@@ -58,6 +58,7 @@ class StudyScreen(QFrame):
         assert opened
         opened.data.stop()
         self.study_changed.emit(None)
+        self._jobs.worker.purge()
         self._stack.removeWidget(opened)
         opened.hide()
         opened.deleteLater()
