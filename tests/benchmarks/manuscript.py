@@ -8,45 +8,27 @@ import random
 import tempfile
 import time
 from collections import Counter
-from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
-from cnstudio.drafts.library import Library
 from cnstudio.inference.loaded import Models
 from cnstudio.scoring.cache import MemoryCache
 from cnstudio.scoring.measure import Measurer
 from cnstudio.text.normalise import normalise
-from cnstudio.ui.app import set_up
-from cnstudio.ui.window import Window
-from tests.benchmarks.live_typing import KEY_INTERVAL_MS, pause, wait_until
-from tests.support import SHORT_STORY, STORY, data_rows
+from tests.benchmarks.window import KEY_INTERVAL_MS, manuscript, opened, pause, wait_until
+from tests.support import SHORT_STORY, STORY
 from tests.ui.typist import type_until_killed
 
 WORDS = 50_000
-PASSAGES_IN_A_CHAPTER = 12
 EDITS = {
     "a word added": (" suddenly", 0),
     "a sentence added": (". Then the door opened and nobody at all came in. And", 0),
     "a paragraph split": ("\u2029", 1),
     "a line deleted": ("", 70),
 }
-
-
-def manuscript():
-    paragraphs, words = [], 0
-    for number, row in enumerate(data_rows("fiction-passages.csv")):
-        if words >= WORDS:
-            break
-        if number % PASSAGES_IN_A_CHAPTER == 0:
-            paragraphs.append(f"# Chapter {number // PASSAGES_IN_A_CHAPTER + 1}")
-        paragraphs += row["text"].split("\n\n")
-        words += len(row["text"].split())
-    return "\u2029".join(paragraphs)
 
 
 class Painted(QObject):
@@ -84,17 +66,6 @@ def key_delays(editor, count):
     return np.array(delays) * 1000
 
 
-@contextmanager
-def opened(home, text=None):
-    with closing(Library(home)) as library:
-        if text:
-            library.create(text)
-        window = Window(library)
-        window.show()
-        yield window.write
-        window.close()
-
-
 def measure_keys(screen, baseline):
     editor = screen.editor
     editor.go_to(editor.text().index(". ", len(editor.text()) // 2) + 2)
@@ -108,18 +79,6 @@ def measure_keys(screen, baseline):
         for switch in screen.layers.switches.values():
             switch.setChecked(True)
     return None
-
-
-def measure_edits(screen):
-    editor, rng, seconds = screen.editor, random.Random(0), []
-    for _ in range(20):
-        at = editor.text().index(" ", rng.randrange(len(editor.text()) - 99))
-        editor.go_to(at)
-        pause(1500)
-        began = time.perf_counter()
-        editor.insertPlainText(" suddenly")
-        seconds.append(wait_until(lambda: screen.side.panel.scores) - began)
-    print(f"  a word is scored in {np.median(seconds):.2f} s, at most {max(seconds):.2f} s")
 
 
 def count_rescored(text):
@@ -138,17 +97,18 @@ def count_rescored(text):
 
 
 def main():
-    app, text, rng = QApplication([]), manuscript(), random.Random(0)
-    set_up(app)
+    text, rng = manuscript(WORDS), random.Random(0)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["CNSTUDIO_HOME"] = folder
         print("A draft of 150 words")
-        with opened(Path(folder, "short"), STORY.replace("\n\n", "\u2029")) as screen:
+        with opened(Path(folder, "short"), STORY.replace("\n\n", "\u2029")) as window:
+            screen = window.write
             wait_until(lambda: screen.side.panel.scores)
             baseline = measure_keys(screen, None)
 
         began, home = time.perf_counter(), Path(folder, "long")
-        with opened(home, text) as screen:
+        with opened(home, text) as window:
+            screen = window.write
             print(f"A manuscript of {screen.editor.word_count():,} words, while it is being read")
             first = wait_until(lambda: screen.side.panel.scores) - began
             print(f"  the passage at the cursor is scored {first:.1f} s after the start")
@@ -156,11 +116,11 @@ def main():
             assert not (screen.live.draft and screen.live.draft.is_whole)
             cold = wait_until(lambda: screen.live.draft and screen.live.draft.is_whole) - began
             print(f"Read in {cold:.0f} s, that typing included")
-            measure_edits(screen)
             pause(8000)
 
         began = time.perf_counter()
-        with opened(home) as screen:
+        with opened(home) as window:
+            screen = window.write
             warm = wait_until(lambda: screen.side.panel.scores) - began
             assert screen.live.draft.is_whole
             print(f"  scored {warm:.1f} s after a restart, {cold / warm:.0f} times sooner")

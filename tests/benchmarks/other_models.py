@@ -19,6 +19,7 @@ from cnstudio.corpus.norms import Norms
 from cnstudio.corpus.space import place_among
 from cnstudio.inference import llama
 from cnstudio.inference.any_encoder import AnyEncoder
+from cnstudio.inference.catalogue import Role
 from cnstudio.inference.language_model import Reader, tokenise
 from cnstudio.inference.loaded import Models
 from cnstudio.metrics import cn
@@ -73,7 +74,9 @@ def coherences(vectors, field):
 def main(cache_file, gguf, encoder_name):
     store, models = DiskCache(cache_file), Models()
     encoder = cache(lambda: AnyEncoder(encoder_name, ""))
-    small = reading_with(models.language, "default language model", store)
+    small = reading_with(
+        models.generator(models.identities[Role.LANGUAGE]), "default language model", store
+    )
     large = reading_with(llama.Model(Path(gguf)), Path(gguf).name, store)
     usual = remembering(store, "default encoder", models.passage_encoder.embed)
     other = remembering(store, encoder_name, lambda text: encoder().embed(text))

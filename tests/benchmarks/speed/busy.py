@@ -1,0 +1,50 @@
+"""The same word at the end, while a corpus builds or a sweep runs."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from cnstudio.curating.recipe import Recipe, Sources
+from cnstudio.inference.catalogue import Role, default_model
+from cnstudio.jobs.corpus_tasks import BuildCorpus
+from cnstudio.jobs.messages import Priority
+from cnstudio.jobs.sweep_tasks import RunSweep
+from cnstudio.locations import home_folder
+from cnstudio.temperature.sweep import Sweep
+from cnstudio.ui.lane import Lane
+from tests.benchmarks.speed.figures import note
+from tests.benchmarks.speed.live import drafts, measure
+from tests.benchmarks.window import milliseconds, opened, wait_until
+from tests.support import DATA
+
+DRAFTS = 6
+REST_MS = 900  # long enough for the other work to be under way again
+
+
+def main():
+    texts = iter(drafts())
+    sources = Sources((DATA / "very-short-stories.csv",), "text")
+    jobs = {
+        "nothing else": None,
+        "a corpus building": BuildCorpus(Recipe("benchmark", sources)),
+        "a sweep running": RunSweep(
+            Sweep("Write a story.", default_model(Role.GENERATOR).identity)
+        ),
+    }
+    with opened(home_folder()) as window:
+        measure(window.write, next(texts), defaultdict(list))
+        lane, alone = Lane(window.jobs, "benchmark", Priority.BACKGROUND), {}
+        updates = []
+        lane.updated.connect(updates.append)
+        for name, job in jobs.items():
+            if job:
+                updates.clear()
+                lane.submit(job)
+                wait_until(lambda: updates)
+            times = defaultdict(list)
+            for _ in range(DRAFTS):
+                measure(window.write, next(texts), times, REST_MS)
+            assert lane.busy or not job
+            for kind, when in (("typed", "while typing"), ("whole", "after a pause")):
+                ratio = np.median(times[kind]) / alone.setdefault(kind, np.median(times[kind]))
+                note(f"A word {when}, with {name}", f"{ratio:.2f}x; {milliseconds(times[kind])}")
