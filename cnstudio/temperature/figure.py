@@ -20,7 +20,7 @@ PANELS = {
 _WITH_A_PEAK = ("guarded_cn", "cn")
 _COLUMNS = 3
 _LINE = 18  # of text, in pixels
-_MARGINS = (46, 26, 14, 24)  # left, top, right and bottom of each panel
+_MARGINS = (46, 34, 14, 24)  # left, top, right and bottom of each panel
 
 
 class Inks(NamedTuple):
@@ -115,12 +115,13 @@ class Figure:
                 Shape.TOO_FEW,
                 Shape.FLAT,
             ):
-                y, ink = panel.top - 3 - 5 * number, inks.series[number]
+                y, ink = panel.top - 7 + 6 * number, inks.series[number]
                 parts.append(
                     _line(panel.x(peak.low), y, panel.x(peak.high), y, ink, 'stroke-width="2"')
                 )
                 parts.append(
-                    f'<path d="M{panel.x(peak.temperature)} {y + 6}l-4 -7h8z" fill="{ink}"/>'
+                    f'<path d="M{panel.x(peak.temperature)} {y + 5}l-6 -10h12z" fill="{ink}" '
+                    f'stroke="{inks.page}"/>'
                 )
         if own is not None and self.draft:
             y = panel.y(own)
