@@ -40,7 +40,7 @@ def describe_installation(further: Facts | None = None) -> str:
         "Installed as": lambda: "an app" if getattr(sys, "frozen", False) else "a Python package",
         "System": platform.platform,
         "Python": platform.python_version,
-        "Processor": lambda: f"{platform.machine()}, {model_threads()} threads for the models",
+        "Processor": lambda: f"{platform.machine()}, threads for the models: {model_threads()}",
         "Memory": _memory,
         "Data folder": partial(_folder, home_folder()),
         "Models folder": partial(_folder, models_folder()),

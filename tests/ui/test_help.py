@@ -69,6 +69,9 @@ def test_the_manual_opens_at_the_screen_and_follows_links(start, no_models, qtbo
     assert 400 < picture.width() < view.viewport().width()
     view.anchorClicked.emit(QUrl("https://example.org/"))
     assert (opened, view.source().fileName()) == ([QUrl("https://example.org/")], "for-writers.md")
+    view.anchorClicked.emit(QUrl("../LICENSE"))
+    assert "Permission is hereby granted" in view.toPlainText()
+    press(manual, "Back")
     press(manual, "Back")
     assert manual.list.currentItem().text() == "Files, corpora and models"
 

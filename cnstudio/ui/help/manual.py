@@ -11,8 +11,8 @@ from cnstudio.ui.help.pages import FOLDER, contents, search
 from cnstudio.ui.theme import current_theme, translucent
 from cnstudio.ui.widgets import Notice, button, column, frame, row
 
-_LIST_IN_LINES = 15
-_SIZE_IN_LINES = (62, 40)
+_LIST_IN_LINES = 16
+_SIZE_IN_LINES = (63, 40)
 _PLACE = Qt.ItemDataRole.UserRole
 _SHORTEST_MARKED = 3
 
@@ -28,7 +28,7 @@ class Manual(QDialog):
         self.list.setAccessibleName("Pages")
         self.list.setWordWrap(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setStyleSheet("::item { padding: 2px 6px; }")
+        self.list.setSpacing(2)
         self.nothing = Notice("muted")
         self.back_button = button("Back", self.view.backward)
         self.back_button.setShortcut(QKeySequence.StandardKey.Back)
@@ -125,4 +125,4 @@ class Manual(QDialog):
         layout.setSpacing(0)
         available = self.screen().availableSize()
         width, height = (lines * line for lines in _SIZE_IN_LINES)
-        self.resize(min(width, available.width()), min(height, available.height() - 60))
+        self.resize(min(width, available.width()), min(height, available.height() - 100))

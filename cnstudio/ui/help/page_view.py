@@ -5,7 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QFontDatabase, QImageReader, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QDesktopServices,
+    QFontDatabase,
+    QImageReader,
+    QPainter,
+    QResizeEvent,
+    QTextDocument,
+)
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextBrowser
 
 from cnstudio.ui.help.pages import read_page
@@ -40,7 +48,7 @@ def plain_view(name: str, text: str) -> QPlainTextEdit:
 
 
 class PageView(QTextBrowser):
-    """Follows links between Markdown pages, and hands any other link to the system."""
+    """Shows the files that are linked to, and hands a folder or a web address to the system."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -58,11 +66,12 @@ class PageView(QTextBrowser):
     def show_page(self, path: Path, anchor: str = "") -> None:
         url = QUrl.fromLocalFile(path.resolve())
         url.setFragment(anchor or None)  # type: ignore[arg-type]
-        self.setSource(url, self.document().ResourceType.HtmlResource)
+        self.setSource(url, QTextDocument.ResourceType.HtmlResource)
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         path = Path(self.source().resolved(QUrl(name)).toLocalFile())
-        return self._html(path) if path.suffix == ".md" else self._picture(path)
+        is_picture = kind == QTextDocument.ResourceType.ImageResource.value
+        return self._picture(path) if is_picture else self._html(path)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -105,12 +114,15 @@ class PageView(QTextBrowser):
         width = round(min(size.width(), self._column()) * ratio)
         reader.setScaledSize(size.scaled(width, 10 * width, Qt.AspectRatioMode.KeepAspectRatio))
         picture = reader.read()
+        with QPainter(picture) as painter:  # or a light picture would run into the page
+            painter.setPen(QColor(current_theme().faded))
+            painter.drawRect(picture.rect().adjusted(0, 0, -1, -1))
         picture.setDevicePixelRatio(ratio)
         return picture
 
     def _follow(self, link: QUrl) -> None:
         url = self.source().resolved(link)
-        if url.isLocalFile() and (path := Path(url.toLocalFile())).suffix == ".md":
+        if url.isLocalFile() and (path := Path(url.toLocalFile())).is_file():
             self.show_page(path, url.fragment())
         else:
             QDesktopServices.openUrl(url)

@@ -1,6 +1,7 @@
 """The manual's Markdown files, read as HTML and as sections to search."""
 
 import re
+import textwrap
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -51,7 +52,10 @@ def read_page(path: Path) -> Page:
 
 @cache
 def _read(path: Path) -> Page:
-    tokens = _MARKDOWN.parse(path.read_text(encoding="utf-8"))
+    source = path.read_text(encoding="utf-8")
+    if path.suffix != ".md":
+        source = f"# {path.name}\n{textwrap.indent(source, '    ')}"
+    tokens = _MARKDOWN.parse(source)
     sections: list[Section] = []
     for before, token in zip([None, *tokens], tokens, strict=False):
         text = "".join(

@@ -46,7 +46,7 @@ def _stops(window: "Window") -> list[_Stop]:
             "Add a sentence, and watch the large dot move among the reference texts: right is "
             "more surprising, and up is more like them. Select ten words or more to score those "
             "alone.",
-            write.side.panel.tabs,
+            write.side,
         ),
         _Stop(
             "See it in the text",
@@ -60,7 +60,7 @@ def _stops(window: "Window") -> list[_Stop]:
             "The Why tab reads the scores in plain words, and lists the words that lie furthest "
             "apart. The other tabs have a manuscript's chapters, earlier versions, and ideas for "
             "going on.",
-            write.side.panel.tabs,
+            write.side,
             write.why,
         ),
         _Stop(
