@@ -38,9 +38,7 @@ class RowsModel(QAbstractTableModel):
         is_column = orientation is Qt.Orientation.Horizontal
         if role == _Role.TextAlignmentRole and is_column and self.shown:
             return self.data(self.index(0, section), role)
-        if role != _Role.DisplayRole:
-            return None
-        return _shown(self.columns[section]) if is_column else str(self.shown[section] + 1)
+        return _shown(self.columns[section]) if role == _Role.DisplayRole and is_column else None
 
     def data(self, index: _Index, role: int = 0) -> Any:
         if role not in (_Role.DisplayRole, _Role.TextAlignmentRole, _Role.ToolTipRole):
@@ -119,8 +117,8 @@ class RowsView(QTableView):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
-        self.setCornerButtonEnabled(False)
         self.setShowGrid(False)
+        self.verticalHeader().hide()
         self.horizontalHeader().setMaximumSectionSize(
             _WIDEST_IN_LINES * self.fontMetrics().height()
         )

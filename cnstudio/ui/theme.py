@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from cnstudio.locations import RESOURCES
 
+_ICONS = RESOURCES / "icons"
 SERIFS = ["Charter", "Charis SIL", "Iowan Old Style", "Georgia", "Noto Serif", "DejaVu Serif"]
 
 
@@ -70,7 +71,14 @@ QMenuBar::item:selected {{ background: {tint}; }}
 #alert {{ background: {panel}; border-bottom: 2px solid {warm}; }}
 QLabel[kind="muted"] {{ color: {muted}; }}
 QLabel[kind="small"], QCheckBox {{ color: {muted}; font-size: {small}pt; }}
-QCheckBox::indicator:unchecked {{ border: 1px solid {faded}; border-radius: 2px; }}
+QCheckBox::indicator, QListWidget::indicator {{
+    width: 12px; height: 12px; border: 1px solid {faded}; border-radius: 3px;
+}}
+QCheckBox::indicator:checked, QListWidget::indicator:checked {{
+    image: url("{icons}/tick.svg"); background: {ticked}; border-color: {accent};
+}}
+QCheckBox::indicator:checked:disabled {{ background: {faded}; border-color: {faded}; }}
+QCheckBox::indicator:focus {{ border-color: {text}; }}
 QLabel[kind="heading"] {{ font-size: {heading}pt; font-weight: 600; }}
 QLabel[kind="figure"] {{ font-size: {figure}pt; }}
 QLabel[kind="problem"] {{ color: {warm}; }}
@@ -86,7 +94,35 @@ QPushButton {{
 }}
 QPushButton:hover {{ background: {tint}; }}
 QLineEdit {{ border: 1px solid {line}; border-radius: 7px; padding: 5px; background: {page}; }}
-QLineEdit:focus {{ border-color: {accent}; }}
+QComboBox, QAbstractSpinBox {{
+    border: 1px solid {line}; border-radius: 7px; padding: 3px 2px 3px 7px; background: {page};
+}}
+QComboBox {{ selection-background-color: {tint}; selection-color: {text}; }}
+QAbstractSpinBox {{ padding-left: 5px; }}
+QLineEdit:focus, QComboBox:focus, QAbstractSpinBox:focus {{ border-color: {accent}; }}
+QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{
+    border: none; width: 20px;
+}}
+QAbstractSpinBox::up-arrow, QHeaderView::up-arrow {{
+    image: url("{icons}/up.svg"); width: 10px; height: 10px;
+}}
+QComboBox::down-arrow, QAbstractSpinBox::down-arrow, QHeaderView::down-arrow {{
+    image: url("{icons}/down.svg"); width: 10px; height: 10px;
+}}
+QFileDialog #backButton {{ qproperty-icon: url("{icons}/left.svg"); }}
+QFileDialog #forwardButton {{ qproperty-icon: url("{icons}/right.svg"); }}
+QFileDialog #toParentButton {{ qproperty-icon: url("{icons}/up.svg"); }}
+QHeaderView::up-arrow, QHeaderView::down-arrow {{ subcontrol-position: top center; }}
+QTableView QHeaderView::section {{ padding-top: 7px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QDialogButtonBox QPushButton {{ min-width: 3em; }}
+QInputDialog QLineEdit {{ min-width: 18em; }}
+QSlider::groove:horizontal {{ height: 4px; border-radius: 2px; background: {line}; }}
+QSlider::handle:horizontal {{
+    width: 10px; margin: -5px 0; border: 2px solid {accent}; border-radius: 7px;
+    background: {accent};
+}}
+QSlider::handle:horizontal:focus {{ border-color: {text}; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; top: -1px; }}
 QTabBar::tab {{ padding: 5px 10px; color: {muted}; border-bottom: 2px solid transparent; }}
 QTabBar::tab:selected {{ color: {accent}; border-color: {accent}; }}
@@ -96,7 +132,7 @@ QTableView {{
     background: {page}; border: 1px solid {line}; border-radius: 8px;
     selection-background-color: {tint}; selection-color: {text};
 }}
-QTableCornerButton::section, QTableView::corner {{ background: {page}; border: none; }}
+QTableView::corner {{ background: {page}; border: none; }}
 QTableView::item {{ padding: 0 6px; }}
 QPlainTextEdit {{ border: 1px solid {line}; border-radius: 7px; background: {page}; }}
 #card QPlainTextEdit {{ border: none; background: transparent; }}
@@ -168,11 +204,12 @@ def apply_theme(app: QApplication, theme: Theme) -> None:
     size = app.font().pointSizeF()
     sizes = {"small": size * 0.92, "heading": size * 1.25, "figure": size * 2.5}
     sizes |= {"large": size * 1.6, "headline": size * 2.1}  # for a study's participants
-    app.setStyleSheet(_STYLE.format(**vars(theme), **sizes))
+    shared = {"icons": _ICONS.as_posix(), "ticked": LIGHT.accent}  # the tick is always white
+    app.setStyleSheet(_STYLE.format(**vars(theme), **sizes, **shared))
 
 
 def icon(name: str, colour: str = "currentColor") -> QIcon:
-    drawing = (RESOURCES / "icons" / f"{name}.svg").read_text(encoding="utf-8")
+    drawing = (_ICONS / f"{name}.svg").read_text(encoding="utf-8")
     drawing = drawing.replace("currentColor", colour).replace("<svg", '<svg width="96" height="96"')
     pixmap = QPixmap()
     pixmap.loadFromData(drawing.encode())
