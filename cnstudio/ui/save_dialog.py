@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from cnstudio.files.export import file_name_from
+from cnstudio.ui.last_folder import remember_folder, starting_folder
 from cnstudio.ui.widgets import confirm
 
 
@@ -14,10 +15,11 @@ def choose_destination(
 ) -> Path | None:
     """`kinds` names each suffix. A name typed without one gets that of the kind chosen."""
     filters = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
-    suggestion = file_name_from(name) or "Draft"
+    suggestion = str(starting_folder() / (file_name_from(name) or "Draft"))
     chosen, kind = QFileDialog.getSaveFileName(parent, caption, suggestion, ";;".join(filters))
     if not chosen:
         return None
+    remember_folder(Path(chosen).parent)
     if Path(chosen).suffix.lower() in kinds:
         return Path(chosen)
     path = Path(chosen + filters.get(kind, next(iter(kinds))))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.files.inputs import INPUT_SUFFIXES
@@ -12,6 +12,7 @@ from cnstudio.files.tables import Table
 from cnstudio.jobs.messages import Priority
 from cnstudio.jobs.tasks import ReadInputs
 from cnstudio.ui.lane import Jobs, Lane
+from cnstudio.ui.open_dialog import choose_files, choose_folder
 from cnstudio.ui.widgets import Choice, Notice, button, column, label, row
 from cnstudio.ui.wording import counted
 
@@ -63,14 +64,12 @@ class SourcePicker(QWidget):
         return self.paths[0].name if len(self.paths) == 1 else counted(len(self.paths), "file")
 
     def _choose_files(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in INPUT_SUFFIXES)
-        chosen, _ = QFileDialog.getOpenFileNames(self, "Choose files", "", f"Texts ({patterns})")
-        if chosen:
-            self.load([Path(each) for each in chosen])
+        if chosen := choose_files(self, "Choose files", "Texts", INPUT_SUFFIXES):
+            self.load(chosen)
 
     def _choose_folder(self) -> None:
-        if chosen := QFileDialog.getExistingDirectory(self, "Choose a folder of documents"):
-            self.load([Path(chosen)])
+        if chosen := choose_folder(self, "Choose a folder of documents"):
+            self.load([chosen])
 
     def _show_table(self, table: Table) -> None:
         self.table = table

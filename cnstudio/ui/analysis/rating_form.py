@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from cnstudio.analysis.bench import Memory
 from cnstudio.analysis.cells import tidy
@@ -19,6 +19,7 @@ from cnstudio.errors import UserError
 from cnstudio.jobs.messages import Job
 from cnstudio.ui.analysis.fields import Form, One
 from cnstudio.ui.analysis.judging import JudgingDialog
+from cnstudio.ui.open_dialog import choose_files
 from cnstudio.ui.save_dialog import choose_destination
 from cnstudio.ui.widgets import button, confirm, label, primary_button, telling_failure
 from cnstudio.ui.wording import counted
@@ -113,9 +114,8 @@ class RatingForm(Form):
                 self.rated.emit()
 
     def _choose_sheets(self) -> None:
-        chosen, _ = QFileDialog.getOpenFileNames(self, "Read sheets", "", "Sheets (*.xlsx *.csv)")
-        if chosen:
-            self.read_sheets([Path(each) for each in chosen])
+        if chosen := choose_files(self, "Read sheets", "Sheets", [".xlsx", ".csv"]):
+            self.read_sheets(chosen)
 
     def _export(self) -> None:
         with telling_failure(self):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from cnstudio.analysis.bench import Measured, Memory
 from cnstudio.analysis.jobs import MakeReportFiles
@@ -17,6 +17,7 @@ from cnstudio.jobs.messages import Job, Priority
 from cnstudio.ui.analysis.report_view import ReportView
 from cnstudio.ui.job_bar import JobBar
 from cnstudio.ui.lane import Jobs, Lane
+from cnstudio.ui.open_dialog import choose_folder
 from cnstudio.ui.widgets import (
     Choice,
     Notice,
@@ -110,14 +111,15 @@ class Results(QWidget):
             self.again_button.show()
 
     def _choose_folder(self) -> None:
-        parent = QFileDialog.getExistingDirectory(self, "Choose where to put the report's folder")
+        parent = choose_folder(self, "Choose where to put the report's folder")
         if not (parent and (report := self.view.report)):
             return
         self._saving_from = source = self._source()
         name = f"{source.path.stem} - {report.title}" if source else report.title
-        self._folder, number = Path(parent, name), 1
+        self._folder, number = parent / name, 1
         while self._folder.exists():
-            self._folder = Path(parent, f"{name} {(number := number + 1)}")
+            self._folder = parent / f"{name} {(number := number + 1)}"
+        self.view.setFocus()  # or it would pass from the disabled button to the rail
         self._saving.submit(MakeReportFiles(report))
         self.bar.begin("Saving")
         self._show_controls()

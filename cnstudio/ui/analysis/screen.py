@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QFrame, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
 
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.jobs import OpenTable
@@ -22,6 +22,7 @@ from cnstudio.ui.analysis.prediction_form import PredictionForm
 from cnstudio.ui.analysis.rating_form import RatingForm
 from cnstudio.ui.analysis.results import Results
 from cnstudio.ui.lane import Jobs, Lane
+from cnstudio.ui.open_dialog import choose_file
 from cnstudio.ui.widgets import Choice, button, column, label, one_shot, row, scrolling
 from cnstudio.ui.wording import counted
 
@@ -120,10 +121,8 @@ class AnalysisScreen(QFrame):
             self._refuse(error)
 
     def _choose_table(self) -> None:
-        kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)})"
-        chosen, _ = QFileDialog.getOpenFileName(self, "Open a table", "", kinds)
-        if chosen:
-            self.open_files([Path(chosen)])
+        if chosen := choose_file(self, "Open a table", "Tables", TABLE_SUFFIXES):
+            self.open_files([chosen])
 
     def _read_again(self) -> None:
         if self.source:

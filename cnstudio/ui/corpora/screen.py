@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QFrame, QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QMessageBox, QPushButton, QWidget
 
 from cnstudio.corpus.file import SUFFIX
 from cnstudio.curating import shelf
@@ -17,6 +17,7 @@ from cnstudio.ui.corpora.dialogs import PeriodDialog, SourcesDialog
 from cnstudio.ui.corpora.keeper import Keeper
 from cnstudio.ui.job_bar import JobBar
 from cnstudio.ui.lane import Jobs
+from cnstudio.ui.open_dialog import choose_file
 from cnstudio.ui.save_dialog import choose_destination
 from cnstudio.ui.widgets import (
     Notice,
@@ -157,9 +158,8 @@ class CorporaScreen(QFrame):
         dialog.open()
 
     def _choose_import(self) -> None:
-        chosen, _ = QFileDialog.getOpenFileName(self, "Import a corpus", "", f"Corpus (*{SUFFIX})")
-        if chosen:
-            self._import(Path(chosen))
+        if chosen := choose_file(self, "Import a corpus", "Corpus", [SUFFIX]):
+            self._import(chosen)
 
     def _import(self, file: Path) -> None:
         if name := ask_name(self, "Name of the corpus:", file.stem):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLabel, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
 from cnstudio.curating import shelf
 from cnstudio.curating.recipe import Recipe
@@ -19,6 +19,7 @@ from cnstudio.ui.job_bar import JobBar
 from cnstudio.ui.models.adding import Adding
 from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.models.setup import Setup
+from cnstudio.ui.open_dialog import choose_file, choose_folder
 from cnstudio.ui.widgets import (
     Notice,
     ask_name,
@@ -78,11 +79,11 @@ class ModelsScreen(QWidget):
         self.setup.refresh()
         self._show_models()
 
-    def _add(self, source: str | None) -> None:
+    def _add(self, source: str | Path | None) -> None:
         if source:
             self.problem.say()
             self.bar.begin(f"Adding {Path(source).name}")
-            self.adding.start(source)
+            self.adding.start(str(source))
 
     def _end_adding(self, problem: str) -> None:
         self.bar.hide()
@@ -158,11 +159,11 @@ class ModelsScreen(QWidget):
         return card
 
     def _lay_out(self) -> None:
-        def gguf() -> str:
-            return QFileDialog.getOpenFileName(self, "Add a language model", "", "GGUF (*.gguf)")[0]
+        def gguf() -> Path | None:
+            return choose_file(self, "Add a language model", "GGUF", [".gguf"])
 
-        def folder() -> str:
-            return QFileDialog.getExistingDirectory(self, "Choose a folder of prepared models")
+        def folder() -> Path | None:
+            return choose_folder(self, "Choose a folder of prepared models")
 
         adders = row(
             button("Add a GGUF file…", lambda: self._add(gguf())),

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QPushButton
+from PySide6.QtWidgets import QPushButton
+
+from cnstudio.ui.open_dialog import choose_file, choose_files
 
 
 class ExtraFiles(QPushButton):
@@ -14,23 +16,23 @@ class ExtraFiles(QPushButton):
         super().__init__()
         self.paths: list[Path] = []
         self._noun = noun
-        self._filter = f"{kind} ({' '.join(f'*{suffix}' for suffix in suffixes)})"
+        self._kind, self._suffixes = kind, suffixes
         self._several = several
         self.clicked.connect(self._toggle)
         self.hold([])
 
-    def hold(self, paths: Sequence[str]) -> None:
+    def hold(self, paths: Sequence[str | Path | None]) -> None:
         self.paths = [Path(each) for each in paths if each]
         count = f" ({len(self.paths)})" * self._several
         self.setText(f"Remove {self._noun}{count}" if self.paths else f"Add {self._noun}…")
 
     def _toggle(self) -> None:
-        before, asking = self.paths, (self, f"Add {self._noun}", "", self._filter)
+        before, asking = self.paths, (self, f"Add {self._noun}", self._kind, self._suffixes)
         if before:
             self.hold([])
         elif self._several:
-            self.hold(QFileDialog.getOpenFileNames(*asking)[0])
+            self.hold(choose_files(*asking))
         else:
-            self.hold([QFileDialog.getOpenFileName(*asking)[0]])
+            self.hold([choose_file(*asking)])
         if self.paths != before:
             self.changed.emit()

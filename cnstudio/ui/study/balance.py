@@ -23,7 +23,6 @@ class BalanceTab(QFrame):
         super().__init__()
         self._study = study
         self.table = RowsView("Balance between the groups")
-        self.table.verticalHeader().hide()
         self.table.horizontalHeader().setMinimumSectionSize(8 * self.fontMetrics().height())
         layout = column(self, (0, 12, 0, 0), spacing=8)
         layout.addWidget(label(_ABOUT, "muted", wrap=True))

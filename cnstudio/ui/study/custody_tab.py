@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QFrame, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.locations import study_backups_folder
@@ -17,6 +17,7 @@ from cnstudio.study.keys import WrongPassphraseError
 from cnstudio.study.laptops import laptop_names
 from cnstudio.study.roster import State, roster
 from cnstudio.study.study import Study
+from cnstudio.ui.open_dialog import choose_files, choose_folder
 from cnstudio.ui.save_dialog import choose_destination
 from cnstudio.ui.study import passphrases
 from cnstudio.ui.study.forms import FormDialog
@@ -123,9 +124,8 @@ class CustodyTab(QFrame):
         dialog.open()
 
     def _choose_bundles(self) -> None:
-        chosen, _ = QFileDialog.getOpenFileNames(self, "Merge", "", f"Bundles (*{bundles.SUFFIX})")
-        if chosen:
-            self.merge([*map(Path, chosen)])
+        if chosen := choose_files(self, "Merge", "Bundles", [bundles.SUFFIX]):
+            self.merge(chosen)
 
     def _ask_issue(self) -> None:
         def issue(values: dict[str, Any]) -> None:
@@ -158,8 +158,8 @@ class CustodyTab(QFrame):
         dialog.open()
 
     def _choose_folder(self) -> None:
-        if chosen := QFileDialog.getExistingDirectory(self, "A second folder for backups"):
-            self._use_folder(Path(chosen))
+        if chosen := choose_folder(self, "A second folder for backups"):
+            self._use_folder(chosen)
 
     def _use_folder(self, folder: Path | None) -> None:
         with telling_failure(self):

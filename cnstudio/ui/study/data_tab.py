@@ -172,7 +172,6 @@ class LogTab(QFrame):
 def _show(view: RowsView, sheet: Sheet, leading: tuple[str, ...] = ()) -> None:
     columns = list(dict.fromkeys([*leading, *sheet.columns]))
     places = list(map(sheet.columns.index, columns))
-    view.verticalHeader().hide()
     view.show_rows(
         RowsModel(columns, len(sheet.rows), lambda at: [sheet.rows[at][place] for place in places])
     )

@@ -6,13 +6,14 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.store.settings import read_setting, write_setting
 from cnstudio.study import bundles, custody
 from cnstudio.study.protocol_file import TEMPLATES, template
 from cnstudio.study.study import SUFFIX, Study
+from cnstudio.ui.open_dialog import choose_file
 from cnstudio.ui.study.forms import FormDialog
 from cnstudio.ui.study.passphrases import add_new_passphrase, new_passphrase
 from cnstudio.ui.study.recovery_sheet import RecoverySheet
@@ -106,9 +107,8 @@ class Door(QWidget):
         self.unlocked.emit(study)
 
     def _choose_file(self) -> None:
-        kinds = f"Study or bundle (*{SUFFIX} *{bundles.SUFFIX})"
-        if chosen := QFileDialog.getOpenFileName(self, "Open a study", "", kinds)[0]:
-            self.open_file(Path(chosen))
+        if chosen := choose_file(self, "Open a study", "Study or bundle", [SUFFIX, bundles.SUFFIX]):
+            self.open_file(chosen)
 
     def _ask_new(self) -> None:
         made: list[Study] = []

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from cnstudio.files.cells import Row
 from cnstudio.files.tables import TABLE_SUFFIXES
 from cnstudio.study.roster import Participant, roster
 from cnstudio.study.study import Study
+from cnstudio.ui.open_dialog import choose_file
 from cnstudio.ui.rows_view import RowsModel, RowsView
 from cnstudio.ui.study.enrolling import ask_enrolment, import_table
 from cnstudio.ui.study.person import PersonView
@@ -26,7 +27,6 @@ class ParticipantsTab(QFrame):
         self._study = study
         self.everyone: list[Participant] = []
         self.table = RowsView("Participants")
-        self.table.verticalHeader().hide()
         self.table.horizontalHeader().setStretchLastSection(True)
         self.person = PersonView(study)
         self.search = QLineEdit(placeholderText="Find an ID", clearButtonEnabled=True)
@@ -71,9 +71,8 @@ class ParticipantsTab(QFrame):
         self.changed.emit()
 
     def _choose_table(self) -> None:
-        kinds = f"Tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)})"
-        if chosen := QFileDialog.getOpenFileName(self, "Import participants", "", kinds)[0]:
-            self.import_table(Path(chosen))
+        if chosen := choose_file(self, "Import participants", "Tables", TABLE_SUFFIXES):
+            self.import_table(chosen)
 
 
 def _row(who: Participant) -> Row:

@@ -1,17 +1,17 @@
 """The pages of the protocol editor."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import msgspec
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QFileDialog, QListWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QListWidget, QWidget
 
 from cnstudio.corpus.file import corpus_files
 from cnstudio.study import sounds
 from cnstudio.study.protocol import OUTCOMES, Condition, Field, Part, Question
 from cnstudio.study.protocol_checks import LONGEST_SECONDS, LOUDEST, MOST_POINTS, MOST_TRIALS
+from cnstudio.ui.open_dialog import choose_file
 from cnstudio.ui.study.forms import Form
 from cnstudio.ui.widgets import button, column, frame, row, telling_failure
 
@@ -166,10 +166,9 @@ def _condition(sound_files: dict[str, bytes]) -> Form:
 
 
 def _choose_sound(box: QComboBox, sound_files: dict[str, bytes]) -> None:
-    kinds = f"Sound ({' '.join(f'*{suffix}' for suffix in sounds.FILE_SUFFIXES)})"
-    if chosen := QFileDialog.getOpenFileName(box, "Use a sound file", "", kinds)[0]:
+    if chosen := choose_file(box, "Use a sound file", "Sound", sounds.FILE_SUFFIXES):
         with telling_failure(box):
-            name, data = sounds.read_sound_file(Path(chosen))
+            name, data = sounds.read_sound_file(chosen)
             sound_files[name] = data
             if box.findData(name) < 0:
                 box.addItem(sounds.sound_title(name), name)

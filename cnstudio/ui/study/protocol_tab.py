@@ -1,11 +1,10 @@
 """The Protocol tab."""
 
-from pathlib import Path
 from typing import Any
 
 import msgspec
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QFrame, QListWidget, QStackedWidget
+from PySide6.QtWidgets import QFrame, QListWidget, QStackedWidget
 
 from cnstudio.files.atomic import write_for_user
 from cnstudio.study import versions
@@ -16,6 +15,7 @@ from cnstudio.study.protocol_file import protocol_text, read_protocol
 from cnstudio.study.run import start_preview
 from cnstudio.study.sounds import kept_sounds
 from cnstudio.study.study import Study
+from cnstudio.ui.open_dialog import choose_file
 from cnstudio.ui.save_dialog import choose_destination
 from cnstudio.ui.study.protocol_parts import as_values, from_values, pages
 from cnstudio.ui.widgets import (
@@ -150,7 +150,7 @@ class ProtocolTab(QFrame):
                 write_for_user(path, text.encode())
 
     def _import(self) -> None:
-        if chosen := QFileDialog.getOpenFileName(self, "Import", "", "Protocol (*.toml)")[0]:
+        if chosen := choose_file(self, "Import", "Protocol", [".toml"]):
             with self.problem.catching():
-                self._fill(read_protocol(Path(chosen)))
+                self._fill(read_protocol(chosen))
                 self._show_status()
