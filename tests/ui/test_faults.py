@@ -145,7 +145,7 @@ def test_a_participant_sees_nothing_of_a_fault_and_keeps_typing(window, folder, 
         pass
     leave(frame, PASSPHRASE)
 
-    assert "KeyError" in shown(dialog())
+    assert ("KeyError" in shown(dialog()), "during the run" in shown(dialog())) == (True, True)
     press(dialog(), "Go on")
     assert (records(long_table(study))[0]["text"], roster(study)[0].state) == (
         WORDS,

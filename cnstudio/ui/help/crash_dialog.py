@@ -13,12 +13,17 @@ if TYPE_CHECKING:
 
 _WIDTH_IN_LINES = 32
 _NO_START = ("CN Studio could not start", "Your drafts and studies are as they were last saved.")
-_PAST = (
+PAST = (
     "CN Studio crashed last time",
     "Your draft is back as it was last saved, which happens several times a second. If a study's "
     "run was cut off, unlock the study and choose Resume the run.",
 )
-_SAVED = (
+IN_A_RUN = (
+    "Something went wrong during the run",
+    "The participant was shown nothing, and the run went on. Look at their responses under "
+    "Participants, and log a deviation if one is affected.",
+)
+JUST_NOW = (
     "Something went wrong",
     "Your draft is saved. The last thing that you did may not have worked. You can go on, and if "
     "anything seems wrong, quit and start again.",
@@ -32,7 +37,7 @@ _REPORTING = "It is a fault in CN Studio. If you report it, attach the diagnosti
 
 
 class CrashDialog(QDialog):
-    def __init__(self, desk: "Desk | None", fault: str, *, is_past: bool = False) -> None:
+    def __init__(self, desk: "Desk | None", fault: str, news: tuple[str, str] = JUST_NOW) -> None:
         """With no desk, the window could not be opened."""
         super().__init__(desk.window() if desk else None)
         self.setWindowTitle("CN Studio")
@@ -41,7 +46,7 @@ class CrashDialog(QDialog):
         if desk is None:
             heading, situation = _NO_START
         elif _is_saved(desk):
-            heading, situation = _PAST if is_past else _SAVED
+            heading, situation = news
         else:
             heading, situation = _UNSAVED
             buttons.append(button("Save a copy…", desk.export))

@@ -32,6 +32,7 @@ class FaultWatch(QObject):
         self._desk: Desk | None = None
         self._known: set[str] = set()
         self._untold: list[str] = []
+        self._was_in_a_run = False
         self._last_crash = ""
         self._run = ExitStack()
         self._later = one_shot(self, _LOOK_AGAIN_MS, self._tell)
@@ -64,17 +65,20 @@ class FaultWatch(QObject):
 
     def _keep(self, fault: str) -> None:
         self._untold.append(fault)
+        self._was_in_a_run |= bool(self._desk and self._desk.window().isHidden())
         self._tell()
 
     def _tell(self) -> None:
         if self.dialog or not (self._desk and self._desk.window().isVisible()):
             self._later.start()
         elif self._untold or self._last_crash:
-            from cnstudio.ui.help.crash_dialog import CrashDialog
+            from cnstudio.ui.help.crash_dialog import IN_A_RUN, JUST_NOW, PAST, CrashDialog
 
+            news = IN_A_RUN if self._was_in_a_run else JUST_NOW if self._untold else PAST
+            self._was_in_a_run = False
             faults, self._untold = "\n".join(self._untold), []
             crash, self._last_crash = self._last_crash, ""
-            self.dialog = CrashDialog(self._desk, faults or crash, is_past=not faults)
+            self.dialog = CrashDialog(self._desk, faults or crash, news)
             self.dialog.finished.connect(self._forget_dialog)
             self.dialog.open()
 
