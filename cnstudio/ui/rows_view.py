@@ -13,6 +13,7 @@ from cnstudio.ui.widgets import tooltip
 
 _SHOWN_CHARACTERS = 200
 _WIDEST_IN_LINES = 16
+_ROWS_SAMPLED = 30
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
@@ -36,8 +37,9 @@ class RowsModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         is_column = orientation is Qt.Orientation.Horizontal
-        if role == _Role.TextAlignmentRole and is_column and self.shown:
-            return self.data(self.index(0, section), role)
+        if role == _Role.TextAlignmentRole and is_column:
+            cells = [self.fetch(number)[section] for number in self.shown[:_ROWS_SAMPLED]]
+            return _alignment(next((cell for cell in cells if cell is not None), ""))
         return _shown(self.columns[section]) if role == _Role.DisplayRole and is_column else None
 
     def data(self, index: _Index, role: int = 0) -> Any:
@@ -45,10 +47,7 @@ class RowsModel(QAbstractTableModel):
             return None
         cell = self.fetch(self.shown[index.row()])[index.column()]
         if role == _Role.TextAlignmentRole:
-            side = (
-                Qt.AlignmentFlag.AlignLeft if isinstance(cell, str) else Qt.AlignmentFlag.AlignRight
-            )
-            return side | Qt.AlignmentFlag.AlignVCenter
+            return _alignment(cell)
         if role == _Role.ToolTipRole:
             return tooltip(_shown(cell)) if isinstance(cell, str) and cell else None
         return _shown(cell)
@@ -78,9 +77,15 @@ class RowsModel(QAbstractTableModel):
 
     def refresh_cells(self) -> None:
         self.fetch.cache_clear()
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.columns) - 1)
         self.dataChanged.emit(
             self.index(0, 0), self.index(len(self.shown) - 1, len(self.columns) - 1)
         )
+
+
+def _alignment(cell: Cell) -> Qt.AlignmentFlag:
+    side = Qt.AlignmentFlag.AlignLeft if isinstance(cell, str) else Qt.AlignmentFlag.AlignRight
+    return side | Qt.AlignmentFlag.AlignVCenter
 
 
 def _shown(cell: Cell) -> str:
@@ -119,10 +124,7 @@ class RowsView(QTableView):
         self.setWordWrap(False)
         self.setShowGrid(False)
         self.verticalHeader().hide()
-        self.horizontalHeader().setMaximumSectionSize(
-            _WIDEST_IN_LINES * self.fontMetrics().height()
-        )
-        self.horizontalHeader().setResizeContentsPrecision(30)
+        self.horizontalHeader().setResizeContentsPrecision(_ROWS_SAMPLED)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
@@ -131,7 +133,14 @@ class RowsView(QTableView):
         self.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
         self.setModel(rows)
         self.rows = rows
-        self.resizeColumnsToContents()
+        self.fit_columns()
+
+    def fit_columns(self) -> None:
+        """A long text's column starts narrow, and can be dragged wider."""
+        header, widest = self.horizontalHeader(), _WIDEST_IN_LINES * self.fontMetrics().height()
+        for column in range(len(self.rows.columns) - header.stretchLastSection()):
+            wanted = max(self.sizeHintForColumn(column), header.sectionSizeHint(column))
+            self.setColumnWidth(column, min(wanted, widest))
 
     def choose(self, number: int) -> None:
         if number in self.rows.shown:

@@ -96,7 +96,7 @@ class ResultsView(QWidget):
             self.refresh()
             self.table.sortByColumn(0, Qt.SortOrder.AscendingOrder)
             self._filter()
-            self.table.resizeColumnsToContents()
+            self.table.fit_columns()
 
     def _filter(self) -> None:
         if not self.results:

@@ -64,6 +64,7 @@ class Form(QWidget):
     def text(self, name: str, title: str, lines: int, hint: str = "") -> None:
         box = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
         box.setFixedHeight(lines * box.fontMetrics().lineSpacing() + 14)
+        box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         box.textChanged.connect(self.changed)
         self._add(name, title, box, box.toPlainText, box.setPlainText)
 
