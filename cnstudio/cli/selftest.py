@@ -13,7 +13,7 @@ from cnstudio.corpus.file import DEFAULT_CORPUS
 from cnstudio.errors import UserError
 from cnstudio.files.documents import read_document
 from cnstudio.inference import prepared
-from cnstudio.inference.catalogue import SCORING_ROLES, catalogue
+from cnstudio.inference.catalogue import SCORING_ROLES, Role, catalogue, default_model
 from cnstudio.jobs.tasks import ScoreText
 from cnstudio.jobs.worker import BlockingWorker
 from cnstudio.locations import SAMPLE_STORY
@@ -29,7 +29,7 @@ _Score = Callable[[str], Scores]
 
 
 def selftest() -> int:
-    """It stops at the first failure. What a study needs comes before the models."""
+    """It stops at the first failure. What needs no model comes first, for a study's laptop."""
     story = read_document(SAMPLE_STORY)
     print_row(["check", "result", "detail"])
     with BlockingWorker() as worker:
@@ -39,15 +39,15 @@ def selftest() -> int:
             "files": partial(_in_a_folder, partial(features.files, story)),
             "study": partial(_in_a_folder, partial(features.study, story)),
             "sound": partial(_in_a_folder, features.sound),
-            "models": _models,
-            "dsi": partial(_dsi, score, story),
-            "perplexity": partial(_perplexity, score, story),
-            "processor": partial(worker.run, _DescribeKernels()),
-            "guard": partial(_guard, score, story),
             "languages": partial(features.languages, story),
             "analysis": partial(features.analysis, worker),
             "modules": partial(worker.run, features.ImportEverything()),
             "window": partial(_in_a_folder, features.window),
+            "models": _models,
+            "dsi": partial(_dsi, score, story),
+            "perplexity": partial(_perplexity, score, story),
+            "processor": partial(worker.run, _RunKernels()),
+            "guard": partial(_guard, score, story),
         }
         for name, check in checks.items():
             try:
@@ -77,17 +77,23 @@ def _models() -> str:
     return f"the checksums of {len(specs)} models match"
 
 
-class _DescribeKernels:
-    """Those with which the worker has just scored."""
+class _RunKernels:
+    """Scoring may not use llama.cpp's kernels, which a sweep does."""
 
     def run(self, workshop: object, lane: str) -> Generator[None, None, str]:
-        from cnstudio.inference.backends import kernel_features  # for the worker alone
+        from cnstudio.inference import llama  # for the worker alone
+        from cnstudio.inference.backends import kernel_features
 
         yield
+        model = llama.Model(prepared.require(default_model(Role.LANGUAGE)) / prepared.GGUF_FILE)
+        context = model.context(llama.BATCH_TOKENS)  # it owns the logits
+        logits = context.decode(model.tokenise("Once upon a"), 0)
+        word = model.token_bytes(int(logits[-1].argmax())).decode(errors="replace").strip()
+        expect(word == "time", f"llama.cpp follows 'Once upon a' with '{word}'")
         found = kernel_features()
         is_fallback = "SSSE3" in found and "AVX2" not in found
         warning = ". Without AVX2 scores take several times as long" * is_fallback
-        return expect(bool(found), f"llama.cpp uses {' '.join(found) or 'no kernels'}{warning}")
+        return f"llama.cpp ran with {' '.join(found)}{warning}"
 
 
 def _dsi(score: _Score, story: str) -> str:

@@ -168,7 +168,7 @@ def window(folder: Path) -> str:
             app.kill()
     if not opened:
         said = " ".join(complaints.read_text(encoding="utf-8", errors="replace").split())
-        raise UserError(f"The window did not open. {said}")
+        raise UserError(f"The window did not open. {said or 'The app gave no reason.'}")
     unseen = environment.get("QT_QPA_PLATFORM") == "offscreen"
     return f"it opened the sample story {'without a' if unseen else 'on the'} screen"
 
