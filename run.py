@@ -28,6 +28,7 @@ QT_PACKAGES = [
     "libgl1",
     "libglib2.0-0",
     "libpulse0",
+    "libva-drm2",
     "libxcb-cursor0",
     "libxcb-icccm4",
     "libxcb-keysyms1",

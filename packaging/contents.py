@@ -29,6 +29,8 @@ SYSTEM_LIBRARIES_KEPT = [
     # Those of Qt that a desktop may lack, and a user without administrator rights cannot add.
     *(f"libxcb-{name}.so*" for name in ("cursor", "icccm", "image", "keysyms", "render-util")),
     *(f"libxcb-{name}.so*" for name in ("util", "xkb")),
+    "libva.so*",
+    "libva-drm.so*",
     "libxkbcommon*",
 ]
 

@@ -8,6 +8,8 @@ import tarfile
 import tempfile
 from pathlib import Path
 
+from linux_libraries import packages_needed
+
 _OURS = Path(__file__).parent / "linux"
 _ICON = "_internal/cnstudio/resources/icons/app.svg"
 
@@ -40,6 +42,7 @@ def debian_package(app: Path, stem: Path, version: str) -> Path:
                 architecture=architecture,
                 kilobytes=size // 1024,
                 glibc=platform.libc_ver()[1],
+                packages=", ".join(each for each in packages_needed(app) if each != "libc6"),
             ),
             encoding="utf-8",
         )
