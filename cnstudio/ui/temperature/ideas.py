@@ -171,13 +171,13 @@ class IdeasTab(QWidget):
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.figure.setFixedHeight(6 * self.fontMetrics().height())
         layout = column(self, (0, 6, 0, 0), spacing=4)
-        for widget in (self.setup, self.figure, self.note):
+        for widget in (self.setup, self.figure):
             layout.addWidget(widget)
+        layout.addLayout(following := row(self.note, action_button(self._lab.follow)))
+        following.setStretchFactor(self.note, 1)
         layout.addLayout(row(self.temperature, self.slider, self.best_button))
         layout.addWidget(self.list, 1)
-        layout.addLayout(
-            row(self.ask_button, self.insert_button, None, action_button(self._lab.follow))
-        )
+        layout.addLayout(row(self.ask_button, self.insert_button, None))
 
 
 def _for_the_editor(written: str) -> str:
