@@ -57,6 +57,8 @@ class CorporaScreen(QFrame):
         self._actions: dict[QPushButton, Callable[[Summary], object]] = {}
         for text, act, applies in self._possible_actions():
             self._actions[button(text, lambda act=act: act(self._current()))] = applies  # type: ignore[misc]
+        for each in self._actions:
+            each.hide()  # all of them together would widen the window
         self.details = Details(jobs, draft, row(*self._actions, None))
         self._lay_out()
         self.setFocusProxy(self.list)
