@@ -96,6 +96,7 @@ def main(arguments: list[str]) -> None:
         call(*CNSTUDIO, "score", os.path.relpath(ROOT / "resources" / "sample-story.txt"))
     elif task == "test":
         os.chdir(ROOT)
+        call(PYTHON, "-m", "compileall", "-q", "cnstudio")  # the tests start it hundreds of times
         call(*CNSTUDIO, "models", "prepare", "--all")
         call(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *rest)
     elif task == "lint":

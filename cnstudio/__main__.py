@@ -11,6 +11,7 @@ from cnstudio.imports import import_lightly
 def main() -> int:
     _provide_streams()
     multiprocessing.freeze_support()  # in a frozen app, this is where a worker turns off
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its threads would spin while the models load
     import_lightly("sqlite_utils")
     arguments = sys.argv[1:]
     # Commands have no extension, so a mistyped one gets the usage and not an empty window.

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from sqlite_utils import Database, Migrations
 
-from cnstudio.curating.shelf import delete_database
 from cnstudio.errors import UserError
 from cnstudio.locations import batches_folder, index_file
 from cnstudio.scoring.scores import Provenance, Scores, scores_from_json, scores_to_json
-from cnstudio.store.database import Format, open_database
+from cnstudio.store.database import Format, delete_database, open_database
 
 _ABANDONED_AFTER_SECONDS = 30 * 24 * 3600
 _SECONDS_BETWEEN_WRITES = 1  # waiting for the disk can take longer than scoring a row

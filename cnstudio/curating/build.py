@@ -38,6 +38,7 @@ from cnstudio.inference.loaded import Models
 from cnstudio.locations import index_file
 from cnstudio.progress import Steps
 from cnstudio.scoring.calibrate import calibrate
+from cnstudio.store.database import delete_database
 from cnstudio.text.normalise import TEXT_VERSION
 
 
@@ -91,7 +92,7 @@ def carry_out(plan: Plan, target: Path, models: Models) -> Steps[None]:
         digest.update(repr(document).encode())
     if _plan_digest(unfinished) != digest.hexdigest():
         begun = target.with_name(f".{target.stem}.begun")
-        shelf.delete_database(begun)
+        delete_database(begun)
         with _writing(begun) as database:
             write_facts(database, **plan.facts, plan=digest.hexdigest())
             write_facts(database, models=plan.models, text_version=TEXT_VERSION)

@@ -17,6 +17,7 @@ from cnstudio.scoring.cache import MemoryCache
 from cnstudio.scoring.combine import EARLIER_GUARDS
 from cnstudio.scoring.derive_norms import derive_norms
 from cnstudio.scoring.measure import Measurer
+from cnstudio.store.database import delete_database
 
 
 def open_renewed(path: Path, models: Models) -> ReferenceCorpus:
@@ -27,7 +28,7 @@ def open_renewed(path: Path, models: Models) -> ReferenceCorpus:
     with shelf.changing(path):
         # The corpus is replaced at one stroke, since it may be open elsewhere.
         copy = path.with_name(f".{path.stem}.renewed")
-        shelf.delete_database(copy)
+        delete_database(copy)
         try:
             shutil.copy(path, copy)
             measurer = Measurer(models.using(corpus.models), MemoryCache(), lane="calibration")
@@ -37,5 +38,5 @@ def open_renewed(path: Path, models: Models) -> ReferenceCorpus:
         except sqlite3.Error as error:
             raise UserError(f"Could not bring the corpus {path} up to date: {error}.") from None
         finally:
-            shelf.delete_database(copy)
+            delete_database(copy)
     return ReferenceCorpus(path)

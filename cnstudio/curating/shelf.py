@@ -19,6 +19,7 @@ from cnstudio.inference.catalogue import SCORING_ROLES, Role
 from cnstudio.inference.installed import Installed, chosen_identities
 from cnstudio.locations import corpora_folder, index_file
 from cnstudio.scoring.combine import EARLIER_GUARDS, METHOD
+from cnstudio.store.database import delete_database
 
 OWN_CORPUS = "self"  # a batch as its own reference
 _NAME = re.compile(r"[^\W_](?:[\w -]{0,58}\w)?")
@@ -152,12 +153,6 @@ def remove_corpus(name: str, *, only_unfinished: bool = False) -> None:
         if not only_unfinished:
             delete_database(path)
         index_file(path).unlink(missing_ok=True)
-
-
-def delete_database(path: Path) -> None:
-    """With its journal, which would be played back into the next file of that name."""
-    for file in (Path(f"{path}-journal"), path):
-        file.unlink(missing_ok=True)
 
 
 def _uncertainty(facts: dict[str, Any], sampled: int) -> str:

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from cnstudio.drafts import clock, measurements
+from cnstudio.drafts import clock
 from cnstudio.drafts.history import History, add_snapshot, keep_if_due
 from cnstudio.drafts.schema import checksum
 from cnstudio.drafts.storage import Storage
+from cnstudio.store.database import delete_database
 from cnstudio.text.search import search_pattern
 
 _TITLE_CHARACTERS = 48
@@ -143,7 +144,8 @@ class Library:
         """For good, with its snapshots and measurements. Only a draft in the trash can be."""
         with self.storage.transaction() as database:
             if database.table("drafts").get(draft_id)["trashed"]:
-                measurements.forget(self.measurements_file(draft_id))
+                with suppress(OSError):
+                    delete_database(self.measurements_file(draft_id))
                 database.execute("DELETE FROM snapshots WHERE draft = ?", [draft_id])
                 database.execute("DELETE FROM drafts WHERE id = ?", [draft_id])
 

@@ -12,7 +12,7 @@ from sqlite_utils import Database, Migrations
 
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats
-from cnstudio.store.database import Format, open_database
+from cnstudio.store.database import Format, delete_database, open_database
 
 _migrations = Migrations("measurements")
 _FORMAT = Format("cache", _migrations)
@@ -54,13 +54,8 @@ def apply(changes: Changes) -> None:
             database.conn.executemany("DELETE FROM measurements WHERE key = ?", gone)
             database.conn.executemany("REPLACE INTO measurements VALUES (?, ?, ?, ?)", rows)
     except (UserError, OSError, sqlite3.Error):
-        forget(changes.file)
-
-
-def forget(file: Path) -> None:
-    for each in (file, Path(f"{file}-journal")):
         with suppress(OSError):
-            each.unlink()
+            delete_database(changes.file)
 
 
 def _sound_rows(file: Path) -> list[tuple[bytes, int, bytes]]:

@@ -14,6 +14,7 @@ from cnstudio.inference.encoders import Encoder, PassageEncoder, WordEncoder
 from cnstudio.inference.installed import Installed, default_identities, find_model, named_generator
 from cnstudio.inference.language_model import CONTEXT_TOKENS, Network, Reader
 from cnstudio.inference.offload import offloaded
+from cnstudio.inference.runtime import return_freed_memory
 
 T = TypeVar("T")
 
@@ -122,5 +123,6 @@ class Models:
         key = f"{role} {self.identities[role]}", what
         if key not in self._kept:
             self._kept[key] = make()
+            return_freed_memory()
         kept: T = self._kept[key]
         return kept

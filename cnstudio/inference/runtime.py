@@ -1,6 +1,8 @@
 """The only importer of onnxruntime, whose telemetry is on unless it is switched off first."""
 
+import ctypes
 import os
+import platform
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,7 @@ from tokenizers import Tokenizer
 from cnstudio.inference.cores import model_threads
 from cnstudio.inference.prepared import TOKENIZER_FILE
 
-__all__ = ["onnxruntime", "open_session", "open_tokenizer"]
+__all__ = ["onnxruntime", "open_session", "open_tokenizer", "return_freed_memory"]
 
 onnxruntime.disable_telemetry_events()
 
@@ -28,6 +30,8 @@ def open_session(
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # A memory plan is kept for every input length, and no two inputs are alike.
     options.enable_mem_pattern = False
+    # From the arena, the weights' first form would stay in memory after they have been repacked.
+    options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
     if side_files:
         setting = "session.model_external_initializers_file_folder_path"
         options.add_session_config_entry(setting, str(side_files))
@@ -35,6 +39,12 @@ def open_session(
         values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, weights.values()))
         options.add_external_initializers(list(weights), values)
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def return_freed_memory() -> None:
+    """glibc would keep the hundreds of megabytes that loading a model has used and freed."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def open_tokenizer(folder: Path) -> Tokenizer:

@@ -27,6 +27,15 @@ class Subject:
 
 
 @dataclass(frozen=True)
+class LoadModels:
+    corpus: str | None  # None for the default
+
+    def run(self, workshop: "Workshop", lane: str) -> Generator[object, None, None]:
+        yield None
+        workshop.load_side_by_side(self.corpus)
+
+
+@dataclass(frozen=True)
 class ScoreDraft:
     subject: Subject
 

@@ -31,7 +31,7 @@ def serve(connection: Connection, may_use_gpu: bool) -> None:
     _settle_in()
     if not may_use_gpu:
         os.environ[GPU_SWITCH] = "0"
-    for library in ("sqlite_utils", "nltk"):
+    for library in ("sqlite_utils", "nltk", "onnx"):
         import_lightly(library)
     from cnstudio.jobs.workshop import Workshop
 

@@ -1,10 +1,11 @@
 """What the worker keeps between jobs. All of it stays in memory."""
 
 from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 
-from cnstudio.corpus.file import corpus_path
+from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_path
 from cnstudio.corpus.reference import ReferenceCorpus, file_stamp
 from cnstudio.curating.renew import open_renewed
 from cnstudio.inference.loaded import Models
@@ -14,6 +15,7 @@ from cnstudio.scoring.cache import MemoryCache
 from cnstudio.scoring.rating.file import read_model
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import Scores
+from cnstudio.text.lexicon import look_up
 
 _CORPORA_KEPT = 3
 
@@ -36,6 +38,14 @@ class Workshop:
             corpus = open_renewed(path, self.models)
         self._corpora = dict([*self._corpora.items(), (path, corpus)][-_CORPORA_KEPT:])
         return corpus
+
+    def load_side_by_side(self, named: str | None) -> None:
+        """All that scoring with a corpus needs. onnxruntime lets Python run while it loads."""
+        corpus = self.corpus(named or DEFAULT_CORPUS)
+        models = self.models.using(corpus.models)
+        with ThreadPoolExecutor(1) as other_core:
+            other_core.submit(lambda: (models.word_encoder, look_up("the")))
+            _ = models.network, models.passage_encoder, corpus.space
 
     def bench(self, named: str, measurements: Path) -> DraftBench:
         """That of the open draft. Another draft's is let go."""

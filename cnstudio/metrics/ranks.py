@@ -10,7 +10,8 @@ _LEAST_BLUR = 1e-6  # where every reference text opens with the same prompt
 
 
 def quantiles(values: Floats) -> Floats:
-    return np.quantile(values.astype(np.float64), _SHARES)
+    """As np.quantile gives them, which is ten times slower for so many."""
+    return np.interp(_SHARES * (len(values) - 1), np.arange(len(values)), np.sort(values))
 
 
 def share_below(value: float, distribution: Floats) -> float:

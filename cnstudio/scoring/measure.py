@@ -1,6 +1,7 @@
 """Running the models on a normalised text, skipping whatever the cache already holds."""
 
 import copy
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +18,7 @@ from cnstudio.progress import Progress, Steps
 from cnstudio.scoring.cache import Cache, cache_key
 from cnstudio.scoring.combine import METHOD
 from cnstudio.scoring.guard import Reading, combine_tallies, tally_passage
+from cnstudio.scoring.running_total import RunningTotal
 from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.memo import Memo
 from cnstudio.text.passages import passage_spans
@@ -48,6 +50,7 @@ class Measurer:
         self._embed = lru_cache(_REMEMBERED_VECTORS)(
             lambda text: models.passage_encoder.embed(text)
         )
+        self._last = RunningTotal(Counter(), None)
         # A basis names all that a result depends on besides its sentence or passage.
         self._dsi_basis = models.identities[Role.DSI]
         self._prediction_basis = models.identities[Role.LANGUAGE]
@@ -86,14 +89,8 @@ class Measurer:
         }
 
     def dsi(self, text: str) -> Steps[float | None]:
-        sentences = dsi_sentences(text)
-        tallies = yield from self.dsi_tallies(sentences)
-        if not tallies:
-            return None
-        total = np.zeros_like(next(iter(tallies.values())), np.float64)
-        for sentence in sentences:
-            total += tallies.get(sentence, 0)
-        return dsi.mean_pairwise_distance(total)
+        self._last = last = yield from self._last.towards(dsi_sentences(text), self.dsi_tallies)
+        return None if last.total is None else dsi.mean_pairwise_distance(last.total)
 
     def dsi_tallies(self, sentences: Sequence[str]) -> Steps[dict[str, Floats]]:
         """In the order given, without any sentence that has no word piece."""

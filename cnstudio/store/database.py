@@ -50,6 +50,12 @@ def open_database(path: Path, file_format: Format, *, read_only: bool = False) -
     return database
 
 
+def delete_database(path: Path) -> None:
+    """With its journal, which would be played back into the next file of that name."""
+    for file in (Path(f"{path}-journal"), path):
+        file.unlink(missing_ok=True)
+
+
 def bring_up_to_date(database: Database, path: Path, file_format: Format) -> None:
     _refuse_unknown(database, path, file_format)
     database.execute("PRAGMA foreign_keys = ON")

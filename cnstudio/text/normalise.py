@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
@@ -40,11 +40,15 @@ _SCENE_MARKS = regex.compile(r"(?m)^[-–—*#~_=+•·⁂ ]+$")
 _HEADING_MARKS = regex.compile(r"(?m)^(?:#{1,6} )+")
 
 
-@dataclass(frozen=True)
 class Normalised:
-    text: str
-    # For each character of `text`, the start and end of the typed code points that it came from.
-    origins: NDArray[np.int32]
+    def __init__(self, text: str, origins: Callable[[], NDArray[np.int32]]) -> None:
+        self.text = text
+        self._origins = origins
+
+    @cached_property
+    def origins(self) -> NDArray[np.int32]:
+        """For each character of `text`, the start and end of the typed code points behind it."""
+        return self._origins()
 
     def typed_span(self, start: int, end: int) -> tuple[int, int]:
         """Where the non-empty `text[start:end]` stands in the typed text."""
@@ -67,8 +71,12 @@ def normalise(typed: str) -> Normalised:
     if not kept:
         return _normalise("")
     del kept[-1], shifts[-1]
-    origins = np.concatenate([each.origins for each in kept])
-    origins += np.repeat(shifts, [each.origins.size for each in kept]).reshape(-1, 2)
+
+    def origins() -> NDArray[np.int32]:  # scores need not wait for these
+        joined = np.concatenate([each.origins for each in kept])
+        joined += np.repeat(shifts, [each.origins.size for each in kept]).reshape(-1, 2)
+        return joined
+
     return Normalised("".join([each.text for each in kept]), origins)
 
 
@@ -81,7 +89,7 @@ def paragraphs_of(text: str) -> tuple[list[int], list[str]]:
 
 def _normalise(typed: str) -> Normalised:
     starts = np.arange(len(typed), dtype=np.int32)
-    result = Normalised(typed, np.column_stack([starts, starts + 1]))
+    result = Normalised(typed, lambda: np.column_stack([starts, starts + 1]))
     result = _rewrite(result, _INVISIBLE, lambda _: "")
     if not unicodedata.is_normalized("NFC", result.text):
         result = _rewrite(
@@ -95,7 +103,7 @@ def _normalise(typed: str) -> Normalised:
 
 
 _normalised = Memo(_normalise)
-_BREAK = Normalised(PARAGRAPH_BREAK, np.array([(0, 1)] * len(PARAGRAPH_BREAK), np.int32))
+_BREAK = Normalised(PARAGRAPH_BREAK, lambda: np.array([(0, 1)] * len(PARAGRAPH_BREAK), np.int32))
 
 
 def _regular_space(match: regex.Match[str]) -> str:
@@ -127,7 +135,5 @@ def _rewrite(
         copied = match.end()
     if not pieces:
         return source
-    return Normalised(
-        "".join([*pieces, source.text[copied:]]),
-        np.concatenate([*origins, source.origins[copied:]]),
-    )
+    joined = np.concatenate([*origins, source.origins[copied:]])
+    return Normalised("".join([*pieces, source.text[copied:]]), lambda: joined)

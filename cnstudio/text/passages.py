@@ -4,6 +4,8 @@ import zlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 
+import numpy as np
+
 from cnstudio.text.headings import possible_heading_starts
 from cnstudio.text.sentences import sentence_starts
 from cnstudio.text.words import Span
@@ -24,14 +26,14 @@ def passage_spans(text: str, fits_encoder: Callable[[str], bool]) -> list[Span]:
     """
     starts = sentence_starts(text)
     headings = possible_heading_starts(text)
-    strengths = [(start in headings, *_strength(text, start)) for start in starts]
+    strengths = np.array([_strength(text, start) | (start in headings) << 33 for start in starts])
 
     def best_cut(start: int, end: int) -> int:
         margin = min(_SHORTEST_PASSAGE_CHARACTERS, (end - start) // 3)
         low, high = start + margin, end - margin
-        sentences = range(bisect_right(starts, low), bisect_left(starts, high))
-        if sentences:
-            return starts[max(sentences, key=strengths.__getitem__)]
+        first, after = bisect_right(starts, low), bisect_left(starts, high)
+        if first < after:
+            return starts[first + int(strengths[first:after].argmax())]
         # Only a short stretch is searched, or a long unpunctuated text would take quadratic time.
         high = min(high, low + MAX_PASSAGE_BYTES)
         spaces = [cut for cut in range(low + 1, high) if text[cut - 1] == " "]
@@ -55,6 +57,7 @@ def passage_spans(text: str, fits_encoder: Callable[[str], bool]) -> list[Span]:
     return spans
 
 
-def _strength(text: str, cut: int) -> tuple[bool, int]:
+def _strength(text: str, cut: int) -> int:
+    """The hash fills 32 bits, and a paragraph's end sets the next."""
     around = text[max(cut - _HASHED_CHARACTERS, 0) : cut + _HASHED_CHARACTERS]
-    return text[cut - 1] == "\n", zlib.crc32(around.encode())
+    return (text[cut - 1] == "\n") << 32 | zlib.crc32(around.encode())

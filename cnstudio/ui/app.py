@@ -12,6 +12,7 @@ from cnstudio.drafts.library import Library
 from cnstudio.errors import UserError
 from cnstudio.locations import home_folder
 from cnstudio.ui.help.faults import FaultWatch, report_failed_start
+from cnstudio.ui.opening import Opening
 from cnstudio.ui.theme import follow_system_theme
 from cnstudio.ui.widgets import message_box
 from cnstudio.ui.window import Window
@@ -29,13 +30,10 @@ def run_app(file: Path | None) -> int:
     set_up(app)
     try:
         with closing(Library(home_folder())) as library, FaultWatch() as faults:
-            window = Window(library)
+            window = Window(library, bare=True)
+            Opening(window, lambda: window.open_files([file]) if file else window.help.welcome())
             window.show()
-            faults.report_on(window.write.desk)
-            if file:
-                window.open_files([file])
-            else:
-                window.help.welcome()
+            faults.report_on(window.desk)
             return app.exec()
     except UserError as error:
         message_box(None, str(error)).exec()

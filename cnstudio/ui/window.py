@@ -10,25 +10,18 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QWidget
 
-from cnstudio.corpus.file import SUFFIX
 from cnstudio.drafts.library import Library
 from cnstudio.errors import UserError
-from cnstudio.files.tables import TABLE_SUFFIXES
-from cnstudio.inference.catalogue import scoring_models
 from cnstudio.store.settings import read_setting, write_setting
-from cnstudio.ui.help.menu import Help
-from cnstudio.ui.lane import Jobs
-from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.rail import Rail
-from cnstudio.ui.temperature.ideas import IdeasTab
-from cnstudio.ui.temperature.lab import Lab
 from cnstudio.ui.theme import icon
-from cnstudio.ui.write.menus import fill_menus
-from cnstudio.ui.write.screen import WriteScreen
+from cnstudio.ui.write.bare import BareScreen
+from cnstudio.ui.write.drafts.desk import Desk
 
 if TYPE_CHECKING:
     from cnstudio.ui.analysis.screen import AnalysisScreen
     from cnstudio.ui.corpora.screen import CorporaScreen
+    from cnstudio.ui.lane import Jobs
     from cnstudio.ui.models.screen import ModelsScreen
     from cnstudio.ui.score_files.screen import ScoreFilesScreen
     from cnstudio.ui.study.screen import StudyScreen
@@ -41,22 +34,16 @@ _Screen = TypeVar("_Screen", bound=QWidget)
 
 
 class Window(QMainWindow):
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, *, bare: bool = False) -> None:
+        """A bare window has only the draft, and is quick to open. `furnish` adds the rest."""
         super().__init__()
         self.setWindowTitle("CN Studio")
         self.setWindowIcon(icon("app"))
-        self.jobs = Jobs(self)
-        self.preparation = Preparation(self, scoring_models())
-        self.write = WriteScreen(library, self.jobs, self.preparation)
-        self.lab = Lab(self, self.jobs, self.write.live)
-        self.ideas = IdeasTab(self.write.editor, self.write.live, self.lab)
-        self.write.side.panel.tabs.addTab(self.ideas, "Ideas")
+        self.desk = Desk(library)
         self._closed = False
-
         self.rail = Rail([name.replace("_", " ").capitalize() for name in _SCREENS])
-        self.rail.chosen.connect(self._show_screen)
         self.screens = QStackedWidget()
-        self.screens.addWidget(self.write)
+        self.screens.addWidget(BareScreen(self.desk))
         centre = QWidget()
         layout = QHBoxLayout(centre)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -64,16 +51,55 @@ class Window(QMainWindow):
         layout.addWidget(self.rail)
         layout.addWidget(self.screens, 1)
         self.setCentralWidget(centre)
-        self.write.desk.opened.connect(self.rail.buttons.button(0).click)
+        self._menus = [
+            self.menuBar().addMenu(name) for name in ("&File", "&Edit", "&View", "&Help")
+        ]
+        available = self.screen().availableSize()
+        self.resize(min(1280, available.width()), min(800, available.height() - 40))
+        self.desk.setFocus()
+        if not bare:
+            self.furnish()
+
+    @cached_property
+    def jobs(self) -> "Jobs":
+        from cnstudio.ui.lane import Jobs
+
+        return Jobs(self)
+
+    def warm_up(self) -> None:
+        """Lets the models load while the window is furnished. What fails, scoring reports."""
+        from cnstudio.jobs.draft_tasks import LoadModels
+        from cnstudio.jobs.messages import Priority
+
+        with suppress(UserError):
+            job = LoadModels(read_setting(_WRITING_CORPUS))
+            self.jobs.worker.submit("warming up", job, Priority.TYPING)
+
+    def furnish(self) -> None:
+        from cnstudio.inference.catalogue import scoring_models
+        from cnstudio.ui.models.preparation import Preparation
+        from cnstudio.ui.temperature.ideas import IdeasTab
+        from cnstudio.ui.temperature.lab import Lab
+        from cnstudio.ui.write.screen import WriteScreen
+
+        bare = self.screens.currentWidget()
+        assert isinstance(bare, BareScreen)
+        self.preparation = Preparation(self, scoring_models())
+        self.write = self._adopt(WriteScreen(bare.give_up_desk(), self.jobs, self.preparation))
+        self.screens.removeWidget(bare)
+        bare.deleteLater()
+        self.lab = Lab(self, self.jobs, self.write.live)
+        self.ideas = IdeasTab(self.write.editor, self.write.live, self.lab)
+        self.write.side.panel.tabs.addTab(self.ideas, "Ideas")
+        self.rail.chosen.connect(self._show_screen)
+        self.desk.opened.connect(self.rail.buttons.button(0).click)
         self.write.focus_mode.toggled.connect(self.rail.setHidden)
         with suppress(UserError):  # the screens that change settings say what is wrong
             if name := read_setting(_WRITING_CORPUS):
                 self._write_with(name)
         self.setAcceptDrops(True)
-        self._add_menus()
-        available = self.screen().availableSize()
-        self.resize(min(1280, available.width()), min(800, available.height() - 40))
-        self.write.setFocus()
+        self._fill_menus()
+        self._show_screen(self.rail.buttons.checkedId())
 
     @property
     def screen_in_view(self) -> str:
@@ -132,18 +158,19 @@ class Window(QMainWindow):
         if self._closed:
             return
         built = vars(self)
-        if ("study" in built and not self.study.lock()) or not self.write.desk.may_leave():
+        if ("study" in built and not self.study.lock()) or not self.desk.may_leave():
             event.ignore()
             return
         self._closed = True
-        self.write.live.stop()
-        self.write.desk.shut()
+        if "lab" in built:
+            self.write.live.stop()
+            self.lab.close()
+            self.preparation.close()
+        self.desk.shut()
         if "score_files" in built:
             self.score_files.runner.stop()
         if "models" in built:
             self.models.adding.jobs.worker.close()
-        self.lab.close()
-        self.preparation.close()
         self.jobs.worker.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -159,6 +186,8 @@ class Window(QMainWindow):
 
     def open_files(self, paths: Sequence[Path]) -> None:
         """On the screen in view, unless they are of a kind that belongs to another."""
+        from cnstudio.corpus.file import SUFFIX
+        from cnstudio.files.tables import TABLE_SUFFIXES
         from cnstudio.study import bundles, study
 
         name, suffix = self.screen_in_view, paths[0].suffix.lower()
@@ -194,15 +223,19 @@ class Window(QMainWindow):
         self.screens.setCurrentWidget(screen := getattr(self, _SCREENS[index]))
         screen.setFocus()
 
-    def _add_menus(self) -> None:
-        file, edit, view = map(self.menuBar().addMenu, ("&File", "&Edit", "&View"))
+    def _fill_menus(self) -> None:
+        from cnstudio.ui.help.menu import Help
+        from cnstudio.ui.write.menus import fill_menus
+
+        file, edit, view, help_menu = self._menus
         for number, button in enumerate(self.rail.buttons.buttons(), 1):
             view.addAction(button.text(), QKeySequence(f"Ctrl+{number}"), button.click)
         for action in fill_menus(self.write, file, edit, view):
+            action.setEnabled(self.screen_in_view == "write")
             self.rail.buttons.button(0).toggled.connect(action.setEnabled)
         file.addSeparator()
         file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
-        self.help = Help(self, self.menuBar().addMenu("&Help"))
+        self.help = Help(self, help_menu)
 
 
 def _dropped_files(event: QDropEvent) -> list[Path]:

@@ -51,7 +51,8 @@ def wait_until(condition):
 
 def pause(milliseconds):
     loop = QEventLoop()
-    QTimer.singleShot(milliseconds, Qt.TimerType.PreciseTimer, loop.quit)
+    timer = QTimer(timerType=Qt.TimerType.PreciseTimer, timeout=loop.quit)
+    timer.start(milliseconds)
     loop.exec()
 
 

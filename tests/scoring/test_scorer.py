@@ -1,5 +1,6 @@
 import math
 import random
+from collections import Counter
 from itertools import islice
 
 import numpy as np
@@ -9,6 +10,7 @@ from cnstudio.inference.loaded import Models
 from cnstudio.inference.prepared import ModelUnavailableError
 from cnstudio.progress import finish
 from cnstudio.scoring.cache import MemoryCache
+from cnstudio.scoring.running_total import RunningTotal
 from cnstudio.scoring.scorer import Scorer, verdict
 from cnstudio.scoring.scores import MAX_CHARACTERS, RANKED, Status, Verdict
 from tests.support import SHORT_STORY, STORY, long_text
@@ -133,6 +135,25 @@ def test_live_scores_equal_cold_scores_after_any_edits(models, corpus, seed, tex
         assert warm.coherence == pytest.approx(cold.coherence, abs=0.00001)
         assert warm.perplexity == pytest.approx(cold.perplexity, rel=0.01)
         assert warm.guarded_cn == pytest.approx(cold.guarded_cn, rel=0.01)
+
+
+def test_a_long_texts_dsi_follows_its_edits_from_the_changed_sentences_alone():
+    rng, asked = random.Random(0), []
+    tallies = {str(n): np.random.default_rng(n).random(8, np.float32) for n in range(900)}
+
+    def tally(sentences):
+        asked.append(len(sentences))
+        yield
+        return {each: tallies[each] for each in sentences}
+
+    sentences, running = rng.choices(list(tallies), k=600), RunningTotal(Counter(), None)
+    for _ in range(300):
+        at = rng.randrange(len(sentences))
+        sentences[at : at + rng.randrange(3)] = rng.choices(list(tallies), k=rng.randrange(3))
+        running = finish(running.towards(sentences, tally))
+    afresh = np.sum([tallies[each] for each in sentences], axis=0, dtype=np.float64)
+    assert running.total == pytest.approx(afresh, rel=1e-12)
+    assert max(asked[1:]) <= 4
 
 
 @pytest.fixture

@@ -16,12 +16,15 @@ WORDS = "The zeppelin moored at dusk."
 
 
 class Faulty(Window):
-    def __init__(self, library):
+    def __init__(self, library, bare):
         if sys.argv[1] == "start":
             QTimer.singleShot(0, lambda: print(dismiss()))
             raise KeyError(WORDS)
-        super().__init__(library)
-        QTimer.singleShot(0, getattr(self, sys.argv[1]))
+        super().__init__(library, bare=bare)
+
+    def furnish(self):
+        super().furnish()
+        QTimer.singleShot(50, getattr(self, sys.argv[1]))
 
     def crash(self):
         print(shown(self), flush=True)

@@ -7,7 +7,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from cnstudio.locations import SAMPLE_STORY
-from cnstudio.ui.write.screen import USUAL_ZOOM, WriteScreen
+from cnstudio.ui.write.bare import USUAL_ZOOM
+from cnstudio.ui.write.screen import WriteScreen
 
 _Key = QKeySequence.StandardKey
 _ZOOM_STEP = 10

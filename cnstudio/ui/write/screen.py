@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QWidget
 
 from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_path
 from cnstudio.corpus.reference import ReferenceCorpus, file_stamp
-from cnstudio.drafts.library import Library
 from cnstudio.errors import UserError
 from cnstudio.ui.lane import Jobs
 from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.widgets import action_button, frame, label, row
+from cnstudio.ui.write.bare import USUAL_ZOOM
 from cnstudio.ui.write.drafts.desk import Desk
 from cnstudio.ui.write.drafts.drawer import Drawer
 from cnstudio.ui.write.drafts.header import Header
@@ -31,15 +31,14 @@ from cnstudio.ui.write.text.alternatives import AlternativesPopup
 from cnstudio.ui.write.text.find_bar import FindBar
 from cnstudio.ui.write.text.layers import Layers
 
-USUAL_ZOOM = 100
 _ZOOM_LIMITS = (60, 250)
 
 
 class WriteScreen(QWidget):
-    def __init__(self, library: Library, jobs: Jobs, preparation: Preparation) -> None:
+    def __init__(self, desk: Desk, jobs: Jobs, preparation: Preparation) -> None:
         super().__init__()
-        self._library = library
-        self.desk = desk = Desk(library)
+        self._library = desk.library
+        self.desk = desk
         self.editor = editor = desk.editor
         self.live = live = LiveScores(desk, ReferenceCorpus(corpus_path(DEFAULT_CORPUS)), jobs)
         self.drawer = Drawer(desk)
@@ -144,7 +143,6 @@ class WriteScreen(QWidget):
 
     def _restore_settings(self) -> None:
         self.zoom = self._library.setting("zoom", USUAL_ZOOM)
-        self.editor.set_zoom(self.zoom)
         for name, switch in self.layers.switches.items():
             switch.setChecked(bool(self._library.setting(f"layer {name}", name == "sense")))
             switch.toggled.connect(partial(self._remember, f"layer {name}"))

@@ -1,24 +1,21 @@
 """The right-hand side: the scores, or in their place the offer to fetch the models."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.inference.prepared import ModelUnavailableError
 from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.models.setup import Setup
 from cnstudio.ui.widgets import column, scrolling
+from cnstudio.ui.write.bare import SideFrame
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.scores.score_panel import ScorePanel
 
-_WIDTH_IN_LINES = 23  # so that it widens with the system's font
 
-
-class Side(QFrame):
+class Side(SideFrame):
     def __init__(self, live: LiveScores, preparation: Preparation) -> None:
         super().__init__()
-        self.setObjectName("side")
-        self.setFixedWidth(max(_WIDTH_IN_LINES * self.fontMetrics().height(), 380))
         self.panel = ScorePanel(live.corpus)
         self.setup = Setup(preparation)
         content = QWidget()
@@ -29,7 +26,7 @@ class Side(QFrame):
         self.area = scrolling(content)
         self.area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.area.setAccessibleName("Scores")
-        column(self).addWidget(self.area)
+        column(self, (1, 0, 0, 0)).addWidget(self.area)  # clear of the border
 
         live.restarted.connect(self.panel.reset)
         live.outdated.connect(self.panel.mark_outdated)

@@ -23,9 +23,9 @@ from cnstudio.files.documents.marks import unmarked
 from cnstudio.files.documents.plain import split_paragraphs
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import Span, count_words
+from cnstudio.ui.theme import SERIFS
 from cnstudio.ui.write.text.typed import Typed
 
-_SERIFS = ["Charter", "Charis SIL", "Iowan Old Style", "Georgia", "Noto Serif", "DejaVu Serif"]
 _COLUMN_CHARACTERS = 72
 _LINE_IN_EMS = 1.6
 _OWN_TEXT = "application/x-cnstudio-text"  # plain text cannot tell a line's end from a paragraph's
@@ -56,7 +56,7 @@ class Editor(QTextEdit):
         self.setAcceptRichText(False)
         self.setTabChangesFocus(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
-        font = QFont(_SERIFS)
+        font = QFont(SERIFS)
         font.setStyleHint(QFont.StyleHint.Serif)
         self._usual_points = self.font().pointSizeF() * 1.45
         font.setPointSizeF(self._usual_points)

@@ -1,0 +1,46 @@
+"""From starting Python until a key shows in the editor, against an empty window's first paint."""
+
+import compileall
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from contextlib import closing
+
+import numpy as np
+
+from cnstudio.drafts.library import Library
+from cnstudio.locations import home_folder
+from tests.benchmarks.speed.figures import at_most, note
+from tests.benchmarks.speed.live import DRAFT_WORDS, drafts
+from tests.support import ROOT
+
+STARTS = 11
+
+
+def started(what):
+    """Seconds until each thing that the program reports."""
+    command = [sys.executable, "-m", "tests.benchmarks.speed.watched", what]
+    began = time.time()
+    report = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return {event: float(when) - began for event, when in map(str.split, report.splitlines())}
+
+
+def main():
+    compileall.compile_dir(ROOT / "cnstudio", quiet=1)  # as installing does
+    times = defaultdict(list)
+    for turn, words in enumerate(drafts()[: STARTS + 1]):
+        with closing(Library(home_folder())) as library:
+            library.create(" ".join(words[:DRAFT_WORDS]))  # never scored, so nothing is cached
+        for what in ("empty", "app"):
+            time.sleep(1)
+            for event, seconds in started(what).items():
+                times[event] += [seconds] * bool(turn)  # the first builds the corpus's index
+    empty, key, whole, first, every = (
+        np.median(times[event]) for event in ("painted", "key", "whole", "first", "all")
+    )
+    details = f"{1000 * key:.0f} ms against {1000 * empty:.0f} ms"
+    at_most("Start, until the editor takes keys", key / empty, 2, "x", details)
+    note("  until the whole window is there", f"{1000 * whole:.0f} ms")
+    at_most("  until the first score", first, 3, " s")
+    at_most("  until all scores", every, 3, " s", f"{max(times['all']):.1f} s at most")
