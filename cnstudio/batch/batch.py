@@ -1,10 +1,8 @@
 """A batch as a series of jobs, which its caller runs in whatever way suits it."""
 
 import hashlib
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -24,9 +22,9 @@ from cnstudio.scoring.rating.file import read_model
 from cnstudio.scoring.scores import Provenance, Scores, Status
 
 ROW_JOBS = (ScoreText, ScoreFastDsi, ReadAhead)  # their progress is the batch's
-# About a second of work, and far fewer sentences than the worker's cache has room for.
-_CHARACTERS_AHEAD = 6000
-_ROWS_AHEAD = 100
+# A second or two of work, and fewer sentences than the worker's cache has room for.
+_ROWS_TOGETHER = 20
+_SHORT_CHARACTERS = 1500
 
 
 class Batch:
@@ -108,14 +106,11 @@ class Batch:
         known = journal.read() if len(texts) > 1 else {}
         self.scores[:] = [None] * len(texts)
         self.done, self.is_resumed, self._is_ready = 0, bool(known), True
-        read_to = 0
+        mates, read = {} if self.is_fast else _read_together(texts), None
         for row, text in enumerate(texts):
-            if row >= read_to and row not in known and not self.is_fast:
-                ahead = _few_from(row, texts)
-                read_to = row + len(ahead)
-                if len(ahead) > 1:
-                    with suppress(JobCrashedError):  # the text at fault then fails alone
-                        run_job(ReadAhead(ahead, self.corpus))
+            if row not in known and mates.get(row, read) is not read:
+                with suppress(JobCrashedError):  # the text at fault then fails alone
+                    run_job(ReadAhead(read := mates[row], self.corpus))
             try:
                 scores = known.get(row) or run_job(self._job(text))
             except JobCrashedError as error:
@@ -135,6 +130,14 @@ class Batch:
         return ScoreText(text, self.corpus, self.rating_model)
 
 
-def _few_from(row: int, texts: Sequence[str]) -> Sequence[str]:
-    ahead = texts[row : row + _ROWS_AHEAD]
-    return ahead[: bisect_right(list(accumulate(map(len, ahead))), _CHARACTERS_AHEAD)]
+def _read_together(texts: Sequence[str]) -> dict[int, Sequence[str]]:
+    """For each short text, those that BERT encodes with it.
+
+    They can move its DSI's last digit, so a resumed batch has to find the same ones.
+    """
+    short = [row for row, text in enumerate(texts) if 0 < len(text.strip()) <= _SHORT_CHARACTERS]
+    mates: dict[int, Sequence[str]] = {}
+    for start in range(0, len(short) - 1, _ROWS_TOGETHER):
+        rows = short[start : start + _ROWS_TOGETHER]
+        mates |= dict.fromkeys(rows, tuple(texts[row] for row in rows))
+    return mates

@@ -17,6 +17,7 @@ def bare(app, qtbot, tmp_path):
     with closing(Library(tmp_path)) as library:
         library.create(long_text(12).replace("\n\n", "\u2029"))
         window = Window(library, bare=True)
+        window.resize(1280, 730)
         window.show()
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow)

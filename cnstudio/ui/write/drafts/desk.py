@@ -5,12 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from cnstudio.drafts.library import Draft, Library, title
 from cnstudio.errors import UserError
 from cnstudio.files.documents import READABLE, read_document, write_document
 from cnstudio.scoring.scores import MAX_CHARACTERS
+from cnstudio.ui.open_dialog import choose_file
 from cnstudio.ui.save_dialog import choose_destination
 from cnstudio.ui.widgets import ask_name, column, message_box, telling_failure
 from cnstudio.ui.write.drafts.autosave import Autosave
@@ -90,10 +91,8 @@ class Desk(QWidget):
             self.library_changed.emit()
 
     def choose_file(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in READABLE)
-        chosen, _ = QFileDialog.getOpenFileName(self, "Open a text", "", f"Texts ({patterns})")
-        if chosen:
-            self.open_file(Path(chosen))
+        if chosen := choose_file(self, "Open a text", "Texts", READABLE):
+            self.open_file(chosen)
 
     def open_file(self, path: Path) -> None:
         """The file becomes a new draft. It is never written to, and the open draft is kept."""
