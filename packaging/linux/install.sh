@@ -23,12 +23,15 @@ is_the_installed() {
 
 case $* in '' | --uninstall) ;; *) fail "Usage: sh install.sh [--uninstall]" ;; esac
 
-# A running app loads its parts as it needs them.
-for process in /proc/[0-9]*; do
-    if is_the_installed "$process/exe" "$app/cnstudio"; then
-        fail "CN Studio is open. Close it, and run this again."
-    fi
-done
+is_open() {
+    for process in /proc/[0-9]*; do
+        if is_the_installed "$process/exe" "$app/cnstudio"; then return 0; fi
+    done
+    return 1
+}
+
+# A running app loads its parts as it needs them. One that has just closed takes a moment to end.
+if is_open && sleep 3 && is_open; then fail "CN Studio is open. Close it, and run this again."; fi
 
 if [ "$*" = --uninstall ]; then
     if is_the_installed "$command" "$app/cnstudio"; then rm "$command"; fi

@@ -284,3 +284,12 @@ def test_ten_backups_are_kept_and_a_missing_stick_is_reported(study, lab):
     kept = backups.backups_in(lab / "study-backups")
     assert len(kept) == 10
     assert who.encode() in deciphered(kept[0], study.key)
+
+
+def test_what_macos_puts_beside_a_backup_is_not_taken_for_one(study, lab):
+    (stick := lab / "stick").mkdir()
+    backups.choose_second_folder(study, stick)
+    (backup,) = stick.iterdir()
+    backup.with_name(f"._{backup.name.replace('-P01-', '-P02-')}").write_bytes(b"attributes")
+    backups.mark_for_scrubbing(study)
+    assert backups.scrub(study) == []
