@@ -11,7 +11,7 @@ here = Path(SPECPATH)
 root, work = here.parent, Path(workpath)
 sys.path.insert(0, str(here))
 
-from contents import SYSTEM_LIBRARIES_KEPT, UNWANTED_MODULES, is_wanted
+from contents import SYSTEM_LIBRARIES_KEPT, UNWANTED_MODULES, is_wanted, runs_at_start
 from third_party import write_licences
 
 shipped = [
@@ -71,9 +71,10 @@ if sys.platform == "darwin":
 # Only on Windows must a program choose between having a console and having none.
 consoles = {"cnstudio": sys.platform != "darwin"} | ({"CN Studio": False} if os.name == "nt" else {})
 modules = PYZ(analysis.pure)
+scripts = [entry for entry in analysis.scripts if runs_at_start(entry[0])]
 utf8 = [("X utf8", None, "OPTION")]  # for file names, whatever the locale
 programs = [
-    EXE(modules, analysis.scripts, utf8, exclude_binaries=True, name=name, console=console, **options)
+    EXE(modules, scripts, utf8, exclude_binaries=True, name=name, console=console, **options)
     for name, console in consoles.items()
 ]
 folder = COLLECT(*programs, binaries, datas, name="cnstudio")

@@ -34,6 +34,10 @@ SYSTEM_LIBRARIES_KEPT = [
     "libxkbcommon*",
 ]
 
+# PyInstaller's hooks run at the start of every process, before the window and in each worker. That
+# for nltk takes seconds, and that for matplotlib leaves a temporary folder behind.
+_START_HOOKS_KEPT = ("inspect", "multiprocessing", "pkgutil", "pyside6")
+
 _UNWANTED_FILES = re.compile(
     "|".join(
         [
@@ -54,6 +58,11 @@ _UNWANTED_FILES = re.compile(
     ),
     re.IGNORECASE,
 )
+
+
+def runs_at_start(script: str) -> bool:
+    hook = script.removeprefix("pyi_rth_")
+    return hook == script or hook in _START_HOOKS_KEPT
 
 
 def is_wanted(destination: str) -> bool:

@@ -100,3 +100,15 @@ def test_a_bundled_model_is_not_read_at_every_start(script, no_models, tmp_path,
 )
 def test_which_parts_of_qt_are_handed_out(script, file, is_wanted):
     assert script("contents").is_wanted(file) is is_wanted
+
+
+def test_no_library_is_imported_by_a_hook_before_the_window_opens(script):
+    found = [
+        "library_path_hook",
+        "pyi_rth_nltk",
+        "pyi_rth_mplconfig",
+        "pyi_rth_pyside6",
+        "__main__",
+    ]
+    kept = filter(script("contents").runs_at_start, found)
+    assert list(kept) == ["library_path_hook", "pyi_rth_pyside6", "__main__"]
