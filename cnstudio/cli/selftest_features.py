@@ -44,7 +44,7 @@ from cnstudio.text.language import is_another_language
 
 _PASSPHRASE = "only for the self-test"
 _GERMAN = "Am Abend ging die alte Frau noch einmal zum Hafen und wartete auf das letzte Schiff."
-_SECONDS_FOR_THE_WINDOW = 180
+_LOOKS_FOR_THE_WINDOW = 1800  # ten a second
 
 
 def expect(holds: bool, finding: str) -> str:
@@ -151,14 +151,13 @@ def window(folder: Path) -> str:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
         environment["QT_QPA_PLATFORM"] = "offscreen"
     program = [sys.executable] + ["-m", "cnstudio"] * (not getattr(sys, "frozen", False))
-    deadline = time.monotonic() + _SECONDS_FOR_THE_WINDOW
     with (
         (complaints := folder / "errors.txt").open("wb") as errors,
         subprocess.Popen([*program, SAMPLE_STORY], env=environment, stderr=errors) as app,
     ):
         try:
-            while not (opened := _holds_a_draft(folder)):
-                if app.poll() is not None or time.monotonic() > deadline:
+            for _ in range(_LOOKS_FOR_THE_WINDOW):
+                if (opened := _holds_a_draft(folder)) or app.poll() is not None:
                     break
                 time.sleep(0.1)
         finally:
