@@ -88,6 +88,7 @@ class Model:
         vocabulary = llama_cpp.llama_model_get_vocab(handle)
         assert vocabulary is not None
         self._vocabulary = vocabulary
+        self._pieces: dict[tuple[int, bool], bytes] = {}
         self.vocabulary_size: int = llama_cpp.llama_vocab_n_tokens(vocabulary)
         start = llama_cpp.llama_vocab_bos(vocabulary)
         self.start_token: int = start if start >= 0 else llama_cpp.llama_vocab_eos(vocabulary)
@@ -133,11 +134,13 @@ class Model:
         return list(tokens[:count])
 
     def token_bytes(self, token: int, *, special: bool = False) -> bytes:
-        buffer = ctypes.create_string_buffer(256)
-        size = llama_cpp.llama_token_to_piece(
-            self._vocabulary, token, buffer, len(buffer), 0, special
-        )
-        return buffer.raw[:size]
+        if (token, special) not in self._pieces:  # every key asks for a whole passage's
+            buffer = ctypes.create_string_buffer(256)
+            size = llama_cpp.llama_token_to_piece(
+                self._vocabulary, token, buffer, len(buffer), 0, special
+            )
+            self._pieces[token, special] = buffer.raw[:size]
+        return self._pieces[token, special]
 
 
 class Context:

@@ -22,6 +22,8 @@ from cnstudio.ui.widgets import one_shot
 from cnstudio.ui.write.drafts.desk import Desk
 
 _PAUSE_MS = 1  # the key is painted first
+# Painting the first scores takes a core from the models, so they wait if the rest may come soon.
+_HOLD_PARTIAL_MS = 120
 _CURSOR_REST_MS = 250
 _KEEP_WITHIN_MS = 5000
 _OPENING_CHARACTERS = 2000  # enough of a selection to tell whether it can be scored
@@ -56,6 +58,7 @@ class LiveScores(QObject):
         self._jobs = jobs
         self._lanes: list[Lane] = []
         self._scored_at = 0
+        self._held: Scores | Progress | None = None
 
         self._typing = self.lane("draft", Priority.TYPING)
         self._typing.updated.connect(self._show_draft_update)
@@ -72,6 +75,7 @@ class LiveScores(QObject):
         self._keeping.done.connect(desk.upkeep.keep_measurements)
 
         self._pause = one_shot(self, _PAUSE_MS, self._request)
+        self._hold = one_shot(self, _HOLD_PARTIAL_MS, self._show_held)
         self._rest = one_shot(self, _CURSOR_REST_MS, self._follow_cursor)
         self._keep = one_shot(self, _KEEP_WITHIN_MS, self._collect)
         self._editor.textChanged.connect(self._note_edit)
@@ -112,7 +116,7 @@ class LiveScores(QObject):
         self._request()
 
     def stop(self) -> None:
-        for timer in (self._pause, self._rest, self._keep):
+        for timer in (self._pause, self._hold, self._rest, self._keep):
             timer.stop()
         for lane in self._lanes:
             lane.cancel()
@@ -134,6 +138,8 @@ class LiveScores(QObject):
         if self.is_on:
             subject = self.subject()
             self._scored_at = subject.cursor
+            self._held = None
+            self._hold.start()
             self._typing.submit(ScoreDraft(subject))
 
     def _receive_draft(self, draft: DraftScores) -> None:
@@ -161,8 +167,13 @@ class LiveScores(QObject):
             )
 
     def _show_draft_update(self, update: Scores | Progress) -> None:
-        if not self.selection:
-            self._show(update, Scope.DRAFT)
+        self._held = update
+        if not self._hold.isActive():
+            self._show_held()
+
+    def _show_held(self) -> None:
+        if self._held and self._typing.busy and not self.selection:
+            self._show(self._held, Scope.DRAFT)
 
     def _show_selection(self, update: Scores | Progress) -> None:
         self._show(update, Scope.SELECTION)
