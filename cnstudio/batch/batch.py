@@ -1,7 +1,7 @@
 """A batch as a series of jobs, which its caller runs in whatever way suits it."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,17 +14,16 @@ from cnstudio.files.tables import Table
 from cnstudio.inference.installed import chosen_identities
 from cnstudio.jobs.corpus_tasks import BuildOwnCorpus
 from cnstudio.jobs.messages import Job, JobCrashedError
-from cnstudio.jobs.tasks import GetReady, ReadAhead, ScoreFastDsi, ScoreText, ScoreWithWordVectors
+from cnstudio.jobs.tasks import GetReady, ScoreDsi, ScoreText, ScoreWithWordVectors
 from cnstudio.locations import batches_folder
 from cnstudio.progress import Progress
 from cnstudio.scoring.combine import METHOD
 from cnstudio.scoring.rating.file import read_model
 from cnstudio.scoring.scores import Provenance, Scores, Status
 
-ROW_JOBS = (ScoreText, ScoreFastDsi, ReadAhead)  # their progress is the batch's
-# A second or two of work, and fewer sentences than the worker's cache has room for.
-_ROWS_TOGETHER = 20
-_SHORT_CHARACTERS = 1500
+ROW_JOBS = (ScoreText, ScoreDsi)  # their progress is the batch's
+_ROWS_TOGETHER = 50  # a few seconds of work
+_SHORT_CHARACTERS = 3000
 
 
 class Batch:
@@ -106,13 +105,14 @@ class Batch:
         known = journal.read() if len(texts) > 1 else {}
         self.scores[:] = [None] * len(texts)
         self.done, self.is_resumed, self._is_ready = 0, bool(known), True
-        mates, read = {} if self.is_fast else _read_together(texts), None
+        groups, ahead = self._groups(known), {}
         for row, text in enumerate(texts):
-            if row not in known and mates.get(row, read) is not read:
+            if group := groups.get(row):
                 with suppress(JobCrashedError):  # the text at fault then fails alone
-                    run_job(ReadAhead(read := mates[row], self.corpus))
+                    job = ScoreDsi([texts[each] for each in group], self.is_fast)
+                    ahead = dict(zip(group, run_job(job), strict=True))
             try:
-                scores = known.get(row) or run_job(self._job(text))
+                scores = known.get(row) or ahead.get(row) or self._score(run_job, text)
             except JobCrashedError as error:
                 self.notes.append(f"Text {row + 1} was not scored. {error}")
                 scores = Scores(Status.FAILED)
@@ -124,20 +124,19 @@ class Batch:
             self.scores[row], self.done = scores, row + 1
             after_row()
 
-    def _job(self, text: str) -> Job:
-        if self.is_fast:
-            return ScoreFastDsi(text)
-        return ScoreText(text, self.corpus, self.rating_model)
+    def _score(self, run_job: Callable[[Job], Any], text: str) -> Scores:
+        scores: Scores = (
+            run_job(ScoreDsi([text], is_fast=True))[0]
+            if self.is_fast
+            else run_job(ScoreText(text, self.corpus, self.rating_model))
+        )
+        return scores
 
-
-def _read_together(texts: Sequence[str]) -> dict[int, Sequence[str]]:
-    """For each short text, those that BERT encodes with it.
-
-    They can move its DSI's last digit, so a resumed batch has to find the same ones.
-    """
-    short = [row for row, text in enumerate(texts) if 0 < len(text.strip()) <= _SHORT_CHARACTERS]
-    mates: dict[int, Sequence[str]] = {}
-    for start in range(0, len(short) - 1, _ROWS_TOGETHER):
-        rows = short[start : start + _ROWS_TOGETHER]
-        mates |= dict.fromkeys(rows, tuple(texts[row] for row in rows))
-    return mates
+    def _groups(self, known: Container[int]) -> dict[int, list[int]]:
+        """The rows of short texts that get their DSI together, under the first of each group."""
+        if self.corpus or self.rating_model:
+            return {}
+        texts = enumerate(self.table.texts)
+        short = [row for row, text in texts if row not in known and len(text) <= _SHORT_CHARACTERS]
+        starts = range(0, len(short) - 1, _ROWS_TOGETHER)
+        return {short[start]: short[start : start + _ROWS_TOGETHER] for start in starts}

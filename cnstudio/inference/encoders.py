@@ -82,9 +82,10 @@ class WordEncoder:
     _WINDOW = 510  # between [CLS] and [SEP]
     _PACKED_PIECES = 128  # enough to run at full speed, and soon done
 
-    def __init__(self, folder: Path, graph: bytes | None = None) -> None:
+    def __init__(self, folder: Path, threads: int, graph: bytes | None = None) -> None:
+        self.threads = threads
         self._tokenizer = open_tokenizer(folder)
-        self._session = open_session(graph or folder / ONNX_FILE, side_files=folder)
+        self._session = open_session(graph or folder / ONNX_FILE, threads, side_files=folder)
         self._opening, self._closing = self._tokenizer.encode("").ids
 
     def count_pieces(self, word: str) -> int:

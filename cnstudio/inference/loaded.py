@@ -10,6 +10,7 @@ from cnstudio.errors import UserError
 from cnstudio.inference import llama, prepared
 from cnstudio.inference.any_encoder import AnyEncoder
 from cnstudio.inference.catalogue import Role
+from cnstudio.inference.cores import model_threads
 from cnstudio.inference.encoders import Encoder, PassageEncoder, WordEncoder
 from cnstudio.inference.installed import Installed, default_identities, find_model, named_generator
 from cnstudio.inference.language_model import CONTEXT_TOKENS, Network, Reader
@@ -25,6 +26,7 @@ _FAST = "+int8"  # ends the identity of the DSI model when it runs in 8-bit inte
 class Models:
     def __init__(self) -> None:
         self.identities = default_identities()
+        self._dsi_threads = model_threads()
         self._kept: dict[tuple[str, str], Any] = {}
 
     def using(self, identities: Mapping[Role, str]) -> Self:
@@ -33,8 +35,12 @@ class Models:
         twin.identities = dict(identities)
         return twin
 
-    def with_fast_dsi(self) -> Self:
-        return self.using(self.identities | {Role.DSI: self.identities[Role.DSI] + _FAST})
+    def for_many_texts(self, is_fast: bool) -> Self:
+        """A twin whose word encoder takes one core, unless that would load BERT a second time."""
+        twin = self.using(self.identities | {Role.DSI: self.identities[Role.DSI] + _FAST * is_fast})
+        if twin._key(Role.DSI, f"on {self._dsi_threads}") not in self._kept:
+            twin._dsi_threads = 1
+        return twin
 
     def installed(self, role: Role) -> Installed:
         """Checked once, since that can mean reading the whole model."""
@@ -93,12 +99,12 @@ class Models:
         def load() -> WordEncoder:
             folder = self.folder(Role.DSI)
             if not self.identities[Role.DSI].endswith(_FAST):
-                return WordEncoder(folder)
+                return WordEncoder(folder, self._dsi_threads)
             from cnstudio.inference.bert_int8 import int8_graph  # onnx is slow to import
 
-            return WordEncoder(folder, int8_graph(folder))
+            return WordEncoder(folder, self._dsi_threads, int8_graph(folder))
 
-        return self._keep(Role.DSI, "model", load)
+        return self._keep(Role.DSI, f"on {self._dsi_threads}", load)
 
     def generator(self, identity: str) -> llama.Model:
         """The last one that was asked for stays loaded."""
@@ -119,8 +125,11 @@ class Models:
     def _gguf(self) -> Path:
         return self.folder(Role.LANGUAGE) / prepared.GGUF_FILE
 
+    def _key(self, role: Role, what: str) -> tuple[str, str]:
+        return f"{role} {self.identities[role]}", what
+
     def _keep(self, role: Role, what: str, make: Callable[[], T]) -> T:
-        key = f"{role} {self.identities[role]}", what
+        key = self._key(role, what)
         if key not in self._kept:
             self._kept[key] = make()
             return_freed_memory()

@@ -21,11 +21,15 @@ onnxruntime.disable_telemetry_events()
 
 
 def open_session(
-    graph: Path | bytes, *, side_files: Path | None = None, weights: Mapping[str, Any] | None = None
+    graph: Path | bytes,
+    threads: int | None = None,
+    *,
+    side_files: Path | None = None,
+    weights: Mapping[str, Any] | None = None,
 ) -> onnxruntime.InferenceSession:
     """A graph in bytes finds its weights in the folder `side_files`, or as arrays by name."""
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = model_threads()
+    options.intra_op_num_threads = threads or model_threads()
     # Threads spin between a run's steps. After it they would take the cores from the next model.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # A memory plan is kept for every input length, and no two inputs are alike.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cnstudio.files.inputs import read_inputs
 from cnstudio.files.tables import Table
 from cnstudio.inference.catalogue import ModelSpec
-from cnstudio.progress import Progress, quietly
+from cnstudio.progress import Progress
 from cnstudio.scoring.scores import Provenance, Scores
 
 if TYPE_CHECKING:
@@ -26,23 +26,12 @@ class ScoreText:
 
 
 @dataclass(frozen=True)
-class ScoreFastDsi:
-    text: str
-
-    def run(self, workshop: "Workshop", lane: str) -> Generator[object, None, Scores]:
-        return workshop.fast_scorer().steps(self.text)
-
-
-@dataclass(frozen=True)
-class ReadAhead:
-    """Encodes the sentences of several short texts together, before each is scored in this lane."""
-
+class ScoreDsi:
     texts: Sequence[str]
-    corpus: str | Path | None
+    is_fast: bool
 
-    def run(self, workshop: "Workshop", lane: str) -> Generator[object, None, None]:
-        scorer, _ = yield from workshop.scorer(self.corpus, lane)
-        yield from quietly(scorer.read_ahead(self.texts))
+    def run(self, workshop: "Workshop", lane: str) -> Generator[object, None, list[Scores]]:
+        return workshop.score_dsi(self.texts, self.is_fast)
 
 
 @dataclass(frozen=True)
@@ -54,7 +43,7 @@ class GetReady:
 
     def run(self, workshop: "Workshop", lane: str) -> Generator[object, None, Provenance]:
         if self.is_fast:
-            return workshop.fast_scorer().provenance
+            return workshop.dsi_scorer(is_fast=True).provenance
         scorer, _ = yield from workshop.scorer(self.corpus, lane)
         return scorer.provenance
 

@@ -1,6 +1,6 @@
 """What the worker keeps between jobs. All of it stays in memory."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
@@ -8,8 +8,10 @@ from pathlib import Path
 from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_path
 from cnstudio.corpus.reference import ReferenceCorpus, file_stamp
 from cnstudio.curating.renew import open_renewed
+from cnstudio.inference.cores import model_threads
 from cnstudio.inference.loaded import Models
 from cnstudio.jobs.draft_bench import DraftBench
+from cnstudio.jobs.side_by_side import side_by_side
 from cnstudio.progress import Steps
 from cnstudio.scoring.cache import MemoryCache
 from cnstudio.scoring.rating.file import read_model
@@ -69,9 +71,15 @@ class Workshop:
             self._scorers[lane] = corpus, scorer, cache
         return self._scorers[lane][1:]
 
-    def fast_scorer(self) -> Scorer:
+    def dsi_scorer(self, *, is_fast: bool) -> Scorer:
         """For one text. Rounding to 8 bits would magnify the traces that other texts leave."""
-        return Scorer(self.models.with_fast_dsi(), None, MemoryCache())
+        return Scorer(self.models.for_many_texts(is_fast), None, MemoryCache())
+
+    def score_dsi(self, texts: Sequence[str], is_fast: bool) -> Generator[None, None, list[Scores]]:
+        """A text for each core, which is faster than all cores on each text."""
+        encoder = self.models.for_many_texts(is_fast).word_encoder
+        works = [self.dsi_scorer(is_fast=is_fast).steps(text) for text in texts]
+        return side_by_side(works, model_threads() // encoder.threads)
 
     def score(
         self, text: str, named: str | Path | None, lane: str, rating_model: Path | None = None

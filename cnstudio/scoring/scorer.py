@@ -1,7 +1,7 @@
 """The one scoring path: a score depends on the text, the models and the corpus alone."""
 
 import copy
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Mapping
 from dataclasses import replace
 from typing import Any, Self
 
@@ -9,7 +9,7 @@ from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import SCORING_ROLES, Role
 from cnstudio.inference.loaded import Models
-from cnstudio.progress import Progress, Steps
+from cnstudio.progress import Progress
 from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.combine import EARNED_SURPRISAL, METHOD, coherence_scores, novelty_scores
 from cnstudio.scoring.measure import Measurer
@@ -26,7 +26,6 @@ from cnstudio.scoring.scores import (
     Status,
     Verdict,
 )
-from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.language import is_another_language
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words
@@ -74,11 +73,6 @@ class Scorer:
         twin = copy.copy(self)
         twin._rater = Rater(model, self._corpus)
         return twin
-
-    def read_ahead(self, texts: Sequence[str]) -> Steps[None]:
-        """BERT runs faster on full packs, which a short text's own sentences do not make."""
-        sentences = [each for text in texts for each in dsi_sentences(normalise(text).text)]
-        yield from self.measurer.dsi_tallies(sentences)
 
     def steps(self, typed: str) -> Generator[Scores | Progress | None, None, Scores]:
         """Yields between chunks of work, with partial scores as they come: DSI, then Δ."""

@@ -9,8 +9,18 @@ import pytest
 from cnstudio import api
 from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import Role
+from cnstudio.jobs import workshop
 from cnstudio.progress import finish
-from tests.support import ROOT, SHORT_STORY, STORY, data_rows, little_stories, shuffled, write_csv
+from tests.support import (
+    ROOT,
+    SHORT_STORY,
+    STORY,
+    data_rows,
+    little_stories,
+    long_text,
+    shuffled,
+    write_csv,
+)
 
 
 def test_every_text_gets_a_row_and_nonsense_no_rank(score):
@@ -57,12 +67,14 @@ def test_fast_dsi_is_close_has_its_own_name_and_ignores_its_batch_mates():
         api.score(joined, fast=True)
 
 
-def test_short_texts_share_runs_of_bert_and_keep_their_own_dsi(model_runs, measurer):
-    stories = little_stories(24, seed=5)
-    rows = api.score(stories, corpus=None)
-    assert len(model_runs) <= len(stories) / 4
-    alone = [finish(measurer.dsi(story)) for story in stories]
-    assert [row["dsi"] for row in rows] == pytest.approx(alone, abs=1e-6)
+def test_texts_scored_side_by_side_keep_their_order_and_their_own_dsi(measurer, monkeypatch):
+    monkeypatch.setattr(workshop, "model_threads", lambda: 4)
+    texts = [*little_stories(8), "", long_text(14), "Hi", STORY, *little_stories(4, seed=5)]
+    rows = api.score(texts, corpus=None)
+    assert [row["status"] for row in rows[8:11]] == ["empty", "ok", "too_short"]
+    for text, row in zip(texts, rows, strict=True):
+        if row["status"] == "ok":
+            assert row["dsi"] == pytest.approx(finish(measurer.dsi(text)), abs=1e-6)
 
 
 class Interrupted(Exception):

@@ -8,8 +8,10 @@ import pytest
 from cnstudio.errors import UserError
 from cnstudio.inference.cores import GPU_SWITCH
 from cnstudio.jobs.messages import Done, JobCrashedError, Priority, Update
+from cnstudio.jobs.side_by_side import side_by_side
 from cnstudio.jobs.tasks import ScoreText
 from cnstudio.jobs.worker import BlockingWorker, Worker
+from cnstudio.progress import finish
 from tests.jobs.faulty_jobs import Count, Fail, ReadVariable
 from tests.support import ROOT, STORY
 
@@ -99,6 +101,21 @@ def test_purging_replaces_the_process_and_is_no_crash(worker, events):
         worker.purge()
     assert len(processes) == 4
     assert until(events, Done, worker.submit("batch", ReadVariable(GPU_SWITCH)))[-1].value is None
+
+
+def test_work_side_by_side_stops_soon_after_it_is_dropped_and_passes_faults_on():
+    taken = []
+
+    def endless():
+        while True:
+            yield taken.append(1)
+
+    steps = side_by_side([endless() for _ in range(50)], threads=2)
+    next(steps)
+    steps.close()
+    assert 1 <= len(taken) <= 3
+    with pytest.raises(UserError, match=r"Do this\."):
+        finish(side_by_side([Count(3).run(None, ""), Fail("refuse").run(None, "")], threads=2))
 
 
 def test_the_worker_ends_when_its_owner_is_killed():
