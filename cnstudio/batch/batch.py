@@ -22,7 +22,7 @@ from cnstudio.scoring.rating.file import read_model
 from cnstudio.scoring.scores import Provenance, Scores, Status
 
 ROW_JOBS = (ScoreText, ScoreDsi)  # their progress is the batch's
-_ROWS_TOGETHER = 50  # a few seconds of work
+_ROWS_TOGETHER = 64  # a few seconds of work
 _SHORT_CHARACTERS = 3000
 
 
@@ -133,10 +133,19 @@ class Batch:
         return scores
 
     def _groups(self, known: Container[int]) -> dict[int, list[int]]:
-        """The rows of short texts that get their DSI together, under the first of each group."""
+        """The rows of short texts that get their DSI together, under the first that is wanted.
+
+        They can move each other's last digit, so a resumed batch has to form the same groups.
+        """
         if self.corpus or self.rating_model:
             return {}
         texts = enumerate(self.table.texts)
-        short = [row for row, text in texts if row not in known and len(text) <= _SHORT_CHARACTERS]
-        starts = range(0, len(short) - 1, _ROWS_TOGETHER)
-        return {short[start]: short[start : start + _ROWS_TOGETHER] for start in starts}
+        short = [row for row, text in texts if 0 < len(text.strip()) <= _SHORT_CHARACTERS]
+        groups = (
+            short[at : at + _ROWS_TOGETHER] for at in range(0, len(short) - 1, _ROWS_TOGETHER)
+        )
+        return {
+            wanted[0]: group
+            for group in groups
+            if (wanted := [row for row in group if row not in known])
+        }

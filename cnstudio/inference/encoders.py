@@ -80,10 +80,11 @@ class WordEncoder:
     """BERT's hidden states 6 and 7, for each sentence alone."""
 
     _WINDOW = 510  # between [CLS] and [SEP]
-    _PACKED_PIECES = 128  # enough to run at full speed, and soon done
 
     def __init__(self, folder: Path, threads: int, graph: bytes | None = None) -> None:
         self.threads = threads
+        # Typing waits for a run that takes every core. Larger packs are a little faster.
+        self._packed_pieces = 128 if threads > 1 else 256
         self._tokenizer = open_tokenizer(folder)
         self._session = open_session(graph or folder / ONNX_FILE, threads, side_files=folder)
         self._opening, self._closing = self._tokenizer.encode("").ids
@@ -100,7 +101,7 @@ class WordEncoder:
                 end = start + self._WINDOW
                 framed = [self._opening, *pieces[start:end], self._closing]
                 packed = sum(len(part.pieces) for part in pack)
-                if pack and packed + len(framed) > self._PACKED_PIECES:
+                if pack and packed + len(framed) > self._packed_pieces:
                     yield self._run(pack)
                     pack = []
                 pack.append(_Part(index, framed, end >= len(pieces)))

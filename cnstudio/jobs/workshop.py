@@ -20,6 +20,7 @@ from cnstudio.scoring.scores import Scores
 from cnstudio.text.lexicon import look_up
 
 _CORPORA_KEPT = 3
+_TEXTS_PACKED_TOGETHER = 4
 
 
 class Workshop:
@@ -72,14 +73,19 @@ class Workshop:
         return self._scorers[lane][1:]
 
     def dsi_scorer(self, *, is_fast: bool) -> Scorer:
-        """For one text. Rounding to 8 bits would magnify the traces that other texts leave."""
         return Scorer(self.models.for_many_texts(is_fast), None, MemoryCache())
 
-    def score_dsi(self, texts: Sequence[str], is_fast: bool) -> Generator[None, None, list[Scores]]:
-        """A text for each core, which is faster than all cores on each text."""
+    def score_dsi(self, texts: Sequence[str], is_fast: bool) -> Steps[list[Scores]]:
+        """A few texts for each core, which is faster than all cores on each text."""
         encoder = self.models.for_many_texts(is_fast).word_encoder
-        works = [self.dsi_scorer(is_fast=is_fast).steps(text) for text in texts]
-        return side_by_side(works, model_threads() // encoder.threads)
+        # Rounding to 8 bits would magnify the traces that texts leave on each other.
+        few = 1 if is_fast else _TEXTS_PACKED_TOGETHER
+        works = [
+            self.dsi_scorer(is_fast=is_fast).score_together(texts[start : start + few])
+            for start in range(0, len(texts), few)
+        ]
+        parts = yield from side_by_side(works, model_threads() // encoder.threads)
+        return [scores for part in parts for scores in part]
 
     def score(
         self, text: str, named: str | Path | None, lane: str, rating_model: Path | None = None

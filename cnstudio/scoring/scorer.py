@@ -1,7 +1,7 @@
 """The one scoring path: a score depends on the text, the models and the corpus alone."""
 
 import copy
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -26,6 +26,7 @@ from cnstudio.scoring.scores import (
     Status,
     Verdict,
 )
+from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.language import is_another_language
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words
@@ -73,6 +74,16 @@ class Scorer:
         twin = copy.copy(self)
         twin._rater = Rater(model, self._corpus)
         return twin
+
+    def score_together(self, texts: Sequence[str]) -> Generator[object, None, list[Scores]]:
+        """BERT runs faster on full packs, which a short text's own sentences do not make."""
+        if len(texts) > 1:
+            sentences = [each for text in texts for each in dsi_sentences(normalise(text).text)]
+            yield from self.measurer.dsi_tallies(sentences)
+        scored = []
+        for text in texts:
+            scored.append((yield from self.steps(text)))
+        return scored
 
     def steps(self, typed: str) -> Generator[Scores | Progress | None, None, Scores]:
         """Yields between chunks of work, with partial scores as they come: DSI, then Δ."""
