@@ -10,9 +10,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-from wordfreq import top_n_list
-
 from cnstudio.locations import SAMPLE_STORY
 
 ROOT = Path(__file__).parent.parent
@@ -27,6 +24,8 @@ SHORT_STORY = (
 
 def data_rows(name):
     if not (DATA / name).exists():
+        import pytest  # not at the top, or a benchmark would count its memory as the app's
+
         pytest.skip(f"{name} is other people's writing and is not in {DATA}; see CONTRIBUTING.md")
     with (DATA / name).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
@@ -40,6 +39,8 @@ def shuffled(text, rng):
 
 def random_words(count, rng):
     """Drawn evenly from the 20,000 commonest English words, and set out as sentences."""
+    from wordfreq import top_n_list
+
     words = rng.choices([word for word in top_n_list("en", 20_000) if word.isalpha()], k=count)
     sentences = (" ".join(words[start : start + 12]) for start in range(0, count, 12))
     return " ".join(f"{sentence.capitalize()}." for sentence in sentences)

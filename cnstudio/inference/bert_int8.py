@@ -41,7 +41,7 @@ def int8_graph(folder: Path) -> bytes:
 class _Int8Graph(Graph):
     def __init__(self, is_unsigned: bool) -> None:
         """Unsigned weights give the same sums as signed ones, at half the speed."""
-        super().__init__()
+        super().__init__("int8 ")
         self._weight_zero = np.uint8(_ZERO) if is_unsigned else np.int8(0)
         self._rounded: dict[str, tuple[str, str]] = {}
 

@@ -17,7 +17,7 @@ from cnstudio.progress import finish
 from cnstudio.text.normalise import normalise
 from tests.benchmarks.speed import peers
 from tests.benchmarks.speed.figures import at_least, at_most, note
-from tests.support import SHORT_STORY, data_rows
+from tests.support import SHORT_STORY, STORY, data_rows
 from tests.yardsticks import reference_perplexities
 
 ROUNDS = 4
@@ -78,7 +78,7 @@ def main():
     fiction = [row["text"] for row in data_rows("fiction-passages.csv")[::FICTION_EVERY]]
     with BlockingWorker() as exact, BlockingWorker() as fast, BlockingWorker() as every:
         sides = Sides([exact, fast, every])
-        sides.score([SHORT_STORY])  # loads the models
+        sides.score([SHORT_STORY, STORY])  # loads the models
         sides.forget()
         for turn in range(ROUNDS):
             sides.score(stories[turn::ROUNDS])
