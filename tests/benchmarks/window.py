@@ -35,8 +35,10 @@ def opened(home, text=None):
     with closing(Library(home)) as library:
         if text:
             library.create(text)
-        window = Window(library)
+        window = Window(library, bare=True)  # in the order in which the app opens
         window.show()
+        window.warm_up()
+        window.furnish()
         yield window
         window.close()
 
