@@ -137,13 +137,11 @@ class Batch:
 
         They can move each other's last digit, so a resumed batch has to form the same groups.
         """
-        if self.corpus or self.rating_model:
+        if self.corpus or self.rating_model or len(self.table.texts) < 2:
             return {}
         texts = enumerate(self.table.texts)
         short = [row for row, text in texts if 0 < len(text.strip()) <= _SHORT_CHARACTERS]
-        groups = (
-            short[at : at + _ROWS_TOGETHER] for at in range(0, len(short) - 1, _ROWS_TOGETHER)
-        )
+        groups = (short[at : at + _ROWS_TOGETHER] for at in range(0, len(short), _ROWS_TOGETHER))
         return {
             wanted[0]: group
             for group in groups
