@@ -64,7 +64,6 @@ class Form(QWidget):
     def text(self, name: str, title: str, lines: int, hint: str = "") -> None:
         box = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
         box.setFixedHeight(lines * box.fontMetrics().lineSpacing() + 14)
-        box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         box.textChanged.connect(self.changed)
         self._add(name, title, box, box.toPlainText, box.setPlainText)
 
@@ -98,6 +97,7 @@ class Form(QWidget):
     def note(self, text: str) -> None:
         note = label(text, "small", wrap=True)
         note.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        note.setAlignment(Qt.AlignmentFlag.AlignTop)  # close to the field that it explains
         self.rows.addRow("", note)
 
     def _add(
