@@ -5,13 +5,14 @@ the rest, and would leave those only a few steps each. So the dimensions are fir
 by a Hadamard matrix, and the weights are mixed to match.
 """
 
+import math
 from functools import reduce
 from pathlib import Path
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import helper, numpy_helper
+from onnx import helper
 
 from cnstudio.inference.graphs import ONNXRUNTIME, Graph
 from cnstudio.inference.prepared import ONNX_FILE
@@ -31,11 +32,17 @@ def int8_graph(folder: Path) -> bytes:
     graph.initializers += exact.initializer
     for node in exact.node:
         if node.op_type == "MatMul" and node.input[1] in weights:
-            weight = numpy_helper.to_array(weights[node.input[1]], str(folder))
-            graph.dense(node.input[0], weight, node.output[0])
+            graph.dense(node.input[0], _read(folder, weights[node.input[1]]), node.output[0])
         else:
             graph.nodes.append(node)
     return graph.serialise(exact.input, exact.output)
+
+
+def _read(folder: Path, tensor: onnx.TensorProto) -> NDArray[np.float32]:
+    """onnx itself refuses a side file that has a second hard link, as a backup may give it."""
+    place = {entry.key: entry.value for entry in tensor.external_data}
+    path, start = folder / place["location"], int(place["offset"])
+    return np.fromfile(path, np.float32, math.prod(tensor.dims), offset=start).reshape(tensor.dims)
 
 
 class _Int8Graph(Graph):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from cnstudio.cli import selftest
+from cnstudio.inference.bert_int8 import int8_graph
 from cnstudio.inference.catalogue import Role
 from cnstudio.inference.language_model import Reader, tokenise
 from cnstudio.progress import finish
@@ -50,6 +51,12 @@ def test_a_sentence_is_encoded_the_same_whatever_its_batch_mates(models):
 def test_a_sentence_past_the_window_keeps_every_piece(models):
     parts = [part for run in models.word_encoder.encode(["sea " * 600]) for part in run]
     assert [(len(part.vectors), part.is_last) for part in parts] == [(1020, False), (180, True)]
+
+
+def test_fast_dsi_loads_from_files_that_are_links(models, tmp_path):
+    for file in models.folder(Role.DSI).iterdir():
+        (tmp_path / file.name).symlink_to(file)
+    assert len(int8_graph(tmp_path)) > 80_000_000  # a byte for each weight of seven layers
 
 
 def test_typed_control_tokens_stay_text(models):
