@@ -18,7 +18,7 @@ from cnstudio.inference.runtime import onnxruntime, open_session
 _BLOCK = 32
 _Q8_0 = np.dtype([("step", "<f2"), ("steps", "i1", _BLOCK)])
 _INT8_ACTIVATIONS = 4  # onnxruntime's "accuracy level"
-_USUAL_TOKENS = 384  # nearly every passage has fewer
+_ROOM_STEP = 64  # tokens, of 46 kB each in every lane's cache
 _BATCH_TOKENS = 96
 
 
@@ -36,7 +36,7 @@ class Repacked:
         self._embeddings = np.memmap(path, _Q8_0, "r", start, shape)
 
     def context(self, capacity: int) -> "Context":
-        return Context(self, capacity)
+        return Context(self)
 
     def embed(self, tokens: list[int]) -> NDArray[np.float32]:
         blocks = np.asarray(self._embeddings[tokens])
@@ -45,23 +45,21 @@ class Repacked:
 
 
 class Context:
-    """A key-value cache, which the graph adds to in place."""
+    """A key-value cache, which the graph adds to in place. It grows as it is needed."""
 
     batch_tokens = _BATCH_TOKENS
 
-    def __init__(self, model: Repacked, capacity: int) -> None:
+    def __init__(self, model: Repacked) -> None:
         self._model = model
-        self._capacity = capacity
         self._binding = model.session.io_binding()
         *leading, width = model.cache_shape
         self._cache = np.empty((*leading, 0, width), np.float32)
-        self._make_room(_USUAL_TOKENS)
 
     def decode(self, tokens: list[int], position: int) -> NDArray[np.float32]:
         """Replace all from `position` on with `tokens`. The logits last until the next call."""
         model, binding, total = self._model, self._binding, position + len(tokens)
         if total > self._cache.shape[-2]:
-            self._make_room(self._capacity)
+            self._make_room(total + -total % _ROOM_STEP)
         inputs = {
             "embedded": model.embed(tokens),
             "last": np.array([total - 1], np.int32),
