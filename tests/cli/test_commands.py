@@ -128,7 +128,8 @@ def test_bad_input_gives_one_message(table, no_models, arguments, cause):
     result = cnstudio(*(argument.format(table=table) for argument in arguments.split()))
     assert result.returncode == 1
     assert cause in result.stderr
-    assert len(result.stderr.splitlines()) == 1
+    # On a slow machine, a line of progress may come first.
+    assert len([line for line in result.stderr.splitlines() if not line.endswith("%")]) == 1
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
