@@ -149,8 +149,8 @@ class Worker:
     def _after_death(self) -> None:
         """Unfinished jobs start again, unless they seem to be what kills the process."""
         with self._changed:
-            was_purged, self._is_purging = self._is_purging, False
-            has_died = not (was_purged or self._closed)
+            has_died = not (self._is_purging or self._closed)
+            self._is_purging = False
             tickets = [request.ticket for request in self._open.values()] if has_died else []
         if has_died:
             self._has_died = True

@@ -13,7 +13,6 @@ _UNSEEN_MS = 500
 _BETWEEN_SLICES_MS = 2
 # The slow ones, each before those that import it.
 _MODULES = (
-    "numpy",
     "cnstudio.ui.models.preparation",
     "cnstudio.ui.temperature.ideas",
     "pyqtgraph",
