@@ -5,19 +5,16 @@ import os
 import sys
 from pathlib import Path
 
-from cnstudio.imports import import_lightly
-
 
 def main() -> int:
     _provide_streams()
     multiprocessing.freeze_support()  # in a frozen app, this is where a worker turns off
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its threads would spin while the models load
-    import_lightly("sqlite_utils")
     arguments = sys.argv[1:]
     # Commands have no extension, so a mistyped one gets the usage and not an empty window.
     if not arguments or (len(arguments) == 1 and Path(arguments[0]).suffix):
         from cnstudio.cli.console import run_command
-        from cnstudio.ui.app import run_app
+        from cnstudio.ui.shell.app import run_app
 
         return run_command(lambda: run_app(Path(arguments[0]) if arguments else None))
     from cnstudio.cli.main import run_cli

@@ -4,32 +4,31 @@ The models run in the calling process, and stay loaded between calls. Use it fro
 """
 
 from collections.abc import Callable, Iterable
-from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from cnstudio.batch.batch import Batch
 from cnstudio.batch.results import RANKABLE, Results
-from cnstudio.corpus.file import DEFAULT_CORPUS
-from cnstudio.curating.recipe import Recipe, Sources
-from cnstudio.curating.shelf import summaries
+from cnstudio.corpora.jobs import BuildCorpus
+from cnstudio.corpora.listing import summaries
+from cnstudio.corpora.recipe import Recipe, Sources
 from cnstudio.errors import UserError
 from cnstudio.files.cells import Bare, Cell
 from cnstudio.files.export import check_exportable, export_table, unique_names
 from cnstudio.files.inputs import read_inputs
 from cnstudio.files.tables import Table
-from cnstudio.jobs.corpus_tasks import BuildCorpus
-from cnstudio.jobs.messages import Job
-from cnstudio.jobs.workshop import Workshop
 from cnstudio.progress import Progress
+from cnstudio.reference.file import DEFAULT_CORPUS
+from cnstudio.worker.messages import Job
+from cnstudio.worker.state import WorkerState
 
 __all__ = ["UserError", "build_corpus", "corpora", "score", "score_files"]
 
 _Path = str | PathLike[str]
 _Paths = _Path | Iterable[_Path]
 _Report = Callable[[Progress], object] | None
-_workshop = cache(Workshop)
+_state = WorkerState()
 
 
 def score(
@@ -101,7 +100,7 @@ def _paths(given: _Paths) -> list[Path]:
 
 
 def _run(job: Job, progress: _Report) -> Any:
-    steps = job.run(_workshop(), "python")
+    steps = job.run(_state)
     try:
         while True:
             if isinstance(update := next(steps), Progress) and progress:

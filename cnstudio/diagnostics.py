@@ -13,14 +13,14 @@ from pathlib import Path
 import psutil
 
 from cnstudio import __version__
-from cnstudio.curating.shelf import summaries
+from cnstudio.corpora.listing import summaries
 from cnstudio.inference.catalogue import catalogue
 from cnstudio.inference.cores import model_threads
 from cnstudio.inference.installed import installed_models
 from cnstudio.inference.prepared import model_state
 from cnstudio.locations import home_folder, models_folder
 from cnstudio.log import read_log
-from cnstudio.scoring.combine import METHOD
+from cnstudio.scoring.formulas import METHOD
 
 _LIBRARIES = ("PySide6-Essentials", "llama-cpp-python", "onnxruntime", "numpy", "sqlcipher3")
 _VARIABLES = (

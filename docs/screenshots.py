@@ -15,13 +15,13 @@ from PySide6.QtCore import QEventLoop, QPoint, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
 
-from cnstudio.drafts.library import Library
 from cnstudio.files.documents import read_document
 from cnstudio.files.export import export_table
 from cnstudio.locations import SAMPLE_STORY, home_folder
-from cnstudio.ui.app import set_up
-from cnstudio.ui.theme import DARK, LIGHT, Theme, apply_theme
-from cnstudio.ui.window import Window
+from cnstudio.ui.shell.app import set_up
+from cnstudio.ui.shell.window import Window
+from cnstudio.ui.widgets.theme import DARK, LIGHT, Theme, apply_theme
+from cnstudio.write.drafts.library import Library
 
 FOLDER = Path(__file__).parent
 STORY = read_document(SAMPLE_STORY)
@@ -64,9 +64,9 @@ def set_theme(theme: Theme) -> None:
 
 
 def writing(window: Window, manuscript: Path) -> None:
-    screen, panel = window.write, window.write.side.panel
+    screen, panel = window.write, window.write.sidebar.panel
     opening, *last_words = STORY.rsplit(" ", WORDS_TYPED_LAST)
-    screen.desk.open_draft(screen.desk.library.create(opening, "The keeper").id)
+    screen.open_draft.switch_to(screen.open_draft.library.create(opening, "The keeper").id)
     screen.editor.go_to(len(opening))
     for word in last_words:
         screen.editor.insertPlainText(f" {word}")
@@ -77,7 +77,7 @@ def writing(window: Window, manuscript: Path) -> None:
     panel.tabs.setCurrentWidget(screen.why)
     screen.editor.go_to(STORY.index("built"), STORY.index(" their"))
     screen.offer_words.trigger()
-    wait_until(lambda: not screen.alternatives.lane.busy)
+    wait_until(lambda: not screen.alternatives.slot.busy)
     photograph(window, "write-why")
 
     screen.layers.switches["surprise"].setChecked(False)

@@ -6,16 +6,16 @@ from screenshots import FOLDER, fresh_window, photograph, wait_until
 
 from cnstudio.files.documents import read_document
 from cnstudio.locations import SAMPLE_STORY
-from cnstudio.study.custody import create_study, usual_path
-from cnstudio.study.enrolment import Details, enrol
 from cnstudio.study.keystrokes import Event, Kind
-from cnstudio.study.protocol_file import template
-from cnstudio.study.run import Page, Run
-from cnstudio.study.study import Study
-from cnstudio.study.tasks import Ended
-from cnstudio.study.writing import Writing
-from cnstudio.ui.study.booth.frame import Frame
-from cnstudio.ui.study.booth.trial import TrialPage
+from cnstudio.study.protocol.file import template
+from cnstudio.study.running.enrolment import Details, enrol
+from cnstudio.study.running.run import Page, Run
+from cnstudio.study.running.tasks import Ended
+from cnstudio.study.running.writing import Writing
+from cnstudio.study.storage.opening import create_study, usual_path
+from cnstudio.study.storage.study import Study
+from cnstudio.ui.study.participant_window.frame import Frame
+from cnstudio.ui.study.participant_window.trial import TrialPage
 
 NAME = "Simulated study"
 TEXT = " ".join(read_document(SAMPLE_STORY).split()[:70])
@@ -52,7 +52,7 @@ def main() -> None:
             finish(begin(study, group, rng), rng)
         run = begin(study, "ADHD", rng)
         window.go_to(window.study)
-        window.study.door.unlocked.emit(study)
+        window.study.unlock_page.unlocked.emit(study)
         photograph(window, "study")
 
         task = next(step.task for step in run.steps() if step.task and step.task.seconds)

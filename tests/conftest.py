@@ -7,17 +7,17 @@ import psutil
 import pytest
 from hypothesis import settings
 
-from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_path
-from cnstudio.corpus.reference import ReferenceCorpus
-from cnstudio.curating.build import build_corpus
-from cnstudio.curating.recipe import Recipe, Sources
-from cnstudio.inference import llama, repacked
+from cnstudio.corpora.build import build_corpus
+from cnstudio.corpora.recipe import Recipe, Sources
+from cnstudio.inference import llama
 from cnstudio.inference.catalogue import Role, catalogue
 from cnstudio.inference.encoders import PassageEncoder, WordEncoder
 from cnstudio.inference.loaded import Models
 from cnstudio.inference.prepared import model_folder
 from cnstudio.progress import finish
-from cnstudio.scoring.cache import MemoryCache
+from cnstudio.reference.file import DEFAULT_CORPUS, corpus_path
+from cnstudio.reference.reference import ReferenceCorpus
+from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.measure import Measurer
 from cnstudio.scoring.scorer import Scorer
 from tests.support import little_stories, write_csv
@@ -48,7 +48,7 @@ def home(tmp_path_factory):
 def nothing_left_running():
     yield
     assert not multiprocessing.active_children()
-    ours = ("worker", "autosave", "upkeep", "batch")
+    ours = ("worker", "autosave", "backups", "batch")
     assert not [thread for thread in threading.enumerate() if thread.name.startswith(ours)]
 
 
@@ -64,12 +64,12 @@ def corpus(home):
 
 @pytest.fixture
 def measurer(models):
-    return Measurer(models, MemoryCache(), lane="default")
+    return Measurer(models, Cache())
 
 
 @pytest.fixture(scope="session")
 def score(models, corpus):
-    scorer = Scorer(models, corpus, MemoryCache())
+    scorer = Scorer(models, corpus, Cache())
     return lambda text: finish(scorer.steps(text))
 
 
@@ -116,7 +116,6 @@ def model_runs(monkeypatch):
     runs = []
     for role, owner, name in (
         (Role.LANGUAGE, llama.Context, "decode"),
-        (Role.LANGUAGE, repacked.Context, "decode"),
         (Role.DSI, WordEncoder, "_run"),
         (Role.ENCODER, PassageEncoder, "_run"),
     ):

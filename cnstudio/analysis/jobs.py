@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from cnstudio.analysis.bench import Bench, Memory, Work
 from cnstudio.analysis.dataset import Dataset, read_dataset
-from cnstudio.analysis.report.document import Inks, Report
-from cnstudio.analysis.report.files import report_files
+from cnstudio.analysis.report_files import report_files
 from cnstudio.analysis.requests import GroupByCondition, PowerPlan, RaterAgreement, Validation
+from cnstudio.analysis.session import Memory, ScoringSession, Work
 from cnstudio.analysis.sources import Source
-
-if TYPE_CHECKING:
-    from cnstudio.jobs.workshop import Workshop
+from cnstudio.reports.document import Inks, Report
+from cnstudio.scoring.jobs import scorers_in
+from cnstudio.worker.state import WorkerState
 
 
 @dataclass(frozen=True)
@@ -20,7 +18,7 @@ class OpenTable:
     path: Path
     text_column: str | None
 
-    def run(self, workshop: "Workshop", lane: str) -> Work[Source]:
+    def run(self, state: WorkerState) -> Work[Source]:
         yield None
         return Source(self.path, read_dataset(self.path, self.text_column))
 
@@ -31,16 +29,16 @@ class Analyse:
     request: GroupByCondition | Validation | RaterAgreement
     memory: Memory = field(default_factory=dict)  # what earlier analyses measured
 
-    def run(self, workshop: "Workshop", lane: str) -> Work[Report]:
-        bench = Bench(workshop, lane, self.memory)
+    def run(self, state: WorkerState) -> Work[Report]:
+        session = ScoringSession(scorers_in(state), self.memory)
         if isinstance(self.request, GroupByCondition):
             from cnstudio.analysis.groups.analyse import analyse
 
-            return (yield from analyse(self.dataset, self.request, bench))
+            return (yield from analyse(self.dataset, self.request, session))
         if isinstance(self.request, Validation):
             from cnstudio.analysis.validation.validate import validate
 
-            return (yield from validate(self.dataset, self.request, bench))
+            return (yield from validate(self.dataset, self.request, session))
         from cnstudio.analysis.rating.summary import summarise_ratings
 
         return summarise_ratings(self.dataset)
@@ -50,7 +48,7 @@ class Analyse:
 class PlanPower:
     plan: PowerPlan
 
-    def run(self, workshop: "Workshop", lane: str) -> Work[Report]:
+    def run(self, state: WorkerState) -> Work[Report]:
         from cnstudio.analysis.power import plan_power
 
         yield None
@@ -63,8 +61,8 @@ class DrawFigures:
     inks: Inks
     dpi: float
 
-    def run(self, workshop: "Workshop", lane: str) -> Work[list[bytes]]:
-        from cnstudio.analysis.report.figures import draw
+    def run(self, state: WorkerState) -> Work[list[bytes]]:
+        from cnstudio.reports.figures import draw
 
         pictures = []
         for figure in self.report.figures:
@@ -79,5 +77,5 @@ class MakeReportFiles:
 
     report: Report
 
-    def run(self, workshop: "Workshop", lane: str) -> Work[dict[str, bytes]]:
+    def run(self, state: WorkerState) -> Work[dict[str, bytes]]:
         return report_files(self.report)

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from cnstudio.analysis.report import apa
-from cnstudio.analysis.report.document import Figure, Paragraph, PowerCurves, Report, Sheet, Table
 from cnstudio.analysis.requests import PowerPlan
 from cnstudio.analysis.stats.power import MOST_PER_GROUP, detectable, power, size_for_power
 from cnstudio.errors import UserError
+from cnstudio.reports import apa
+from cnstudio.reports.document import Figure, Paragraph, PowerCurves, Report, Sheet, Table
 
 _LARGEST_D = 10
 

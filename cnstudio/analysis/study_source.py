@@ -7,15 +7,15 @@ from pathlib import Path
 
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.rating.blinding import Mark, Ratings
-from cnstudio.analysis.report.apa import listed
 from cnstudio.analysis.sources import Source
 from cnstudio.errors import UserError
-from cnstudio.study.exports import note_export
-from cnstudio.study.ratings import Rating, add_ratings, read_ratings
-from cnstudio.study.roster import roster
-from cnstudio.study.study import Study
-from cnstudio.study.tables import long_table
-from cnstudio.study.versions import versions
+from cnstudio.reports.apa import listed
+from cnstudio.study.export.tables import long_table
+from cnstudio.study.running.roster import roster
+from cnstudio.study.storage.export_log import note_export
+from cnstudio.study.storage.ratings import Rating, add_ratings, read_ratings
+from cnstudio.study.storage.study import Study
+from cnstudio.study.storage.versions import versions
 
 
 class StudySource(Source):

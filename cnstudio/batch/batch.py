@@ -6,20 +6,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from cnstudio.batch.jobs import ScoreWithWordVectors
 from cnstudio.batch.journal import Journal, delete_abandoned_batches, delete_batch_files
-from cnstudio.corpus.file import SUFFIX
-from cnstudio.curating.shelf import OWN_CORPUS, summary_of
+from cnstudio.corpora.jobs import BuildOwnCorpus
+from cnstudio.corpora.listing import OWN_CORPUS, summary_of
 from cnstudio.errors import UserError
 from cnstudio.files.tables import Table
 from cnstudio.inference.installed import chosen_identities
-from cnstudio.jobs.corpus_tasks import BuildOwnCorpus
-from cnstudio.jobs.messages import Job, JobCrashedError
-from cnstudio.jobs.tasks import GetReady, ScoreDsi, ScoreText, ScoreWithWordVectors
 from cnstudio.locations import batches_folder
 from cnstudio.progress import Progress
-from cnstudio.scoring.combine import METHOD
-from cnstudio.scoring.rating.file import read_model
+from cnstudio.reference.file import SUFFIX
+from cnstudio.scoring.formulas import METHOD
+from cnstudio.scoring.jobs import GetReady, ScoreDsi, ScoreText
+from cnstudio.scoring.predicted_rating.file import read_model
 from cnstudio.scoring.scores import Provenance, Scores, Status
+from cnstudio.worker.messages import Job, JobCrashedError
 
 ROW_JOBS = (ScoreText, ScoreDsi)  # their progress is the batch's
 _ROWS_TOGETHER = 64  # a few seconds of work

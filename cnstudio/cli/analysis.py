@@ -8,9 +8,7 @@ from typing import Any
 
 from cnstudio.analysis.dataset import read_dataset
 from cnstudio.analysis.jobs import Analyse, MakeReportFiles, PlanPower
-from cnstudio.analysis.report import apa
-from cnstudio.analysis.report.document import Report
-from cnstudio.analysis.report.files import DOCUMENT, PAGE, check_folder_is_free, write_folder
+from cnstudio.analysis.report_files import DOCUMENT, PAGE, check_folder_is_free, write_folder
 from cnstudio.analysis.requests import GroupByCondition, PowerPlan, Validation
 from cnstudio.analysis.sources import Source
 from cnstudio.analysis.study_source import StudySource
@@ -19,10 +17,12 @@ from cnstudio.cli.passphrase import unlocked
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import write_for_user
 from cnstudio.files.export import check_exportable, check_writable, export_table
-from cnstudio.jobs.messages import Job
-from cnstudio.jobs.worker import BlockingWorker
+from cnstudio.reports import apa
+from cnstudio.reports.document import Report
 from cnstudio.scoring.columns import rounded
-from cnstudio.study.study import SUFFIX
+from cnstudio.study.storage.study import SUFFIX
+from cnstudio.worker.messages import Job
+from cnstudio.worker.supervisor import BlockingWorker
 
 _DOCUMENTS = {".html": PAGE, ".docx": DOCUMENT}
 

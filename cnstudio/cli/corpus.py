@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from cnstudio.cli.console import ProgressLine, print_row, say
-from cnstudio.curating import shelf
-from cnstudio.curating.findings import Period
-from cnstudio.curating.recipe import Recipe, Sources
+from cnstudio.corpora import listing
+from cnstudio.corpora.browsing import Period
+from cnstudio.corpora.jobs import BuildCorpus, ExportCorpus, FollowOverTime, ImportCorpus
+from cnstudio.corpora.recipe import Recipe, Sources
 from cnstudio.errors import UserError
 from cnstudio.files.documents import read_document
-from cnstudio.jobs.corpus_tasks import BuildCorpus, ExportCorpus, FollowOverTime, ImportCorpus
-from cnstudio.jobs.messages import Job
-from cnstudio.jobs.worker import BlockingWorker
 from cnstudio.scoring.columns import rounded
+from cnstudio.worker.messages import Job
+from cnstudio.worker.supervisor import BlockingWorker
 
 
 def build(name: str, files: Sequence[Path], **columns: str | None) -> int:
@@ -27,7 +27,7 @@ def add(name: str, files: Sequence[Path], **columns: str | None) -> int:
 def restrict(name: str, new_name: str, first: str, last: str) -> int:
     if not (first or last):
         raise UserError("Give the period with --from, --to or both.")
-    shelf.check_new_name(new_name)
+    listing.check_new_name(new_name)
     return _make(BuildCorpus(Recipe(new_name, base=name, period=(first, last))))
 
 
@@ -45,13 +45,13 @@ def import_corpus(file: Path, name: str | None) -> int:
 
 def export(name: str, file: Path, without_text: bool) -> int:
     _run(ExportCorpus(name, file, not without_text))
-    holds = shelf.summary_of(name).has_text and not without_text
+    holds = listing.summary_of(name).has_text and not without_text
     say(f"Wrote {file}, which holds {'every text in full' if holds else 'no text'}.")
     return 0
 
 
 def remove(name: str) -> int:
-    shelf.remove_corpus(name)
+    listing.remove_corpus(name)
     say(f"Removed {name}.")
     return 0
 
@@ -60,7 +60,7 @@ def list_corpora() -> int:
     print_row(
         ["name", "kind", "state", "documents", "calibrated_on", "first_date", "last_date", "models"]
     )
-    for each in shelf.summaries():
+    for each in listing.summaries():
         kind, dates = "starter" if each.is_starter else "own", each.dates or ("", "")
         models = " ".join(each.models.values())
         print_row([each.name, kind, each.state, each.documents, each.sampled, *dates, models])
@@ -81,7 +81,7 @@ def _run(job: Job) -> Any:
 
 
 def _make(job: Job) -> int:
-    summary: shelf.Summary = _run(job)
+    summary: listing.Summary = _run(job)
     say(f"The corpus '{summary.name}' is ready, with {summary.documents:,} documents.")
     for note in filter(None, [*summary.notes, summary.uncertainty]):
         say(note)

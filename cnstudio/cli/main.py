@@ -16,11 +16,11 @@ from cnstudio.cli.score import score
 from cnstudio.cli.selftest import selftest
 from cnstudio.cli.study import define_study
 from cnstudio.cli.sweep import sweep
-from cnstudio.corpus.file import DEFAULT_CORPUS
-from cnstudio.curating.shelf import OWN_CORPUS
+from cnstudio.corpora.listing import OWN_CORPUS
 from cnstudio.files.inputs import INPUT_SUFFIXES
 from cnstudio.files.tables import USUAL_TEXT_COLUMNS
 from cnstudio.metrics.sampling import Cuts
+from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.temperature.export import Rasteriser
 from cnstudio.temperature.sweep import USUAL_TEMPERATURES, Sweep, list_temperatures
 

@@ -1,14 +1,14 @@
 """`cnstudio models`: prepare, list, add, use and remove."""
 
 from cnstudio.cli.console import ProgressLine, print_row, say
-from cnstudio.curating.shelf import check_unneeded, measured_otherwise
+from cnstudio.corpora.listing import check_unneeded, measured_otherwise
 from cnstudio.errors import UserError
 from cnstudio.inference import installed, prepared
 from cnstudio.inference.catalogue import catalogue, scoring_models
-from cnstudio.jobs.messages import JobCrashedError
-from cnstudio.jobs.tasks import AddModels, PrepareModels
-from cnstudio.jobs.worker import BlockingWorker
+from cnstudio.inference.jobs import AddModels, PrepareModels
 from cnstudio.locations import models_folder
+from cnstudio.worker.messages import JobCrashedError
+from cnstudio.worker.supervisor import BlockingWorker
 
 
 def prepare_models(every: bool) -> int:

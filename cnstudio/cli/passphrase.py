@@ -9,9 +9,9 @@ from pathlib import Path
 
 from cnstudio.cli.console import say
 from cnstudio.errors import UserError
-from cnstudio.study.custody import close_study, open_study
-from cnstudio.study.keys import salt_of
-from cnstudio.study.study import Study
+from cnstudio.study.storage.keys import salt_of
+from cnstudio.study.storage.opening import close_study, open_study
+from cnstudio.study.storage.study import Study
 
 _VARIABLE = "CNSTUDIO_PASSPHRASE"
 

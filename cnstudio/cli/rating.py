@@ -6,10 +6,10 @@ from pathlib import Path
 from cnstudio.analysis.jobs import Analyse
 from cnstudio.analysis.rating.blinding import judge_named
 from cnstudio.analysis.rating.scales import scales_for
-from cnstudio.analysis.report.apa import counted
 from cnstudio.analysis.requests import RaterAgreement
 from cnstudio.cli.analysis import check_outputs, deliver, opened
 from cnstudio.cli.console import print_row, say
+from cnstudio.reports.apa import counted
 
 
 def sheet(

@@ -9,9 +9,9 @@ from cnstudio.cli.console import ProgressLine, print_row, say
 from cnstudio.errors import UserError
 from cnstudio.files.export import check_exportable, export_table
 from cnstudio.files.inputs import read_inputs
-from cnstudio.jobs.messages import Job
-from cnstudio.jobs.worker import BlockingWorker
 from cnstudio.scoring.scores import Status
+from cnstudio.worker.messages import Job
+from cnstudio.worker.supervisor import BlockingWorker
 
 
 def score(

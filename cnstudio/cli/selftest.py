@@ -9,15 +9,16 @@ from pathlib import Path
 from cnstudio.cli import selftest_features as features
 from cnstudio.cli.console import print_row, say
 from cnstudio.cli.selftest_features import expect
-from cnstudio.corpus.file import DEFAULT_CORPUS
 from cnstudio.errors import UserError
 from cnstudio.files.documents import read_document
 from cnstudio.inference import prepared
 from cnstudio.inference.catalogue import SCORING_ROLES, Role, catalogue, default_model
-from cnstudio.jobs.tasks import ScoreText
-from cnstudio.jobs.worker import BlockingWorker
 from cnstudio.locations import SAMPLE_STORY
+from cnstudio.reference.file import DEFAULT_CORPUS
+from cnstudio.scoring.jobs import ScoreText
 from cnstudio.scoring.scores import SENSELESS, Scores, Verdict
+from cnstudio.worker.state import WorkerState
+from cnstudio.worker.supervisor import BlockingWorker
 
 # The sample story under transformers in fp32: all of BERT-large, and SmolLM2-135M unquantised.
 SAMPLE_DSI = 0.834401
@@ -78,15 +79,13 @@ def _models() -> str:
 
 
 class _RunKernels:
-    """Scoring may not use llama.cpp's kernels, which a sweep does."""
-
-    def run(self, workshop: object, lane: str) -> Generator[None, None, str]:
+    def run(self, state: WorkerState) -> Generator[None, None, str]:
         from cnstudio.inference import llama  # for the worker alone
         from cnstudio.inference.backends import kernel_features
 
         yield
         model = llama.Model(prepared.require(default_model(Role.LANGUAGE)) / prepared.GGUF_FILE)
-        context = model.context(llama.BATCH_TOKENS)  # it owns the logits
+        context = llama.Context(model, llama.BATCH_TOKENS)  # it owns the logits
         logits = context.decode(model.tokenise("Once upon a"), 0)
         word = model.token_bytes(int(logits[-1].argmax())).decode(errors="replace").strip()
         expect(word == "time", f"llama.cpp follows 'Once upon a' with '{word}'")

@@ -21,26 +21,27 @@ import psutil
 import cnstudio
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.jobs import Analyse, MakeReportFiles
-from cnstudio.analysis.report.files import DOCUMENT, PAGE
+from cnstudio.analysis.report_files import DOCUMENT, PAGE
 from cnstudio.analysis.requests import GroupByCondition
-from cnstudio.drafts.library import Library
-from cnstudio.drafts.schema import FORMAT, LIBRARY_FILE
 from cnstudio.errors import UserError
 from cnstudio.files.cells import Row
 from cnstudio.files.documents import read_document, write_document
 from cnstudio.files.export import export_table
 from cnstudio.files.tables import read_table
-from cnstudio.jobs.worker import BlockingWorker
 from cnstudio.locations import SAMPLE_STORY
 from cnstudio.store.database import open_database
-from cnstudio.study import custody
-from cnstudio.study.enrolment import Details, enrol
-from cnstudio.study.export import export_study
-from cnstudio.study.protocol_file import template
-from cnstudio.study.run import Page, Run
-from cnstudio.study.sounds import read_sound_file
-from cnstudio.study.tasks import Ended
+from cnstudio.study.export.files import export_study
+from cnstudio.study.protocol.file import template
+from cnstudio.study.running.enrolment import Details, enrol
+from cnstudio.study.running.run import Page, Run
+from cnstudio.study.running.tasks import Ended
+from cnstudio.study.storage import opening
+from cnstudio.study.storage.sounds import read_sound_file
 from cnstudio.text.language import is_another_language
+from cnstudio.worker.state import WorkerState
+from cnstudio.worker.supervisor import BlockingWorker
+from cnstudio.write.drafts.library import Library
+from cnstudio.write.drafts.schema import FORMAT, LIBRARY_FILE
 
 _PASSPHRASE = "only for the self-test"
 _GERMAN = "Am Abend ging die alte Frau noch einmal zum Hafen und wartete auf das letzte Schiff."
@@ -79,7 +80,7 @@ def study(story: str, folder: Path) -> str:
 
     path, protocol = folder / "study.cnstudy", template("five-sentences")
     with _as_home(folder):
-        with closing(custody.create_study(path, "Self-test", protocol, _PASSPHRASE)) as made:
+        with closing(opening.create_study(path, "Self-test", protocol, _PASSPHRASE)) as made:
             run = Run(made, enrol(made, Details(protocol.groups[0], {})))
             run.begin()
             run.consent()
@@ -88,7 +89,7 @@ def study(story: str, folder: Path) -> str:
                 writing = run.open_trial(task)
                 writing.edit(story, len(story))
                 run.close_trial(task, writing, Ended.FINISHED)
-        with closing(custody.open_study(path, _PASSPHRASE)) as opened:
+        with closing(opening.open_study(path, _PASSPHRASE)) as opened:
             export_study(opened, folder / "trials.sav", "long")
     table, _ = pyreadstat.read_sav(folder / "trials.sav", output_format="dict")
     kept, trials = list(table["text"]).count(story), sum(task.number > 0 for task in tasks)
@@ -134,7 +135,7 @@ def analysis(worker: BlockingWorker) -> str:
 class ImportEverything:
     """Most screens, and their libraries, are otherwise loaded only when they are first wanted."""
 
-    def run(self, workshop: object, lane: str) -> Generator[None, None, str]:
+    def run(self, state: WorkerState) -> Generator[None, None, str]:
         names = [module.name for module in pkgutil.walk_packages(cnstudio.__path__, "cnstudio.")]
         for name in names:
             try:

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cnstudio.cli.console import ProgressLine, run_command
-from cnstudio.corpus.documents import Document, with_draws
-from cnstudio.corpus.file import STARTER_FOLDER, SUFFIX, UNFINISHED_SUFFIX
-from cnstudio.curating.build import Plan, carry_out
+from cnstudio.corpora.build import Plan, carry_out
 from cnstudio.inference.loaded import Models
+from cnstudio.reference.documents import Document, with_draws
+from cnstudio.reference.file import STARTER_FOLDER, SUFFIX, UNFINISHED_SUFFIX
 from cnstudio.text.normalise import normalise
 
 

@@ -9,11 +9,11 @@ from cnstudio.cli.console import ProgressLine, run_command
 from cnstudio.files.atomic import write_for_user
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import Progress, Steps, quietly
-from cnstudio.scoring.cache import MemoryCache
+from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.measure import Measurer
-from cnstudio.scoring.rating.examples import measure_example
-from cnstudio.scoring.rating.file import STARTER_RATING, model_bytes
-from cnstudio.scoring.rating.fitting import Example, Fitter
+from cnstudio.scoring.predicted_rating.examples import measure_example
+from cnstudio.scoring.predicted_rating.file import STARTER_RATING, model_bytes
+from cnstudio.scoring.predicted_rating.fitting import Example, Fitter
 
 _CREDIT = (
     "179 five-sentence stories on stamp-letter-send, each with the mean of five raters (1 to 5). "
@@ -39,7 +39,7 @@ def main() -> int:
     parser.add_argument("data", type=Path, help="the folder that holds dsi-study1.csv")
     folder = parser.parse_args().data
     with ProgressLine() as line:
-        for update in fit_starter(folder, Measurer(Models(), MemoryCache(), lane="fitting")):
+        for update in fit_starter(folder, Measurer(Models(), Cache())):
             line.update(update)
     return 0
 

@@ -8,13 +8,15 @@ from cnstudio.cli.arguments import Add, define_output
 from cnstudio.cli.console import ProgressLine, print_row, say
 from cnstudio.cli.passphrase import closing_study, unlocked
 from cnstudio.errors import UserError
-from cnstudio.jobs.worker import BlockingWorker
-from cnstudio.study import custody, enrolment, erasure, exchange, scoring, versions
-from cnstudio.study.export import SHAPES, export_study, table_of
-from cnstudio.study.exports import note_export
-from cnstudio.study.keys import WrongPassphraseError
-from cnstudio.study.protocol_file import TEMPLATES, protocol_text, read_protocol, template
-from cnstudio.study.study import Study
+from cnstudio.study import scoring
+from cnstudio.study.export.files import SHAPES, export_study, table_of
+from cnstudio.study.protocol.file import TEMPLATES, protocol_text, read_protocol, template
+from cnstudio.study.running import enrolment
+from cnstudio.study.storage import bundles, erasure, opening, versions
+from cnstudio.study.storage.export_log import note_export
+from cnstudio.study.storage.keys import WrongPassphraseError
+from cnstudio.study.storage.study import Study
+from cnstudio.worker.supervisor import BlockingWorker
 
 
 def define_study(add: Add) -> None:
@@ -50,7 +52,7 @@ def define_study(add: Add) -> None:
 
 def create(file: Path, start: str, protocol: Path | None) -> int:
     chosen = read_protocol(protocol) if protocol else template(start)
-    study = custody.create_study(file, file.stem, chosen, passphrase.first_passphrase())
+    study = opening.create_study(file, file.stem, chosen, passphrase.first_passphrase())
     with closing_study(study):
         _print_recovery_key(study)
     return 0
@@ -80,12 +82,12 @@ def enrol(file: Path, table: Path) -> int:
 
 def issue(file: Path, laptop: str, bundle: Path) -> int:
     with unlocked(file) as study:
-        exchange.issue_laptop(study, laptop, bundle)
+        bundles.issue_laptop(study, laptop, bundle)
     return 0
 
 
 def join(file: Path, bundle: Path) -> int:
-    joined = custody.set_up_from_bundle(bundle, passphrase.passphrase_for(bundle), file)
+    joined = opening.set_up_from_bundle(bundle, passphrase.passphrase_for(bundle), file)
     with closing_study(joined) as study:
         say(f"{file} is now the copy of '{study.name}' for {study.laptop_name}.")
     return 0
@@ -93,7 +95,7 @@ def join(file: Path, bundle: Path) -> int:
 
 def send(file: Path, bundle: Path, without_participants: bool) -> int:
     with unlocked(file) as study:
-        exchange.send_bundle(study, bundle, with_participants=not without_participants)
+        bundles.send_bundle(study, bundle, with_participants=not without_participants)
     return 0
 
 
@@ -147,24 +149,24 @@ def erase(file: Path, participant: str) -> int:
 
 def change_passphrase(file: Path) -> int:
     with unlocked(file) as study:
-        for problem in custody.change_passphrase(study, passphrase.ask_new("New passphrase")):
+        for problem in opening.change_passphrase(study, passphrase.ask_new("New passphrase")):
             say(problem)
         _print_recovery_key(study)
     return 0
 
 
 def restore(file: Path) -> int:
-    with closing_study(custody.restore_study(file, passphrase.passphrase_for(file))):
+    with closing_study(opening.restore_study(file, passphrase.passphrase_for(file))):
         say(f"{file} is restored from its newest backup.")
     return 0
 
 
-def _merge(study: Study, bundle: Path) -> exchange.Merge:
+def _merge(study: Study, bundle: Path) -> bundles.Merge:
     try:
-        return exchange.merge_bundle(study, bundle)
+        return bundles.merge_bundle(study, bundle)
     except WrongPassphraseError as error:
         say(str(error))
-        return exchange.merge_bundle(study, bundle, passphrase.ask(f"Passphrase for {bundle.name}"))
+        return bundles.merge_bundle(study, bundle, passphrase.ask(f"Passphrase for {bundle.name}"))
 
 
 def _print_recovery_key(study: Study) -> None:

@@ -8,17 +8,18 @@ from cnstudio.files.documents import read_document
 from cnstudio.files.export import check_exportable, check_writable
 from cnstudio.inference import installed, prepared
 from cnstudio.inference.catalogue import Role, default_model
-from cnstudio.jobs.sweep_tasks import RunSweep
-from cnstudio.jobs.tasks import GetReady, PrepareModels
-from cnstudio.jobs.worker import BlockingWorker
+from cnstudio.inference.jobs import PrepareModels
 from cnstudio.metrics.sampling import Cuts
 from cnstudio.progress import Progress
+from cnstudio.scoring.jobs import GetReady
 from cnstudio.scoring.scores import Provenance
-from cnstudio.temperature import findings
+from cnstudio.temperature import summary
 from cnstudio.temperature.curve import Curve
 from cnstudio.temperature.export import FIGURE_SUFFIXES, Rasteriser, export_experiments
+from cnstudio.temperature.jobs import RunSweep
 from cnstudio.temperature.store import Experiment, list_experiments, with_samples
 from cnstudio.temperature.sweep import Sample, Sweep, draft_ending, parse_temperatures
+from cnstudio.worker.supervisor import BlockingWorker
 
 
 def sweep(
@@ -79,10 +80,10 @@ def sweep(
     for path in output:
         export_experiments(path, [experiment], rasterise)
     if all(path.suffix.lower() in FIGURE_SUFFIXES for path in output):
-        for row in (findings.COLUMNS, *findings.sample_rows(experiment)):
+        for row in (summary.COLUMNS, *summary.sample_rows(experiment)):
             print_row(row)
     curve = Curve(experiment.samples.values())
-    for describe in (findings.best_temperature, findings.papers_claim, findings.unscored_note):
+    for describe in (summary.best_temperature, summary.papers_claim, summary.unscored_note):
         if sentence := describe(curve):
             say(sentence)
     return 0

@@ -49,7 +49,7 @@ def _read_date(cell: str, day_first: bool) -> str:
                 parser.parse(cell, default=datetime(2000, n, n), ignoretz=True).timetuple()[:3]
                 for n in (1, 2)
             )
-            parts = [part for part, twin in zip(one, other, strict=True) if part == twin]
+            parts = [part for part, copied in zip(one, other, strict=True) if part == copied]
         else:
             raise ValueError(cell)
         year, month, day = [*parts, 1, 1][:3]

@@ -3,6 +3,7 @@
 import psutil
 
 GPU_SWITCH = "CNSTUDIO_GPU"  # an environment variable; 0 keeps the models on the processor
+ON_GPU = "+gpu"  # follows the identity of a model that a graphics card ran
 
 
 def model_threads() -> int:

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,24 +56,12 @@ def tokenise(model: llama.Model, passage: str) -> Tokens:
     return Tokens(ids, np.cumsum(begins_character)[np.maximum(ends - 1, 0)] - 1)
 
 
-class Decoder(Protocol):
-    batch_tokens: int
-
-    def decode(self, tokens: list[int], position: int) -> NDArray[np.float32]: ...
-
-
-class Network(Protocol):
-    start_token: int
-
-    def context(self, capacity: int) -> Decoder: ...
-
-
 class Reader:
     """Reads passages from a fresh start, reusing the opening that one shares with the last."""
 
-    def __init__(self, model: Network) -> None:
+    def __init__(self, model: llama.Model) -> None:
         self._start_token = model.start_token
-        self._context = model.context(CONTEXT_TOKENS)
+        self._context = llama.Context(model, CONTEXT_TOKENS)
         self._read: list[int] = []
         self._rows = np.empty((CONTEXT_TOKENS, 1 + 2 * _LIKELIEST), np.float32)
 
@@ -84,7 +71,7 @@ class Reader:
         # The shared opening is found anew for each batch: another passage may have come between.
         while (known := _shared_length(self._read, tokens)) < len(tokens):
             left = len(tokens) - known  # in even batches, as a small one is slow for its size
-            end = known + math.ceil(left / math.ceil(left / self._context.batch_tokens))
+            end = known + math.ceil(left / math.ceil(left / llama.BATCH_TOKENS))
             self._read = tokens[:known]
             logits = self._context.decode(inputs[known : max(end, known + _SMALLEST_BATCH)], known)
             for position in range(known, end):

@@ -5,12 +5,9 @@ import errno
 import weakref
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import llama_cpp
 import numpy as np
-from llama_cpp._ctypes_extensions import load_shared_library
-from llama_cpp._ggml import libggml_base_path
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from numpy.typing import NDArray
 
@@ -40,43 +37,14 @@ def quantise_q8_0(source: Path, target: Path) -> None:
         raise OSError(errno.EIO, "the quantised model could not be written")
 
 
-class _GgufSettings(ctypes.Structure):
-    _fields_ = (("no_alloc", ctypes.c_bool), ("context", ctypes.c_void_p))
-
-
-def tensor_places(path: Path) -> dict[str, tuple[int, int]]:
-    """Where each tensor starts in a file, and its bytes. The gguf package takes seconds to tell."""
-    library = load_shared_library("ggml-base", libggml_base_path)
-
-    def call(name: str, result: Any, *arguments: object) -> Any:
-        function = library[f"gguf_{name}"]
-        function.restype = result
-        return function(*arguments)
-
-    file = ctypes.c_void_p(
-        call("init_from_file", ctypes.c_void_p, bytes(path), _GgufSettings(True))
-    )
-    if not file:
-        raise UserError(f"{path} is damaged.")
-    start, places = call("get_data_offset", ctypes.c_size_t, file), {}
-    for tensor in map(ctypes.c_int64, range(call("get_n_tensors", ctypes.c_int64, file))):
-        places[call("get_tensor_name", ctypes.c_char_p, file, tensor).decode()] = (
-            start + call("get_tensor_offset", ctypes.c_size_t, file, tensor),
-            call("get_tensor_size", ctypes.c_size_t, file, tensor),
-        )
-    call("free", None, file)
-    return places
-
-
 def has_gpu() -> bool:
     return bool(llama_cpp.llama_supports_gpu_offload())
 
 
 class Model:
-    def __init__(self, path: Path, *, on_gpu: bool = False, vocabulary_only: bool = False) -> None:
+    def __init__(self, path: Path, *, on_gpu: bool = False) -> None:
         self.on_gpu = on_gpu
         settings = llama_cpp.llama_model_default_params()
-        settings.vocab_only = vocabulary_only
         settings.n_gpu_layers = -1 if on_gpu else 0
         if not on_gpu:  # or large batches would still go to the card, and round differently
             settings.devices = ctypes.addressof(_NO_DEVICES)
@@ -94,9 +62,6 @@ class Model:
         self.start_token: int = start if start >= 0 else llama_cpp.llama_vocab_eos(vocabulary)
         self.wants_start: bool = llama_cpp.llama_vocab_get_add_bos(vocabulary)
         self.trained_context: int = llama_cpp.llama_model_n_ctx_train(handle)
-
-    def context(self, capacity: int) -> "Context":
-        return Context(self, capacity)
 
     def metadata(self, key: str) -> str:
         buffer = ctypes.create_string_buffer(256)
@@ -145,8 +110,6 @@ class Model:
 
 class Context:
     """A key-value cache, for one sequence or for several that share their opening."""
-
-    batch_tokens = BATCH_TOKENS
 
     def __init__(self, model: Model, capacity: int, sequences: int = 1) -> None:
         settings = llama_cpp.llama_context_default_params()

@@ -1,7 +1,6 @@
 """One model for each role, loaded when it is first needed."""
 
 import copy
-import platform
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -10,37 +9,38 @@ from cnstudio.errors import UserError
 from cnstudio.inference import llama, prepared
 from cnstudio.inference.any_encoder import AnyEncoder
 from cnstudio.inference.catalogue import Role
-from cnstudio.inference.cores import model_threads
+from cnstudio.inference.cores import ON_GPU, model_threads
 from cnstudio.inference.encoders import Encoder, PassageEncoder, WordEncoder
 from cnstudio.inference.installed import Installed, default_identities, find_model, named_generator
-from cnstudio.inference.language_model import CONTEXT_TOKENS, Network, Reader
+from cnstudio.inference.language_model import Reader
 from cnstudio.inference.offload import offloaded
 from cnstudio.inference.runtime import return_freed_memory
 
 T = TypeVar("T")
 
-_IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
 _FAST = "+int8"  # ends the identity of the DSI model when it runs in 8-bit integers
 
 
 class Models:
-    def __init__(self) -> None:
+    def __init__(self, *, may_use_gpu: bool = True) -> None:
+        self._may_use_gpu = may_use_gpu
         self.identities = default_identities()
         self._dsi_threads = model_threads()
         self._kept: dict[tuple[str, str], Any] = {}
 
     def using(self, identities: Mapping[Role, str]) -> Self:
         """Another choice of models, which shares whatever is loaded already."""
-        twin = copy.copy(self)
-        twin.identities = dict(identities)
-        return twin
+        copied = copy.copy(self)
+        copied.identities = dict(identities)
+        return copied
 
     def for_many_texts(self, is_fast: bool) -> Self:
-        """A twin whose word encoder takes one core, unless that would load BERT a second time."""
-        twin = self.using(self.identities | {Role.DSI: self.identities[Role.DSI] + _FAST * is_fast})
-        if twin._key(Role.DSI, f"on {self._dsi_threads}") not in self._kept:
-            twin._dsi_threads = 1
-        return twin
+        """A copy whose word encoder takes one core, unless that would load BERT a second time."""
+        suffix = _FAST if is_fast else ""
+        copied = self.using(self.identities | {Role.DSI: self.identities[Role.DSI] + suffix})
+        if copied._key(Role.DSI, f"on {self._dsi_threads}") not in self._kept:
+            copied._dsi_threads = 1
+        return copied
 
     def installed(self, role: Role) -> Installed:
         """Checked once, since that can mean reading the whole model."""
@@ -62,25 +62,18 @@ class Models:
 
     @property
     def language(self) -> llama.Model:
-        """Its vocabulary, without its weights."""
-        return self._keep(
-            Role.LANGUAGE, "vocabulary", lambda: llama.Model(self._gguf, vocabulary_only=True)
-        )
+        """The default stays on the processor, where the starter corpora were measured."""
 
-    @property
-    def network(self) -> Network:
-        """The language model, on whatever runs it fastest here."""
-
-        def load() -> Network:
-            if on_card := offloaded(self._gguf):
-                return on_card
-            if not (_IS_X86 and self.installed(Role.LANGUAGE).spec):
-                return llama.Model(self._gguf)
-            from cnstudio.inference.repacked import Repacked
-
-            return Repacked(self._gguf, self.language, CONTEXT_TOKENS)
+        def load() -> llama.Model:
+            model = self.installed(Role.LANGUAGE)
+            return self._load(model.folder, may_offload=not model.spec)
 
         return self._keep(Role.LANGUAGE, "model", load)
+
+    def as_run(self, role: Role) -> str:
+        """A model's identity, marked if a graphics card runs it, since a card rounds otherwise."""
+        is_added = role is Role.LANGUAGE and not self.installed(role).spec
+        return self.identities[role] + (ON_GPU if is_added and self.language.on_gpu else "")
 
     @property
     def passage_encoder(self) -> Encoder:
@@ -111,19 +104,20 @@ class Models:
         model = named_generator(identity)
         last = self._kept.get((Role.GENERATOR, "model"))
         if last is None or last[0] != model.identity:
-            path = model.require() / prepared.GGUF_FILE
-            last = model.identity, offloaded(path) or llama.Model(path)
+            last = model.identity, self._load(model.require(), may_offload=True)
             self._kept[Role.GENERATOR, "model"] = last
         loaded: llama.Model = last[1]
         return loaded
 
-    def reader(self, lane: str) -> Reader:
-        """Each lane has its own key-value cache, so background work never evicts the draft's."""
-        return self._keep(Role.LANGUAGE, f"lane {lane}", lambda: Reader(self.network))
+    def reader(self, *, for_typing: bool = False) -> Reader:
+        """Typing has a key-value cache of its own, so that other work never evicts the draft's."""
+        name = "typing reader" if for_typing else "reader"
+        return self._keep(Role.LANGUAGE, name, lambda: Reader(self.language))
 
-    @property
-    def _gguf(self) -> Path:
-        return self.folder(Role.LANGUAGE) / prepared.GGUF_FILE
+    def _load(self, folder: Path, *, may_offload: bool) -> llama.Model:
+        path = folder / prepared.GGUF_FILE
+        on_card = offloaded(path) if may_offload and self._may_use_gpu else None
+        return on_card or llama.Model(path)
 
     def _key(self, role: Role, what: str) -> tuple[str, str]:
         return f"{role} {self.identities[role]}", what

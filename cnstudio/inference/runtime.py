@@ -3,9 +3,7 @@
 import ctypes
 import os
 import platform
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
@@ -15,8 +13,6 @@ from tokenizers import Tokenizer
 from cnstudio.inference.cores import model_threads
 from cnstudio.inference.prepared import TOKENIZER_FILE
 
-__all__ = ["onnxruntime", "open_session", "open_tokenizer", "return_freed_memory"]
-
 onnxruntime.disable_telemetry_events()
 
 
@@ -25,9 +21,8 @@ def open_session(
     threads: int | None = None,
     *,
     side_files: Path | None = None,
-    weights: Mapping[str, Any] | None = None,
 ) -> onnxruntime.InferenceSession:
-    """A graph in bytes finds its weights in the folder `side_files`, or as arrays by name."""
+    """A graph in bytes finds its weights in the folder `side_files`."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads or model_threads()
     # Threads spin between a run's steps. After it they would take the cores from the next model.
@@ -39,9 +34,6 @@ def open_session(
     if side_files:
         setting = "session.model_external_initializers_file_folder_path"
         options.add_session_config_entry(setting, str(side_files))
-    if weights:
-        values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, weights.values()))
-        options.add_external_initializers(list(weights), values)
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 

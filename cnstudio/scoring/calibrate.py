@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 from sqlite_utils import Database
 
-from cnstudio.corpus.anchors import choose_anchors
-from cnstudio.corpus.documents import Document, sample_of
-from cnstudio.corpus.file import HALF, SINGLE, passage_digest, to_blob
-from cnstudio.corpus.space import Contents, ReferenceSpace, open_space, read_vectors
-from cnstudio.corpus.topics import name_topics
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import Progress, Steps, quietly
-from cnstudio.scoring.cache import MemoryCache
+from cnstudio.reference.anchors import choose_anchors
+from cnstudio.reference.documents import Document, sample_of
+from cnstudio.reference.file import HALF, SINGLE, passage_digest, to_blob
+from cnstudio.reference.space import Contents, ReferenceSpace, open_space, read_vectors
+from cnstudio.reference.topics import name_topics
+from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.derive_norms import derive_norms
 from cnstudio.scoring.measure import Measurer
 from cnstudio.scoring.openings import measured_lengths, opening
@@ -25,8 +25,7 @@ def calibrate(
     database: Database, documents: Sequence[Document], models: Models, index_file: Path
 ) -> Steps[None]:
     """Take a file that lists these documents, and names these models, to a finished corpus."""
-    cache = MemoryCache()
-    measurer = Measurer(models, cache, lane="calibration")
+    measurer = Measurer(models, Cache())
     space = yield from map_corpus(database, documents, measurer, index_file)
     placed = _documents_in(database, "samples WHERE retention IS NOT NULL")
     sample = sample_of(documents)
@@ -34,7 +33,6 @@ def calibrate(
     for done, number in enumerate(wanted, len(sample) - len(wanted)):
         yield Progress("Calibrating", done, len(sample))
         yield from quietly(_measure_openings(database, number, documents[number], measurer, space))
-        cache.trim()
     yield from derive_norms(database, documents, measurer)
 
 

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from sqlite_utils import Database
 
-from cnstudio.corpus.documents import Document
-from cnstudio.corpus.file import HALF, from_blob, write_facts
-from cnstudio.corpus.norms import Norms
-from cnstudio.corpus.space import Placement
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats, ranks
 from cnstudio.progress import Progress, Steps
-from cnstudio.scoring.combine import EARNED_SURPRISAL, METHOD, coherence_scores, novelty_scores
-from cnstudio.scoring.guard import Reading, combine_tallies, tally_passage
+from cnstudio.reference.documents import Document
+from cnstudio.reference.file import HALF, from_blob, write_facts
+from cnstudio.reference.norms import Norms
+from cnstudio.reference.space import Placement
+from cnstudio.scoring.formulas import EARNED_SURPRISAL, METHOD, coherence_scores, novelty_scores
+from cnstudio.scoring.guard.reading import Reading, combine_tallies, tally_passage
 from cnstudio.scoring.measure import Measurer
 from cnstudio.scoring.openings import NORM_LENGTHS, opening
 from cnstudio.scoring.scores import RANKED

@@ -4,20 +4,20 @@ import copy
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
 
-from cnstudio.corpus.space import Placement, ReferenceSpace
 from cnstudio.inference.catalogue import Role
 from cnstudio.inference.language_model import Predictions, Reader, Tokens, tokenise
 from cnstudio.inference.loaded import Models
 from cnstudio.metrics import Floats, dsi, unit_rows
 from cnstudio.progress import Progress, Steps
+from cnstudio.reference.space import Placement, ReferenceSpace
 from cnstudio.scoring.cache import Cache, cache_key
-from cnstudio.scoring.combine import METHOD
-from cnstudio.scoring.guard import Reading, combine_tallies, tally_passage
+from cnstudio.scoring.formulas import METHOD
+from cnstudio.scoring.guard.reading import Reading, combine_tallies, tally_passage
 from cnstudio.scoring.running_total import RunningTotal
 from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.memo import Memo
@@ -25,6 +25,7 @@ from cnstudio.text.passages import passage_spans
 from cnstudio.text.words import Span
 
 _CHARACTERS_IN_A_PASSAGE = 400  # on the short side
+_CHARACTERS_FOR_AN_ENTRY = 40  # of the cache, which has one for a sentence and three for a passage
 _REMEMBERED_VECTORS = 8  # so that a short text is embedded once, for both Δ and its rating
 # Less work than this is over before a report on it could be read.
 _REPORTED_SENTENCES = 60
@@ -40,10 +41,10 @@ class Passage:
 class Measurer:
     """Caches each result before it yields, as a newer edit may drop the run at any yield."""
 
-    def __init__(self, models: Models, cache: Cache, lane: str) -> None:
+    def __init__(self, models: Models, cache: Cache) -> None:
         self.models = models
         self._cache = cache
-        self._lane = lane
+        self._is_for_typing = False
         self._fits = Memo(lambda text: models.passage_encoder.fits(text))
         self.passage = Memo(lambda text: Passage(text, tokenise(models.language, text)))
         self.passage_spans = lru_cache(2)(self._cut)
@@ -53,22 +54,29 @@ class Measurer:
         self._last = RunningTotal(Counter(), None)
         # A basis names all that a result depends on besides its sentence or passage.
         self._dsi_basis = models.identities[Role.DSI]
-        self._prediction_basis = models.identities[Role.LANGUAGE]
-        self._reading_basis = f"{self._prediction_basis} {METHOD}"
 
-    def in_lane(self, lane: str) -> Self:
-        """A twin that shares all that is remembered, but for the model's key-value cache."""
-        twin = copy.copy(self)
-        twin._lane = lane
-        return twin
+    @cached_property
+    def _prediction_basis(self) -> str:
+        return self.models.as_run(Role.LANGUAGE)
+
+    @property
+    def _reading_basis(self) -> str:
+        return f"{self._prediction_basis} {METHOD}"
+
+    def for_typing(self) -> Self:
+        """A copy that shares all that is remembered, but for the model's key-value cache."""
+        copied = copy.copy(self)
+        copied._is_for_typing = True
+        return copied
 
     @property
     def reader(self) -> Reader:
-        return self.models.reader(self._lane)
+        return self.models.reader(for_typing=self._is_for_typing)
 
     def _cut(self, text: str) -> list[Span]:
         for memo in (self._fits, self.passage):
             memo.make_room(len(text) // _CHARACTERS_IN_A_PASSAGE)
+        self._cache.make_room(len(text) // _CHARACTERS_FOR_AN_ENTRY)
         return passage_spans(text, self._fits)
 
     def passages(self, text: str) -> list[Passage]:
@@ -89,7 +97,9 @@ class Measurer:
         }
 
     def dsi(self, text: str) -> Steps[float | None]:
-        self._last = last = yield from self._last.towards(dsi_sentences(text), self.dsi_tallies)
+        sentences = dsi_sentences(text)
+        self._cache.make_room(len(sentences) + 3 * len(text) // _CHARACTERS_IN_A_PASSAGE)
+        self._last = last = yield from self._last.towards(sentences, self.dsi_tallies)
         return None if last.total is None else dsi.mean_pairwise_distance(last.total)
 
     def dsi_tallies(self, sentences: Sequence[str]) -> Steps[dict[str, Floats]]:

@@ -5,17 +5,17 @@ from collections.abc import Generator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
-from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import SCORING_ROLES, Role
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import Progress
+from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.cache import Cache
-from cnstudio.scoring.combine import EARNED_SURPRISAL, METHOD, coherence_scores, novelty_scores
+from cnstudio.scoring.formulas import EARNED_SURPRISAL, METHOD, coherence_scores, novelty_scores
 from cnstudio.scoring.measure import Measurer
-from cnstudio.scoring.rating.file import STARTER_RATING, read_model
-from cnstudio.scoring.rating.model import Features, RatingModel
-from cnstudio.scoring.rating.rater import Rater
+from cnstudio.scoring.predicted_rating.file import STARTER_RATING, read_model
+from cnstudio.scoring.predicted_rating.model import Features, RatingModel
+from cnstudio.scoring.predicted_rating.rater import Rater
 from cnstudio.scoring.scores import (
     MAX_CHARACTERS,
     MIN_DSI_WORDS,
@@ -37,9 +37,7 @@ _OFF_CORPUS_PERCENTILE = 1
 
 
 class Scorer:
-    def __init__(
-        self, models: Models, corpus: ReferenceCorpus | None, cache: Cache, lane: str = "default"
-    ) -> None:
+    def __init__(self, models: Models, corpus: ReferenceCorpus | None, cache: Cache) -> None:
         """Without a corpus it gives DSI alone, and needs no other model."""
         roles = list(SCORING_ROLES) if corpus else [Role.DSI]
         for role in roles:
@@ -48,20 +46,20 @@ class Scorer:
             corpus.check_measured_with(models.identities, METHOD)
         self._corpus = corpus
         self._rater = Rater(read_model(STARTER_RATING), corpus) if corpus else None
-        self.measurer = Measurer(models, cache, lane)
+        self.measurer = Measurer(models, cache)
         self.provenance = Provenance(
-            " ".join(models.identities[role] for role in roles),
+            " ".join(map(models.as_run, roles)),
             corpus.identity if corpus else "",
             METHOD,
         )
 
-    def in_lane(self, lane: str) -> Self:
-        twin = copy.copy(self)
-        twin.measurer = self.measurer.in_lane(lane)
-        return twin
+    def for_typing(self) -> Self:
+        copied = copy.copy(self)
+        copied.measurer = self.measurer.for_typing()
+        return copied
 
     def rating_with(self, model: RatingModel) -> Self:
-        """A twin that predicts ratings with a lab's own model."""
+        """A copy that predicts ratings with a lab's own model."""
         if self._corpus is None:
             raise UserError("A rating model needs more than DSI, so choose a corpus too.")
         size = self._corpus.contents.vectors.shape[1]
@@ -71,9 +69,9 @@ class Scorer:
                 f"The rating model {model.name} was fitted with other models than those of the "
                 f"corpus '{self._corpus.name}'."
             )
-        twin = copy.copy(self)
-        twin._rater = Rater(model, self._corpus)
-        return twin
+        copied = copy.copy(self)
+        copied._rater = Rater(model, self._corpus)
+        return copied
 
     def score_together(self, texts: Sequence[str]) -> Generator[object, None, list[Scores]]:
         """BERT runs faster on full packs, which a short text's own sentences do not make."""

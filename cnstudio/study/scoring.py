@@ -4,13 +4,13 @@ from dataclasses import asdict
 from typing import NamedTuple
 
 from cnstudio.errors import UserError
-from cnstudio.jobs.messages import JobCrashedError
-from cnstudio.jobs.tasks import ScoreText
 from cnstudio.progress import Progress
+from cnstudio.scoring.jobs import ScoreText
 from cnstudio.scoring.scores import Provenance, Scores, Status, scores_from_json, scores_to_json
-from cnstudio.study.records import Records
-from cnstudio.study.tasks import Ended
-from cnstudio.study.versions import Version, versions
+from cnstudio.study.running.tasks import Ended
+from cnstudio.study.storage.records import Records
+from cnstudio.study.storage.versions import Version, versions
+from cnstudio.worker.messages import JobCrashedError
 
 
 class Unscored(NamedTuple):

@@ -7,8 +7,8 @@ from cnstudio.files.atomic import write_for_user
 from cnstudio.files.export import export_table
 from cnstudio.temperature.curve import Curve
 from cnstudio.temperature.figure import Figure, Inks
-from cnstudio.temperature.findings import COLUMNS, sample_rows
 from cnstudio.temperature.store import Experiment
+from cnstudio.temperature.summary import COLUMNS, sample_rows
 
 FIGURE_SUFFIXES = (".png", ".svg")
 _SIZE = (900, 520)

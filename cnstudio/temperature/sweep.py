@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cnstudio.corpus.file import DEFAULT_CORPUS
 from cnstudio.errors import UserError
 from cnstudio.metrics.sampling import Cuts
+from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.scoring.scores import Scores
 
 USUAL_TEMPERATURES = (0.2, 0.4, 0.6, 0.8, 1.0, 1.2, 1.4, 1.6, 1.8, 2.0)

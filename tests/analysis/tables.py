@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from cnstudio.analysis.dataset import Dataset
-from cnstudio.analysis.report import apa
-from cnstudio.analysis.report.document import Table
+from cnstudio.reports import apa
+from cnstudio.reports.document import Table
 
 EXPECTED = Path(__file__).parent / "expected"
 COLUMNS = ["participant", "group", "condition", "cn", "surprise", "coherence"]

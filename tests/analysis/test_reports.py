@@ -7,7 +7,7 @@ import docx
 import pytest
 from bs4 import BeautifulSoup
 
-from cnstudio.analysis.report import apa
+from cnstudio.reports import apa
 from tests.analysis.tables import EXPECTED, expected_rows
 from tests.support import cnstudio, write_csv
 

@@ -10,8 +10,8 @@ from cnstudio.analysis.rating.scales import scales_for
 from cnstudio.analysis.requests import GroupByCondition
 from cnstudio.analysis.study_source import StudySource
 from cnstudio.errors import UserError
-from cnstudio.study.erasure import erase
-from cnstudio.study.exports import exports_holding
+from cnstudio.study.storage.erasure import erase
+from cnstudio.study.storage.export_log import exports_holding
 from tests.analysis.tables import said, table
 from tests.study.simulation import PASSPHRASE, enrolled, new_study, quiet_protocol, take_part
 from tests.support import cnstudio, little_stories

@@ -9,8 +9,8 @@ import pytest
 from cnstudio import api
 from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import Role
-from cnstudio.jobs import workshop
 from cnstudio.progress import finish
+from cnstudio.scoring import scorers
 from tests.support import (
     ROOT,
     SHORT_STORY,
@@ -68,7 +68,7 @@ def test_fast_dsi_is_close_has_its_own_name_and_ignores_its_batch_mates():
 
 
 def test_texts_scored_side_by_side_keep_their_order_and_their_own_dsi(measurer, monkeypatch):
-    monkeypatch.setattr(workshop, "model_threads", lambda: 4)
+    monkeypatch.setattr(scorers, "model_threads", lambda: 4)
     texts = [*little_stories(8), "", long_text(14), "Hi", STORY, *little_stories(4, seed=5)]
     rows = api.score(texts, corpus=None)
     assert [row["status"] for row in rows[8:11]] == ["empty", "ok", "too_short"]
@@ -99,11 +99,11 @@ def test_a_batch_is_its_own_corpus_and_resumes_without_storing_text(own_home, mo
     assert rows[0]["corpus"].startswith("self@")
     assert not list((own_home / "batches").iterdir())
     # The same texts made the corpus "tales", and a duplicate is no neighbour either.
-    (twin,) = api.score(stories[0], corpus="tales")
+    (copied,) = api.score(stories[0], corpus="tales")
     assert (
         rows[0]["guarded_cn"]
         == rows[-1]["guarded_cn"]
-        == pytest.approx(twin["guarded_cn"], rel=1e-4)
+        == pytest.approx(copied["guarded_cn"], rel=1e-4)
     )
 
 

@@ -5,11 +5,11 @@ python -m tests.benchmarks.accuracy
 
 import numpy as np
 
-from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_path
-from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import finish
-from cnstudio.scoring.cache import MemoryCache
+from cnstudio.reference.file import DEFAULT_CORPUS, corpus_path
+from cnstudio.reference.reference import ReferenceCorpus
+from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.text.normalise import normalise
 from tests.benchmarks.guard import column
@@ -29,7 +29,7 @@ def against_yardsticks(name, texts, scores, models):
 
 def main():
     models = Models()
-    scorer = Scorer(models, ReferenceCorpus(corpus_path(DEFAULT_CORPUS)), MemoryCache())
+    scorer = Scorer(models, ReferenceCorpus(corpus_path(DEFAULT_CORPUS)), Cache())
 
     def score_all(texts):
         return [finish(scorer.steps(text)) for text in texts]

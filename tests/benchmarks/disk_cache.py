@@ -14,6 +14,9 @@ class DiskCache:
             "CREATE TABLE IF NOT EXISTS cache (key BLOB PRIMARY KEY, array BLOB)"
         )
 
+    def make_room(self, entries):
+        """It has no limit."""
+
     def get(self, key):
         row = self._database.execute("SELECT array FROM cache WHERE key = ?", [key]).fetchone()
         return row and np.load(io.BytesIO(row[0]))

@@ -11,12 +11,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 from cnstudio.cli.starter_corpus import read_abstracts
-from cnstudio.corpus.documents import sample_of
-from cnstudio.corpus.file import corpus_path
-from cnstudio.curating.build import Plan, carry_out
-from cnstudio.curating.shelf import changing, own_path
+from cnstudio.corpora.build import Plan, carry_out
+from cnstudio.corpora.listing import own_path
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import finish
+from cnstudio.reference.documents import sample_of
+from cnstudio.reference.file import changing, corpus_path
 from tests.support import DATA, cnstudio
 
 # The earliest and the latest year of the cited papers.
@@ -53,7 +53,7 @@ def build_corpus_up_to(year):
         origins=origins,
     )
     target = own_path(f"ml-to-{year}")
-    with patch("cnstudio.corpus.documents.SAMPLE_SIZE", measured), changing(target):
+    with patch("cnstudio.reference.documents.SAMPLE_SIZE", measured), changing(target):
         finish(carry_out(plan, target, models))
     print(f"ml-to-{year}: {len(origins):,} abstracts, calibrated on {measured}.", flush=True)
 

@@ -13,11 +13,11 @@ from contextlib import closing
 import numpy as np
 
 from cnstudio.cli.starter_corpus import STARTERS
-from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_path, open_corpus
-from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.inference.catalogue import Role, default_model
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import finish
+from cnstudio.reference.file import DEFAULT_CORPUS, corpus_path, open_corpus
+from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.cache import cache_key
 from cnstudio.scoring.derive_norms import reread
 from cnstudio.scoring.openings import opening

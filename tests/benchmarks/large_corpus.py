@@ -18,12 +18,12 @@ from types import SimpleNamespace
 import numpy as np
 import psutil
 
-from cnstudio.corpus.documents import write_documents
-from cnstudio.corpus.file import corpus_path, open_corpus
-from cnstudio.corpus.reference import ReferenceCorpus
-from cnstudio.curating.gather import gather
+from cnstudio.corpora.gather import gather
 from cnstudio.metrics import cn, unit_rows
 from cnstudio.progress import finish
+from cnstudio.reference.documents import write_documents
+from cnstudio.reference.file import corpus_path, open_corpus
+from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.calibrate import map_corpus
 from tests.support import data_rows
 

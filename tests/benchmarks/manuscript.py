@@ -15,7 +15,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from cnstudio.inference.loaded import Models
-from cnstudio.scoring.cache import MemoryCache
+from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.measure import Measurer
 from cnstudio.text.normalise import normalise
 from tests.benchmarks.window import KEY_INTERVAL_MS, manuscript, opened, pause, wait_until
@@ -82,7 +82,7 @@ def measure_keys(screen, baseline):
 
 
 def count_rescored(text):
-    measurer, rng = Measurer(Models(), MemoryCache(), "benchmark"), random.Random(0)
+    measurer, rng = Measurer(Models(), Cache()), random.Random(0)
 
     def passages(typed):
         return {passage.text for passage in measurer.passages(normalise(typed).text)}
@@ -103,14 +103,14 @@ def main():
         print("A draft of 150 words")
         with opened(Path(folder, "short"), STORY.replace("\n\n", "\u2029")) as window:
             screen = window.write
-            wait_until(lambda: screen.side.panel.scores)
+            wait_until(lambda: screen.sidebar.panel.scores)
             baseline = measure_keys(screen, None)
 
         began, home = time.perf_counter(), Path(folder, "long")
         with opened(home, text) as window:
             screen = window.write
             print(f"A manuscript of {screen.editor.word_count():,} words, while it is being read")
-            first = wait_until(lambda: screen.side.panel.scores) - began
+            first = wait_until(lambda: screen.sidebar.panel.scores) - began
             print(f"  the passage at the cursor is scored {first:.1f} s after the start")
             measure_keys(screen, baseline)
             assert not (screen.live.draft and screen.live.draft.is_whole)
@@ -121,15 +121,15 @@ def main():
         began = time.perf_counter()
         with opened(home) as window:
             screen = window.write
-            warm = wait_until(lambda: screen.side.panel.scores) - began
+            warm = wait_until(lambda: screen.sidebar.panel.scores) - began
             assert screen.live.draft.is_whole
             print(f"  scored {warm:.1f} s after a restart, {cold / warm:.0f} times sooner")
-            draft = screen.desk.draft.id
-            screen.desk.new_draft()
-            wait_until(lambda: screen.side.panel.scores)
+            draft = screen.open_draft.draft.id
+            screen.open_draft.new_draft()
+            wait_until(lambda: screen.sidebar.panel.scores)
             began = time.perf_counter()
-            screen.desk.open_draft(draft)
-            again = wait_until(lambda: screen.side.panel.scores) - began
+            screen.open_draft.switch_to(draft)
+            again = wait_until(lambda: screen.sidebar.panel.scores) - began
             print(f"  scored {again:.1f} s after coming back from another draft")
         count_rescored(text)
 

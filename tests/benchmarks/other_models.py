@@ -14,9 +14,6 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from cnstudio.cli.starter_corpus import read_fiction
-from cnstudio.corpus.anchors import choose_anchors
-from cnstudio.corpus.norms import Norms
-from cnstudio.corpus.space import place_among
 from cnstudio.inference import llama
 from cnstudio.inference.any_encoder import AnyEncoder
 from cnstudio.inference.catalogue import Role
@@ -24,9 +21,12 @@ from cnstudio.inference.language_model import Reader, tokenise
 from cnstudio.inference.loaded import Models
 from cnstudio.metrics import cn
 from cnstudio.progress import finish
+from cnstudio.reference.anchors import choose_anchors
+from cnstudio.reference.norms import Norms
+from cnstudio.reference.space import place_among
 from cnstudio.scoring.cache import cache_key
-from cnstudio.scoring.combine import EARNED_SURPRISAL, novelty_scores
-from cnstudio.scoring.guard import combine_tallies, tally_passage
+from cnstudio.scoring.formulas import EARNED_SURPRISAL, novelty_scores
+from cnstudio.scoring.guard.reading import combine_tallies, tally_passage
 from cnstudio.scoring.openings import NORM_LENGTHS, opening
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words

@@ -10,15 +10,19 @@ from dataclasses import replace
 import numpy as np
 from scipy.stats import spearmanr
 
-from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_path
-from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import finish
-from cnstudio.scoring.rating.answers import Answers
-from cnstudio.scoring.rating.examples import measure_example
-from cnstudio.scoring.rating.figures import agreement, correlation, correlation_beyond_length
-from cnstudio.scoring.rating.file import STARTER_RATING, read_model
-from cnstudio.scoring.rating.fitting import Example, Fitter, predict_all
+from cnstudio.reference.file import DEFAULT_CORPUS, corpus_path
+from cnstudio.reference.reference import ReferenceCorpus
+from cnstudio.scoring.predicted_rating.answers import Answers
+from cnstudio.scoring.predicted_rating.examples import measure_example
+from cnstudio.scoring.predicted_rating.figures import (
+    agreement,
+    correlation,
+    correlation_beyond_length,
+)
+from cnstudio.scoring.predicted_rating.file import STARTER_RATING, read_model
+from cnstudio.scoring.predicted_rating.fitting import Example, Fitter, predict_all
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.text.narrative import narrative_share
 from cnstudio.text.normalise import normalise

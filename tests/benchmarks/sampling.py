@@ -17,13 +17,14 @@ from cnstudio.inference.cores import model_threads
 from cnstudio.inference.generation import Writer, prompt_tokens
 from cnstudio.inference.loaded import Models
 from cnstudio.inference.prepared import GGUF_FILE, model_folder
-from cnstudio.jobs.messages import Done, Priority
-from cnstudio.jobs.sweep_tasks import RunSweep
-from cnstudio.jobs.tasks import GetReady
-from cnstudio.jobs.worker import Worker
 from cnstudio.metrics.sampling import Cuts
 from cnstudio.progress import finish
+from cnstudio.scoring.jobs import GetReady
+from cnstudio.temperature.jobs import RunSweep
 from cnstudio.temperature.sweep import USUAL_TEMPERATURES, Sweep
+from cnstudio.worker.messages import Done, Priority
+from cnstudio.worker.messages import Slot as WorkerSlot
+from cnstudio.worker.supervisor import Worker
 from tests.support import STORY
 
 GENERATOR = default_model(Role.GENERATOR)
@@ -70,7 +71,7 @@ def compare_speeds():
 def time_cancelling():
     """From the request, at a random moment, until the worker has done another job."""
     events, rng, seconds = queue.SimpleQueue(), random.Random(0), []
-    worker = Worker(events.put)
+    worker, slot = Worker(events.put), WorkerSlot()
 
     def wait_for(ticket):
         while not (isinstance(event := events.get(), Done) and event.ticket == ticket):
@@ -84,14 +85,14 @@ def time_cancelling():
             ),
         )
     )
-    wait_for(worker.submit("other", GetReady("fiction")))
+    wait_for(worker.submit(WorkerSlot(), GetReady("fiction")))
     for seed in range(12):
         sweep = Sweep(STORY, GENERATOR.identity, continues=True, max_tokens=30, seed=seed)
-        worker.submit("sweep", RunSweep(sweep))
+        worker.submit(slot, RunSweep(sweep))
         time.sleep(rng.uniform(0, 8))
         began = time.perf_counter()
-        worker.submit("sweep", None)
-        wait_for(worker.submit("other", GetReady("fiction"), Priority.TYPING))
+        worker.submit(slot, None)
+        wait_for(worker.submit(WorkerSlot(Priority.TYPING), GetReady("fiction")))
         seconds.append(time.perf_counter() - began)
     worker.close()
     print(f"cancelling: median {np.median(seconds):.2f} s, at most {max(seconds):.2f} s")

@@ -11,10 +11,10 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from cnstudio.study.run import Run
-from cnstudio.ui.study.booth import pages
-from cnstudio.ui.study.booth.frame import Frame
+from cnstudio.study.running.run import Run
 from cnstudio.ui.study.launcher import Launcher
+from cnstudio.ui.study.participant_window import pages
+from cnstudio.ui.study.participant_window.frame import Frame
 from tests.study.crashes import killed_run
 from tests.study.simulation import changed, enrolled, new_study, quiet_protocol
 from tests.ui.participant import advance_to_trial, type_keys

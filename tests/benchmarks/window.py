@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from cnstudio.drafts.library import Library
-from cnstudio.ui.app import set_up
-from cnstudio.ui.window import Window
+from cnstudio.ui.shell.app import set_up
+from cnstudio.ui.shell.window import Window
+from cnstudio.write.drafts.library import Library
 from tests.support import data_rows
 
 KEY_INTERVAL_MS = 120  # about 100 words a minute
@@ -35,10 +35,10 @@ def opened(home, text=None):
     with closing(Library(home)) as library:
         if text:
             library.create(text)
-        window = Window(library, bare=True)  # in the order in which the app opens
+        window = Window(library, draft_only=True)  # in the order in which the app opens
         window.show()
         window.warm_up()
-        window.furnish()
+        window.complete()
         yield window
         window.close()
 
@@ -63,7 +63,7 @@ def until_fresh(screen, edit=lambda: None):
     began, loop = time.perf_counter(), QEventLoop()
     edit()
     screen.live.measured.connect(loop.quit)
-    while not (screen.side.panel.scores and screen.live.draft and screen.live.draft.is_whole):
+    while not (screen.sidebar.panel.scores and screen.live.draft and screen.live.draft.is_whole):
         loop.exec()
     screen.live.measured.disconnect(loop.quit)
     return time.perf_counter() - began

@@ -9,7 +9,7 @@ from cnstudio.inference.catalogue import Role
 from cnstudio.inference.language_model import Reader, tokenise
 from cnstudio.progress import finish
 from cnstudio.text.normalise import normalise
-from tests.support import SHORT_STORY, STORY, data_rows, little_stories
+from tests.support import SHORT_STORY, STORY, data_rows
 from tests.yardsticks import reference_embeddings, reference_perplexities
 
 
@@ -72,28 +72,16 @@ def test_tokens_map_to_their_characters(models):
     assert ends.endswith("😀d")
 
 
-def test_repacked_weights_read_as_they_do_in_llama_cpp_however_long_the_passage(models):
-    tokens = models.language.tokenise(" ".join(little_stories(30)))
-    assert len(tokens) > 400  # so that the key-value cache has to grow
-    in_llama = Reader(models.generator(models.identities[Role.LANGUAGE]))
-    ours, theirs = (
-        finish(reader.predictions(tokens)).surprisals
-        for reader in (Reader(models.network), in_llama)
-    )
-    assert ours.mean() == pytest.approx(theirs.mean(), abs=0.01)
-    assert np.abs(ours - theirs).mean() < 0.1
-
-
 def test_a_passage_reads_the_same_in_any_batches(models):
     """Exactly, since rounding to 8 bits would magnify the least difference."""
-    tokens, reader = models.language.tokenise(STORY), Reader(models.network)
+    tokens, reader = models.language.tokenise(STORY), Reader(models.language)
     for end in (1, 2, 5, 6, 23, 64, 65, 130, 131, 134, len(tokens)):
         typed = finish(reader.predictions(tokens[:end]))
-    assert np.array_equal(typed.rows, finish(Reader(models.network).predictions(tokens)).rows)
+    assert np.array_equal(typed.rows, finish(Reader(models.language).predictions(tokens)).rows)
 
 
 def test_a_reader_survives_being_interrupted_by_another_passage(models):
-    reader = models.reader("default")
+    reader = models.reader()
     story, other = map(models.language.tokenise, (STORY, SHORT_STORY))
     expected = finish(reader.predictions(story)).surprisals
     finish(reader.predictions(other))

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from cnstudio.progress import finish
-from cnstudio.scoring.cache import MemoryCache
+from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import SENSELESS, Scores, Status, Verdict
 from tests.benchmarks import spoilers
@@ -106,7 +106,7 @@ def test_how_a_story_is_typed_earns_it_little(score, name):
 
 
 def test_another_language_gets_a_status_and_no_score(score, models, model_runs):
-    dsi_alone = Scorer(models, None, MemoryCache())
+    dsi_alone = Scorer(models, None, Cache())
     expected = Scores(Status.NOT_ENGLISH, 15)
     assert score(FRENCH) == finish(dsi_alone.steps(FRENCH)) == expected
     assert score("老邮递员在退休那天发现了一封没有送出的信。").status is Status.NOT_ENGLISH

@@ -6,20 +6,24 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cnstudio.corpus.file import corpus_path, open_corpus
-from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import Role
 from cnstudio.metrics import unit_rows
 from cnstudio.progress import finish
-from cnstudio.scoring.cache import MemoryCache
-from cnstudio.scoring.guard import Reading, Tally
-from cnstudio.scoring.rating.answers import Answers, shared_cues
-from cnstudio.scoring.rating.examples import measure_example
-from cnstudio.scoring.rating.figures import agreement, correlation, correlation_beyond_length
-from cnstudio.scoring.rating.file import STARTER_RATING, model_bytes, read_model
-from cnstudio.scoring.rating.fitting import Example, Fitter, predict_all
-from cnstudio.scoring.rating.model import Features
+from cnstudio.reference.file import corpus_path, open_corpus
+from cnstudio.reference.reference import ReferenceCorpus
+from cnstudio.scoring.cache import Cache
+from cnstudio.scoring.guard.reading import Reading, Tally
+from cnstudio.scoring.predicted_rating.answers import Answers, shared_cues
+from cnstudio.scoring.predicted_rating.examples import measure_example
+from cnstudio.scoring.predicted_rating.figures import (
+    agreement,
+    correlation,
+    correlation_beyond_length,
+)
+from cnstudio.scoring.predicted_rating.file import STARTER_RATING, model_bytes, read_model
+from cnstudio.scoring.predicted_rating.fitting import Example, Fitter, predict_all
+from cnstudio.scoring.predicted_rating.model import Features
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import Unrated
 from tests.support import SHORT_STORY, STORY, data_rows, random_words, with_typos
@@ -132,7 +136,7 @@ def test_a_named_corpus_counts_as_answers_only_if_its_texts_share_cue_words(
     with closing(open_corpus(tales.path, read_only=False)) as database, database.atomic():
         database.execute("UPDATE documents SET text = text || ' The gulls took the ferry.'")
     answers = ReferenceCorpus(tales.path)
-    scorer = Scorer(models, answers, MemoryCache())
+    scorer = Scorer(models, answers, Cache())
     assert finish(scorer.steps(SHORT_STORY)).rating_basis.endswith(f" among {answers.identity}")
     assert finish(scorer.steps(DULL)).rating_basis.endswith(" among stamp-letter-send")
 
@@ -141,7 +145,7 @@ def test_a_model_is_not_used_with_other_models_measurements(models, corpus):
     model = read_model(STARTER_RATING)
     other = replace(model, models={**model.models, Role.ENCODER: "other"})
     with pytest.raises(UserError, match="fitted with other models"):
-        Scorer(models, corpus, MemoryCache()).rating_with(other)
+        Scorer(models, corpus, Cache()).rating_with(other)
 
 
 def test_a_saved_model_predicts_as_it_did_however_an_editor_saves_it(tmp_path, models):

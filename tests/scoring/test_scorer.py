@@ -6,10 +6,11 @@ from itertools import islice
 import numpy as np
 import pytest
 
+from cnstudio.inference import llama
 from cnstudio.inference.loaded import Models
 from cnstudio.inference.prepared import ModelUnavailableError
 from cnstudio.progress import finish
-from cnstudio.scoring.cache import MemoryCache
+from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.running_total import RunningTotal
 from cnstudio.scoring.scorer import Scorer, verdict
 from cnstudio.scoring.scores import MAX_CHARACTERS, RANKED, Status, Verdict
@@ -119,7 +120,7 @@ def edited(text, rng):
 )
 def test_live_scores_equal_cold_scores_after_any_edits(models, corpus, seed, text):
     rng = random.Random(seed)
-    live = Scorer(models, corpus, MemoryCache(), lane="typing")
+    live = Scorer(models, corpus, Cache()).for_typing()
     for edit in range(1, 19):
         text = edited(text, rng)
         if edit % 6 and rng.random() < 0.6:  # the next key arrives part of the way through
@@ -128,8 +129,8 @@ def test_live_scores_equal_cold_scores_after_any_edits(models, corpus, seed, tex
         warm = finish(live.steps(text))
         if edit % 6:
             continue
-        finish(models.reader("cold").predictions(models.language.tokenise("§")))
-        cold = finish(Scorer(models, corpus, MemoryCache(), lane="cold").steps(text))
+        finish(models.reader().predictions(models.language.tokenise("§")))
+        cold = finish(Scorer(models, corpus, Cache()).steps(text))
         assert (warm.status, warm.words, warm.verdict) == (Status.OK, cold.words, cold.verdict)
         assert warm.dsi == pytest.approx(cold.dsi, abs=0.00001)
         assert warm.coherence == pytest.approx(cold.coherence, abs=0.00001)
@@ -159,7 +160,7 @@ def test_a_long_texts_dsi_follows_its_edits_from_the_changed_sentences_alone():
 @pytest.fixture
 def decoded(models, monkeypatch):
     """The size of each batch that the real language model is given."""
-    kind = type(models.network.context(1))
+    kind = llama.Context
     sizes, decode = [], kind.decode
 
     def counting(context, tokens, position):
@@ -171,7 +172,7 @@ def decoded(models, monkeypatch):
 
 
 def test_dsi_and_coherence_come_before_the_language_model_runs(models, corpus, decoded):
-    steps = Scorer(models, corpus, MemoryCache()).steps(STORY)
+    steps = Scorer(models, corpus, Cache()).steps(STORY)
     first, second = islice(filter(None, steps), 2)
     assert (first.status, first.coherence, second.perplexity) == (Status.PARTIAL, None, None)
     assert {"dsi", "coherence"} <= set(second.percentiles)
@@ -179,9 +180,8 @@ def test_dsi_and_coherence_come_before_the_language_model_runs(models, corpus, d
 
 
 def test_a_word_at_the_end_costs_only_its_tokens_despite_background_work(models, corpus, decoded):
-    typing, background = (
-        Scorer(models, corpus, MemoryCache(), lane) for lane in ("typing", "cold")
-    )
+    background = Scorer(models, corpus, Cache())
+    typing = background.for_typing()
     finish(typing.steps(SHORT_STORY))
     finish(background.steps("Nobody had ever asked the tide what it thought of the moon."))
     decoded.clear()
@@ -191,7 +191,7 @@ def test_a_word_at_the_end_costs_only_its_tokens_despite_background_work(models,
 
 def test_a_missing_model_says_what_to_do(no_models, corpus):
     with pytest.raises(ModelUnavailableError, match="cnstudio models prepare"):
-        Scorer(Models(), corpus, MemoryCache())
+        Scorer(Models(), corpus, Cache())
 
 
 @pytest.mark.parametrize(
@@ -210,12 +210,12 @@ def test_verdicts(sense, perplexity, coherence, guarded_cn, expected):
 
 
 def test_the_cache_keeps_all_of_the_latest_text_and_little_else():
-    cache = MemoryCache(spare_entries=5)
+    cache = Cache(spare_entries=5)
     draft = [bytes([number]) for number in range(50)]
+    cache.make_room(len(draft))
     for edit in range(100):
         for key in [*draft, b"edit %d" % edit]:
             if cache.get(key) is None:
                 assert edit == 0 or key not in draft
                 cache.put(key, np.zeros(1))
-        cache.trim()
-    assert len(cache) == 56
+    assert len(cache) == 55

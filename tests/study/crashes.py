@@ -14,7 +14,7 @@ def killed_run(folder):
     study = new_study(folder / "killed.cnstudy", quiet_protocol())
     who = enrolled(study)
     study.close()
-    program = [sys.executable, "-m", "tests.ui.killed_sitting"]
+    program = [sys.executable, "-m", "tests.ui.killed_run"]
     output = subprocess.check_output([*program, study.path, study.key.recovery_key, who], cwd=ROOT)
     reports, lost = [*map(json.loads, output.splitlines())], []
     for killed, resumed in pairwise(reports):

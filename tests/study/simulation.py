@@ -4,15 +4,15 @@ import random
 
 import msgspec
 
-from cnstudio.study import custody, exchange
-from cnstudio.study.enrolment import enrol, read_details
 from cnstudio.study.keystrokes import Event, Kind
-from cnstudio.study.protocol_file import template
-from cnstudio.study.run import Page, Run
-from cnstudio.study.study import Study
-from cnstudio.study.tasks import BASELINE, Ended
-from cnstudio.study.versions import current_protocol
-from cnstudio.study.writing import Writing
+from cnstudio.study.protocol.file import template
+from cnstudio.study.running.enrolment import enrol, read_details
+from cnstudio.study.running.run import Page, Run
+from cnstudio.study.running.tasks import BASELINE, Ended
+from cnstudio.study.running.writing import Writing
+from cnstudio.study.storage import bundles, opening
+from cnstudio.study.storage.study import Study
+from cnstudio.study.storage.versions import current_protocol
 from tests.support import little_stories
 
 PASSPHRASE = "heron’s café 'quoted' stick"
@@ -31,14 +31,14 @@ def quiet_protocol(**changes):
 
 def new_study(path, protocol=None):
     name = "Simulated study"
-    return custody.create_study(path, name, protocol or template("experiment-3"), PASSPHRASE)
+    return opening.create_study(path, name, protocol or template("experiment-3"), PASSPHRASE)
 
 
 def new_laptop(master, name):
     bundle = master.path.with_name(f"for {name}.cnbundle")
-    exchange.issue_laptop(master, name, bundle)
+    bundles.issue_laptop(master, name, bundle)
     path = master.path.with_name(f"{name}.cnstudy")
-    return custody.set_up_from_bundle(bundle, master.key.recovery_key, path)
+    return opening.set_up_from_bundle(bundle, master.key.recovery_key, path)
 
 
 def reopened(study):
@@ -96,5 +96,5 @@ def records(sheet):
 def bundle_of(study, **options):
     count = len(list(study.path.parent.glob("*.cnbundle")))
     path = study.path.with_name(f"{study.laptop_name} {count}.cnbundle")
-    exchange.send_bundle(study, path, **options)
+    bundles.send_bundle(study, path, **options)
     return path

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from cnstudio.errors import UserError
-from cnstudio.study import codes
-from cnstudio.study.counterbalance import plan_for, williams_square
-from cnstudio.study.protocol import Condition, Field, Question
-from cnstudio.study.protocol_checks import check_protocol
-from cnstudio.study.protocol_file import TEMPLATES, protocol_text, read_protocol, template
-from cnstudio.study.synthesis import RATE, synthesise
+from cnstudio.study.protocol.checks import check_protocol
+from cnstudio.study.protocol.counterbalance import plan_for, williams_square
+from cnstudio.study.protocol.definition import Condition, Field, Question
+from cnstudio.study.protocol.file import TEMPLATES, protocol_text, read_protocol, template
+from cnstudio.study.protocol.synthesis import RATE, synthesise
+from cnstudio.study.storage import codes
 from tests.study.simulation import changed
 
 

@@ -2,10 +2,11 @@ import pytest
 
 from cnstudio.errors import UserError
 from cnstudio.files.export import export_table
-from cnstudio.study import enrolment, erasure, run, versions
-from cnstudio.study.balance import balance
-from cnstudio.study.roster import Logged, log_with_reason, participant_named, roster
-from cnstudio.study.tables import long_table, wide_table
+from cnstudio.study.export.tables import long_table, wide_table
+from cnstudio.study.running import enrolment, run
+from cnstudio.study.running.balance import balance
+from cnstudio.study.running.roster import Logged, log_with_reason, participant_named, roster
+from cnstudio.study.storage import erasure, versions
 from tests.study.simulation import changed, enrolled, new_laptop, records, take_part
 
 CLEAN = "group,age,verbal_iq,medication,last_dose\nADHD,23,112,stimulant,2.5\nControl,31,,none,\n"

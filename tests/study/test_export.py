@@ -8,12 +8,13 @@ import pytest
 
 from cnstudio.errors import UserError
 from cnstudio.scoring.scores import Provenance, Scores, Status
-from cnstudio.study import custody, run, versions
-from cnstudio.study.export import SHAPES, export_study, table_of
+from cnstudio.study.export.files import SHAPES, export_study, table_of
+from cnstudio.study.export.tables import long_table, wide_table
 from cnstudio.study.keystrokes import Event, Kind
-from cnstudio.study.protocol_file import protocol_text, template
+from cnstudio.study.protocol.file import protocol_text, template
+from cnstudio.study.running import run
 from cnstudio.study.scoring import Scoring, unscored
-from cnstudio.study.tables import long_table, wide_table
+from cnstudio.study.storage import opening, versions
 from tests.study.searching import files_showing
 from tests.study.simulation import (
     PASSPHRASE,
@@ -53,12 +54,12 @@ def test_a_simulated_study_of_60_on_three_laptops(lab, home, tmp_path, score):
         command("join", file, file.with_suffix(".cnbundle"))
     texts = STORIES[:120]
     for file in files:
-        study = custody.open_study(file, key)
+        study = opening.open_study(file, key)
         with study.change():
             run.drop_out(study, take_part(study, enrolled(study), trials=0).participant.id, "Ill")
             for group in rng.sample(["ADHD", "Control"] * 10, 20):
                 take_part(study, enrolled(study, group, rng), [texts.pop(), texts.pop()], rng=rng)
-        custody.close_study(study)
+        opening.close_study(study)
     sent = [lab / f"from {file.stem}.cnbundle" for file in files[1:]]
     for file, bundle in zip(files[1:], sent, strict=True):
         command("bundle", file, bundle)
@@ -98,7 +99,7 @@ def test_commands_refuse_in_one_line_and_enrol_from_a_table(study, lab):
     cnstudio("study", "protocol", study.path, "--use", lab / "p.toml", CNSTUDIO_PASSPHRASE=key)
     table = write_csv(lab / "people.csv", ["Group", "Age"], [["old", "70"]])
     (row,) = cnstudio("study", "enrol", study.path, table, CNSTUDIO_PASSPHRASE=key).rows
-    (person,) = records(wide_table(custody.open_study(study.path, key)))
+    (person,) = records(wide_table(opening.open_study(study.path, key)))
     assert (person["participant"], person["group"], person["age"]) == (
         row["participant"],
         "Old",

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cnstudio.study import writing as writing_module
 from cnstudio.study.keystrokes import Event, Kind, Timings, flags_of, replay, timings
-from cnstudio.study.writing import Writing
+from cnstudio.study.running import writing as writing_module
+from cnstudio.study.running.writing import Writing
 
 
 class Clocks:

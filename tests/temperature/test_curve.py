@@ -11,7 +11,7 @@ from cnstudio.scoring.scores import RANKED, Provenance, Scores, Status
 from cnstudio.temperature import store
 from cnstudio.temperature.curve import Curve, Shape
 from cnstudio.temperature.export import export_experiments
-from cnstudio.temperature.findings import best_temperature, papers_claim
+from cnstudio.temperature.summary import best_temperature, papers_claim
 from cnstudio.temperature.sweep import Sample, Slot, Sweep
 
 TEMPERATURES = (0.2, 0.6, 1.0, 1.4, 1.8)

@@ -15,12 +15,12 @@ from cnstudio.inference.loaded import Models
 from cnstudio.inference.prepared import ModelUnavailableError
 from cnstudio.metrics.sampling import Cuts, draw_token
 from cnstudio.progress import finish
-from cnstudio.scoring.cache import MemoryCache
+from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import Status
 from cnstudio.temperature.curve import Curve
-from cnstudio.temperature.findings import unscored_note
 from cnstudio.temperature.running import run_sweep
+from cnstudio.temperature.summary import unscored_note
 from cnstudio.temperature.sweep import Sweep, parse_temperatures
 from tests.yardsticks import reference_chat_tokens
 
@@ -31,7 +31,7 @@ SWEEP = Sweep("Tell a story.", GENERATOR, temperatures=(0.3, 0.8, 1.3), samples=
 @pytest.fixture
 def run(models, corpus):
     def run(sweep, done=frozenset()):
-        scorer = Scorer(models, corpus, MemoryCache())
+        scorer = Scorer(models, corpus, Cache())
         return filter(
             None, run_sweep(sweep, models.generator(sweep.model), scorer, done, tidies=False)
         )

@@ -1,8 +1,8 @@
 import pytest
 
-from cnstudio.drafts.library import Library
-from cnstudio.ui.app import set_up
-from cnstudio.ui.window import Window
+from cnstudio.ui.shell.app import set_up
+from cnstudio.ui.shell.window import Window
+from cnstudio.write.drafts.library import Library
 
 
 @pytest.fixture(scope="session")

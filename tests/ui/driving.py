@@ -11,7 +11,7 @@ PATIENCE_MS = 120_000
 
 
 def settled(qtbot, window):
-    panel = window.write.side.panel
+    panel = window.write.sidebar.panel
     qtbot.waitUntil(lambda: panel.scores is not None, timeout=PATIENCE_MS)
     return panel.scores
 

@@ -7,29 +7,29 @@ import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from cnstudio.jobs.process import forbid_core_dumps
-from cnstudio.ui import app
-from cnstudio.ui.window import Window
+from cnstudio.ui.shell import app
+from cnstudio.ui.shell.window import Window
+from cnstudio.worker.process import forbid_core_dumps
 from tests.ui.participant import dialog, dismiss, shown
 
 WORDS = "The zeppelin moored at dusk."
 
 
 class Faulty(Window):
-    def __init__(self, library, bare):
+    def __init__(self, library, draft_only):
         if sys.argv[1] == "start":
             QTimer.singleShot(0, lambda: print(dismiss()))
             raise KeyError(WORDS)
-        super().__init__(library, bare=bare)
+        super().__init__(library, draft_only=draft_only)
 
-    def furnish(self):
-        super().furnish()
+    def complete(self):
+        super().complete()
         QTimer.singleShot(50, getattr(self, sys.argv[1]))
 
     def crash(self):
         print(shown(self), flush=True)
         self.write.editor.insertPlainText(WORDS)
-        self.write.desk.autosave.flush()
+        self.write.open_draft.autosave.flush()
         forbid_core_dumps()
         os.kill(os.getpid(), signal.SIGSEGV)
 

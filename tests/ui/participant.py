@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
 
-from cnstudio.ui.study.booth.pages import QuestionsPage
-from cnstudio.ui.study.booth.trial import TrialPage
+from cnstudio.ui.study.participant_window.pages import QuestionsPage
+from cnstudio.ui.study.participant_window.trial import TrialPage
 
 
 def wait_until(condition, seconds=30):

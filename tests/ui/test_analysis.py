@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from cnstudio.analysis.rating.blinding import code_of
-from cnstudio.study.erasure import erase
+from cnstudio.study.storage.erasure import erase
 from tests.analysis.tables import expected_rows
 from tests.study.simulation import enrolled, new_study, quiet_protocol, take_part
 from tests.support import little_stories, write_csv

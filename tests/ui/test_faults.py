@@ -14,10 +14,10 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from cnstudio.errors import UserError
 from cnstudio.log import log, read_log
-from cnstudio.study.roster import State, roster
-from cnstudio.study.tables import long_table
+from cnstudio.study.export.tables import long_table
+from cnstudio.study.running.roster import State, roster
 from cnstudio.ui.help.faults import FaultWatch
-from cnstudio.ui.study.booth import pages
+from cnstudio.ui.study.participant_window import pages
 from tests.study.simulation import PASSPHRASE, enrolled, new_study, quiet_protocol, records
 from tests.support import ROOT, cnstudio
 from tests.ui.driving import choose, press, save_to
@@ -46,7 +46,7 @@ def folder(tmp_path, monkeypatch):
 def window(start):
     window = start()
     with FaultWatch() as watch:
-        watch.report_on(window.write.desk)
+        watch.report_on(window.write.open_draft)
         yield window
 
 
@@ -66,7 +66,7 @@ def test_a_fault_saves_the_draft_and_is_told_once(window, qtbot):
     for _ in range(3):
         fail(KeyError(WORDS))
     assert "Your draft is saved" in shown(dialog())
-    assert window.write.desk.library.latest().body == WORDS
+    assert window.write.open_draft.library.latest().body == WORDS
     press(dialog(), "Go on")
     qtbot.wait(700)
     assert not QApplication.activeModalWidget()
@@ -79,7 +79,7 @@ def test_a_draft_that_cannot_be_saved_can_be_copied(window, tmp_path, monkeypatc
         raise error
 
     with monkeypatch.context() as patch:
-        patch.setattr(window.write.desk.library, "save", refuse)
+        patch.setattr(window.write.open_draft.library, "save", refuse)
         window.write.editor.insertPlainText(WORDS)
         fail(KeyError())
         assert "could not be saved" in shown(dialog())
@@ -130,7 +130,7 @@ def test_a_participant_sees_nothing_of_a_fault_and_keeps_typing(window, folder, 
     protocol = quiet_protocol(baseline_text="", practice_prompt="", questions=(), break_seconds=0)
     enrolled(study := new_study(folder / "s.cnstudy", protocol))
     window.go_to(window.study)
-    window.study.door.unlocked.emit(study)
+    window.study.unlock_page.unlocked.emit(study)
     choose(window, "Manual for this screen")
     press(window.study.opened, "Start the run")
     frame = window.study.opened.launcher.sitting.frame

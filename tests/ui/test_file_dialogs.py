@@ -2,8 +2,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
-from cnstudio.ui.open_dialog import choose_files
-from cnstudio.ui.save_dialog import choose_destination
+from cnstudio.ui.widgets.open_dialog import choose_files
+from cnstudio.ui.widgets.save_dialog import choose_destination
 
 
 def test_a_dialog_opens_where_the_last_one_ended_and_never_in_the_working_folder(

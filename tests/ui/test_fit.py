@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QScrollArea
 
-from cnstudio.ui.app import set_up
+from cnstudio.ui.shell.app import set_up
 
 
 @pytest.fixture

@@ -94,7 +94,7 @@ def test_about_shows_the_notices(start, no_models):
 
 def test_the_tour_scores_the_sample_and_gives_the_draft_back(start, qtbot):
     window = start()
-    window.help.welcome()
+    window.help.tour.offer()
     write, tour = window.write, window.help.tour
     qtbot.keyClicks(window.focusWidget(), SHORT_STORY)
     press(tour, "Take the &tour")
@@ -113,10 +113,10 @@ def test_the_tour_scores_the_sample_and_gives_the_draft_back(start, qtbot):
 
 def test_the_tour_is_offered_until_it_is_answered(start, no_models):
     for _ in range(2):
-        (window := start()).help.welcome()
+        (window := start()).help.tour.offer()
         assert "Welcome" in shown(window)
     press(window, "No tha&nks")
-    (window := start()).help.welcome()
+    (window := start()).help.tour.offer()
     assert "Welcome" not in shown(window)
     choose(window, "Take the tour")
     assert "once the models are here" in shown(window)

@@ -20,8 +20,8 @@ from cnstudio.inference.catalogue import Role, scoring_models
 from cnstudio.locations import SAMPLE_STORY
 from cnstudio.metrics import cn
 from cnstudio.scoring.scores import Status
-from cnstudio.ui import theme, wording
-from cnstudio.ui.wording import NO_SCORE
+from cnstudio.ui.widgets import theme, wording
+from cnstudio.ui.widgets.wording import NO_SCORE
 from cnstudio.ui.write.scores.score_panel import UP_TO_DATE, UPDATING
 from tests.hub import serving
 from tests.support import SHORT_STORY, STORY, shuffled
@@ -30,7 +30,7 @@ from tests.ui.driving import PATIENCE_MS, assert_same, settled
 
 def test_scores_follow_the_typing(start, qtbot, score):
     window = start()
-    editor, panel = window.write.editor, window.write.side.panel
+    editor, panel = window.write.editor, window.write.sidebar.panel
     assert editor.hasFocus()
     assert settled(qtbot, window).status is Status.EMPTY
 
@@ -91,7 +91,7 @@ def test_random_edits_in_the_editor_end_at_the_cold_scores(start, qtbot, score):
 
 def test_typing_goes_on_while_the_worker_is_stuck_or_killed(start, qtbot, score):
     window = start()
-    editor, panel = window.write.editor, window.write.side.panel
+    editor, panel = window.write.editor, window.write.sidebar.panel
     editor.insertPlainText(SHORT_STORY)
     settled(qtbot, window)
     headline = panel.headlines["guarded_cn"]
@@ -114,11 +114,11 @@ def test_typing_goes_on_while_the_worker_is_stuck_or_killed(start, qtbot, score)
 
 def test_after_an_edit_in_the_middle_dsi_and_coherence_come_first(start, qtbot):
     window = start()
-    window.write.desk.open_file(SAMPLE_STORY)
+    window.write.open_draft.open_file(SAMPLE_STORY)
     editor, live = window.write.editor, window.write.live
     before = settled(qtbot, window)
     seen = []
-    shown = {**window.write.side.panel.details, **window.write.side.panel.headlines}
+    shown = {**window.write.sidebar.panel.details, **window.write.sidebar.panel.headlines}
     live._typing.updated.connect(
         lambda _: seen.append({name for name, readout in shown.items() if not readout.stale})
     )
@@ -140,7 +140,7 @@ def test_the_first_start_offers_the_models_and_takes_text(start, qtbot, tmp_path
         hub.status = 503
         monkeypatch.setenv("HF_ENDPOINT", hub.address)
         window = start()
-        setup = window.write.side.setup
+        setup = window.write.sidebar.setup
         qtbot.keyClicks(window.write.editor, SHORT_STORY)
         qtbot.waitUntil(setup.isVisible, timeout=PATIENCE_MS)
         assert setup.button.text() == "Download (843 MB)"
@@ -179,12 +179,12 @@ def test_it_fits_a_small_laptop_in_both_themes_and_everything_is_named(start, qt
     window.write.show_drawer.trigger()
     window.write.find_bar.open()
     QApplication.processEvents()
-    assert (window.width(), window.write.side.area.verticalScrollBar().maximum()) == (1366, 0)
+    assert (window.width(), window.write.sidebar.area.verticalScrollBar().maximum()) == (1366, 0)
     for chosen in (theme.DARK, theme.LIGHT):
         theme.apply_theme(app, chosen)
         QApplication.processEvents()
-        assert window.write.side.panel.plane.backgroundBrush().color().name() == chosen.panel
-    tabs = window.write.side.panel.tabs
+        assert window.write.sidebar.panel.plane.backgroundBrush().color().name() == chosen.panel
+    tabs = window.write.sidebar.panel.tabs
     for tab in range(tabs.count()):
         tabs.setCurrentIndex(tab)
         for kind in (QAbstractButton, QTextEdit, QLineEdit, QAbstractItemView):

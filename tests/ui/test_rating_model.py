@@ -11,8 +11,8 @@ from cnstudio import api
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.prediction.job import FitRatingModel
 from cnstudio.errors import UserError
-from cnstudio.jobs.workshop import Workshop
 from cnstudio.progress import finish
+from cnstudio.worker.state import WorkerState
 from tests.support import SHORT_STORY, little_stories, write_csv
 from tests.ui.driving import PATIENCE_MS, press
 
@@ -64,5 +64,5 @@ def test_too_few_texts_are_refused_before_any_is_measured(model_runs):
     rows = [[story, number] for number, story in enumerate(STORIES[:20])]
     job = FitRatingModel(Dataset.of("few.csv", ["text", "mark"], rows, "text"), ("mark",))
     with pytest.raises(UserError, match=r"needs from 50 .* there are 20"):
-        finish(job.run(Workshop(), "test"))
+        finish(job.run(WorkerState()))
     assert not model_runs

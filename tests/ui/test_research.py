@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
-from cnstudio.curating import shelf
+from cnstudio.corpora import listing
 from cnstudio.files.tables import read_table
 from cnstudio.inference import installed, prepared
 from cnstudio.ui.corpora.dialogs import PeriodDialog, SourcesDialog
@@ -130,7 +130,7 @@ def test_a_corpus_is_built_through_a_crash_browsed_and_used_for_writing(start, q
     answer("Delete it")
     press(window.corpora, "Remove…")
     assert settled(qtbot, window).provenance.corpus.startswith("fiction@")
-    assert "Scores now compare with fiction" in window.write.desk.notice.message.text()
+    assert "Scores now compare with fiction" in window.write.open_draft.notice.message.text()
 
 
 def test_periods_and_sharing(start, qtbot, tmp_path, monkeypatch):
@@ -159,7 +159,7 @@ def test_periods_and_sharing(start, qtbot, tmp_path, monkeypatch):
     answer("theirs")
     window.open_files([file])
     qtbot.waitUntil(lambda: ["theirs", "55"] in cells(screen.list), timeout=PATIENCE_MS)
-    assert not shelf.summary_of("theirs").has_text
+    assert not listing.summary_of("theirs").has_text
 
 
 def test_a_damaged_gguf_gives_a_message_and_a_whole_one_offers_recalibration(
@@ -183,6 +183,6 @@ def test_a_damaged_gguf_gives_a_message_and_a_whole_one_offers_recalibration(
     qtbot.waitUntil(screen.cards[added.name].isVisible)
     answer("Recalibrate")
     press(screen.cards[added.name], "Use for new corpora")
-    assert (window.corpora.isVisible(), window.corpora.keeper.current) == (True, "tales")
-    qtbot.waitUntil(lambda: not window.corpora.keeper.current, timeout=PATIENCE_MS)
-    assert added.identity in shelf.summary_of("tales").models.values()
+    assert (window.corpora.isVisible(), window.corpora.controller.current) == (True, "tales")
+    qtbot.waitUntil(lambda: not window.corpora.controller.current, timeout=PATIENCE_MS)
+    assert added.identity in listing.summary_of("tales").models.values()

@@ -12,8 +12,8 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QToolTip
 
-from cnstudio.ui import wording
-from cnstudio.ui.write.drafts.comparison import Comparison
+from cnstudio.ui.widgets import wording
+from cnstudio.ui.write.history.comparison import Comparison
 from cnstudio.ui.write.scores.live_scores import Scope
 from tests.files.stories import saved_every_way
 from tests.support import SHORT_STORY, STORY, book, random_words
@@ -84,7 +84,7 @@ def test_layers_stay_on_their_words_and_explain_them_as_text(start, qtbot):
 
 def test_a_selection_is_scored_alone_and_explained(start, qtbot, score):
     window = start()
-    screen, panel = window.write, window.write.side.panel
+    screen, panel = window.write, window.write.sidebar.panel
     screen.editor.insertPlainText(f"😀 {SHORT_STORY}\n{STORY[:170]}")
     whole = settled(qtbot, window)
     choose(window, "Why")
@@ -113,12 +113,12 @@ def test_a_selection_is_scored_alone_and_explained(start, qtbot, score):
     assert marked(qtbot, window)
     qtbot.keyClick(screen.editor, Qt.Key.Key_F11)
     assert not any(
-        part.isVisible() for part in (screen.side, screen.tools, screen.curve, window.rail)
+        part.isVisible() for part in (screen.sidebar, screen.tools, screen.curve, window.rail)
     )
     assert screen.editor.extraSelections() == []
     qtbot.keyClicks(screen.editor, "A ship")
     qtbot.keyClick(screen.editor, Qt.Key.Key_Escape)
-    assert screen.side.isVisible()
+    assert screen.sidebar.isVisible()
     assert_same(settled(qtbot, window), score(screen.editor.text()))
 
 
@@ -132,7 +132,7 @@ def test_an_alternative_is_applied_only_on_request_and_can_be_undone(start, qtbo
     before = settled(qtbot, window)
     editor.go_to(text.index("cold"), text.index(" night"))
     choose(window, "Other words…")
-    qtbot.waitUntil(lambda: not popup.lane.busy, timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: not popup.slot.busy, timeout=PATIENCE_MS)
     assert editor.text() == text
     word, _, cn_effect, dsi_effect = cells(popup.table)[1]
     qtbot.keyClick(popup.table, Qt.Key.Key_Down)
@@ -228,7 +228,7 @@ def test_one_story_gets_the_same_scores_from_every_file(start, qtbot, tmp_path):
     window, results = start(), []
     for name, content in saved_every_way().items():
         (tmp_path / name).write_bytes(content)
-        window.write.desk.open_file(tmp_path / name)
+        window.write.open_draft.open_file(tmp_path / name)
         results.append(settled(qtbot, window))
     assert results[0].words == 157
     assert results == [results[0]] * 13
@@ -237,8 +237,8 @@ def test_one_story_gets_the_same_scores_from_every_file(start, qtbot, tmp_path):
 def test_a_manuscript_is_read_from_the_cursor_and_reopens_read(start, qtbot, tmp_path, monkeypatch):
     (tmp_path / "book.md").write_text(book(chapters=3).replace("Chapter 2", "# Two <b>&"))
     window = start()
-    screen, panel = window.write, window.write.side.panel
-    screen.desk.open_file(tmp_path / "book.md")
+    screen, panel = window.write, window.write.sidebar.panel
+    screen.open_draft.open_file(tmp_path / "book.md")
     qtbot.waitUntil(lambda: "%" in screen.curve.status.text(), timeout=PATIENCE_MS)
     assert panel.comparison.text().startswith("This passage")
     known = [stop.guarded_cn is not None for stop in screen.curve.chart.plot.stops]
@@ -262,7 +262,9 @@ def test_a_manuscript_is_read_from_the_cursor_and_reopens_read(start, qtbot, tmp
     assert screen.editor.viewport().rect().contains(screen.editor.cursorRect())
     assert "Two <b>&" in report(qtbot, window, monkeypatch, tmp_path / "book.html")
 
-    with qtbot.waitSignal(screen.desk.upkeep.measurements_kept, timeout=PATIENCE_MS):
+    with qtbot.waitSignal(
+        screen.open_draft.background_writer.measurements_kept, timeout=PATIENCE_MS
+    ):
         screen.live.start_afresh()
     window, scopes = start(), []
     window.write.live.scored.connect(lambda _, scope: scopes.append(scope))

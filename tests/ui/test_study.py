@@ -8,14 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from cnstudio.study import backups, custody, versions
-from cnstudio.study.logs import log_table
-from cnstudio.study.roster import Logged, State, roster
-from cnstudio.study.study import Study
-from cnstudio.study.synthesis import synthesise
-from cnstudio.study.tables import long_table
-from cnstudio.ui.study.booth import pages
-from cnstudio.ui.study.booth.trial import TrialPage
+from cnstudio.study.export.logs import log_table
+from cnstudio.study.export.tables import long_table
+from cnstudio.study.protocol.synthesis import synthesise
+from cnstudio.study.running.roster import Logged, State, roster
+from cnstudio.study.storage import backups, opening, versions
+from cnstudio.study.storage.study import Study
+from cnstudio.ui.study.participant_window import pages
+from cnstudio.ui.study.participant_window.trial import TrialPage
 from tests.study.crashes import killed_run
 from tests.study.searching import files_showing
 from tests.study.simulation import (
@@ -69,10 +69,10 @@ def unlock(lab, start):
     def unlock(protocol, prepare=lambda study: enrolled(study)):
         study = new_study(lab / "s.cnstudy", protocol)
         prepare(study)
-        custody.close_study(study)
+        opening.close_study(study)
         window = start()
         window.open_files([study.path])
-        window.study.door.entry.setText(study.key.recovery_key)
+        window.study.unlock_page.entry.setText(study.key.recovery_key)
         press(window, "Unlock")
         return window, window.study.opened
 
@@ -148,7 +148,7 @@ def test_from_a_new_study_to_an_exported_run(lab, start, server, no_models, tmp_
     assert likeness(heard["unsupported"][RATE // 2 :], synthesise("chatter")[: 20 * RATE]) > 0.9
 
     (newest, *_) = backups.backups_in(lab / "study-backups")
-    copy = custody.set_up_from_bundle(newest, PASSPHRASE, tmp_path / "copy.cnstudy")
+    copy = opening.set_up_from_bundle(newest, PASSPHRASE, tmp_path / "copy.cnstudy")
     assert roster(copy)[0].state is State.FINISHED
     assert not frame.close()
     assert not window.close()
@@ -363,7 +363,7 @@ def test_the_lab_imports_merges_scores_and_erases(unlock, lab, tmp_path, monkeyp
     assert not submit()
 
     window.open_files([study.path])
-    window.study.door.entry.setText(PASSPHRASE)
+    window.study.unlock_page.entry.setText(PASSPHRASE)
     press(window, "Unlock")
     opened = window.study.opened
     drop(window, sent)

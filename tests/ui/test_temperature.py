@@ -25,9 +25,9 @@ def run(window, temperatures, samples):
 
 
 def finished(qtbot, window):
-    qtbot.waitUntil(lambda: not window.lab.running, timeout=PATIENCE_MS)
-    assert not window.lab.problem
-    return window.lab.experiment
+    qtbot.waitUntil(lambda: not window.sweeps.running, timeout=PATIENCE_MS)
+    assert not window.sweeps.problem
+    return window.sweeps.experiment
 
 
 def test_a_sweep_is_stopped_resumed_read_refined_compared_and_exported(
@@ -38,15 +38,15 @@ def test_a_sweep_is_stopped_resumed_read_refined_compared_and_exported(
     assert "cannot be negative" in window.temperature.problem.text()
     window.temperature.form.prompt.setPlainText("Tell a <b>story</b> about the sea.")
     run(window, "0.2, 0.7, 1", 5)
-    qtbot.waitUntil(lambda: len(window.lab.experiment.samples) > 2, timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: len(window.sweeps.experiment.samples) > 2, timeout=PATIENCE_MS)
     press(window.temperature, "Stop")
-    kept = dict(window.lab.experiment.samples)
+    kept = dict(window.sweeps.experiment.samples)
     assert "too few samples" in window.temperature.findings.text()
 
     window = start()
     screen = window.temperature
     window.go_to(screen)
-    assert window.lab.experiment.samples == kept
+    assert window.sweeps.experiment.samples == kept
     press(screen, "Resume")
     first = finished(qtbot, window)
     assert len(first.samples) == 15
@@ -82,7 +82,7 @@ def test_a_sweep_is_stopped_resumed_read_refined_compared_and_exported(
 
 def test_ideas_are_inserted_by_choice_and_following_yields_to_typing(start, qtbot):
     window = start()
-    editor, ideas, lab = window.write.editor, window.ideas, window.lab
+    editor, ideas, sweeps = window.write.editor, window.ideas, window.sweeps
     editor.insertPlainText(original := f"😀 {SHORT_STORY} \u2029The end.")
     editor.go_to(original.index("\u2029"))
     settled(qtbot, window)
@@ -102,11 +102,11 @@ def test_ideas_are_inserted_by_choice_and_following_yields_to_typing(start, qtbo
     finished(qtbot, window)
     window.go_to(window.write)
     press(ideas, "Follow my draft")
-    qtbot.waitUntil(lambda: lab.running, timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: sweeps.running, timeout=PATIENCE_MS)
     qtbot.keyClicks(editor, "x")
-    assert not lab.running
-    qtbot.waitUntil(lambda: lab.experiment.sweep.continues, timeout=PATIENCE_MS)
-    assert finished(qtbot, window).sweep.prompt == lab.draft()
+    assert not sweeps.running
+    qtbot.waitUntil(lambda: sweeps.experiment.sweep.continues, timeout=PATIENCE_MS)
+    assert finished(qtbot, window).sweep.prompt == sweeps.draft()
     qtbot.waitUntil(lambda: "Your draft" in ideas.note.text())
     assert len(store.list_experiments()) == 1  # pieces of the draft are not kept
 

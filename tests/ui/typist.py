@@ -12,8 +12,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from cnstudio.drafts.library import Library
-from cnstudio.ui.window import Window
+from cnstudio.ui.shell.window import Window
+from cnstudio.write.drafts.library import Library
 from tests.support import ROOT, SHORT_STORY
 
 KEY_INTERVAL_MS = 20
@@ -55,7 +55,7 @@ def main():
     app = QApplication([])
     window = Window(Library(Path(sys.argv[1])))
     window.show()
-    autosave, typed = window.write.desk.autosave, []
+    autosave, typed = window.write.open_draft.autosave, []
 
     def type_a_key():
         typed.append(keys(len(typed) + 1)[-1])

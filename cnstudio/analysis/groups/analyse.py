@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cnstudio.analysis.bench import Bench, Work
+from cnstudio.analysis import methods
 from cnstudio.analysis.cells import fold
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.groups import checks
@@ -14,15 +14,16 @@ from cnstudio.analysis.groups.measure_section import add_measure
 from cnstudio.analysis.groups.openings import check_openings
 from cnstudio.analysis.groups.predictions import add_predictions
 from cnstudio.analysis.groups.quality import add_cell_quality, add_left_out
-from cnstudio.analysis.report import apa, methods
-from cnstudio.analysis.report.document import Heading, Paragraph, Report, Sheet
-from cnstudio.analysis.report.files import r_name
+from cnstudio.analysis.report_files import r_name
 from cnstudio.analysis.requests import USUAL_MEASURES, GroupByCondition
+from cnstudio.analysis.session import ScoringSession, Work
 from cnstudio.analysis.stats.anova import PERMUTATIONS
 from cnstudio.errors import UserError
 from cnstudio.files.cells import Cell
 from cnstudio.metrics import Floats
 from cnstudio.progress import Progress
+from cnstudio.reports import apa
+from cnstudio.reports.document import Heading, Paragraph, Report, Sheet
 from cnstudio.scoring.scores import MIN_WORDS, Status
 
 _DESIGN_COLUMNS = ["participant", "group", "condition", "order"]
@@ -37,12 +38,12 @@ class _Measure(NamedTuple):
         return apa.SCORE_TITLES.get(self.score, self.column)
 
 
-def analyse(dataset: Dataset, request: GroupByCondition, bench: Bench) -> Work[Report]:
+def analyse(dataset: Dataset, request: GroupByCondition, session: ScoringSession) -> Work[Report]:
     if request.first_words and request.first_words < MIN_WORDS:
         raise UserError(f"A text needs {MIN_WORDS} words to be scored, so take at least so many.")
     design = Design(dataset, request)  # its faults are found before the wait for scores
     orders = _orders(design, request)
-    design.dataset, measures = yield from _measures(dataset, request, bench)
+    design.dataset, measures = yield from _measures(dataset, request, session)
     dataset, because = design.dataset, _why_unscored(design.dataset)
     samples, fits, problems = {}, {}, {}
     for done, (key, measure) in enumerate(measures.items()):
@@ -79,7 +80,7 @@ def analyse(dataset: Dataset, request: GroupByCondition, bench: Bench) -> Work[R
     ours = {key: measures[key].score for key in fits if measures[key].score not in ("", "words")}
     openings: dict[str, Sample] = {}
     if request.first_words != 0:
-        openings = yield from check_openings(report, fits, ours, request.first_words, bench)
+        openings = yield from check_openings(report, fits, ours, request.first_words, session)
     _add_methods(report, design, [each.score for each in measures.values() if each.score])
     report.main = _main_table({measures[key].column: fit for key, fit in fits.items()}, measures)
     exported = {key: fit.sample.all_values for key, fit in fits.items()}
@@ -100,7 +101,7 @@ def _orders(design: Design, request: GroupByCondition) -> dict[str, str]:
 
 
 def _measures(
-    dataset: Dataset, request: GroupByCondition, bench: Bench
+    dataset: Dataset, request: GroupByCondition, session: ScoringSession
 ) -> Work[tuple[Dataset, dict[str, _Measure]]]:
     """By their names in the exported data. Texts are scored only if a measure calls for it."""
     in_table = {column: name for name, column in dataset.score_columns().items()}
@@ -114,15 +115,15 @@ def _measures(
     was_scored = dataset.is_scored
     calls_for_scores = [each.score and (was_scored or not each.column) for each in wanted]
     if dataset.text_column and (not wanted or any(calls_for_scores)):
-        if corpus := (yield from bench.corpus_to_score_with(dataset, request.corpus)):
-            dataset = yield from bench.scored(dataset, corpus)
+        if corpus := (yield from session.corpus_to_score_with(dataset, request.corpus)):
+            dataset = yield from session.scored(dataset, corpus)
             # A column that only has a score's name must not pass for one of these.
             wanted = [
                 _Measure("", each.score) if is_ours else _Measure(each.column, "")
                 for each, is_ours in zip(wanted, calls_for_scores, strict=True)
             ]
         else:
-            dataset = yield from bench.completed(dataset)
+            dataset = yield from session.completed(dataset)
     scores = dataset.score_columns()
     wanted = wanted or [_Measure("", name) for name in USUAL_MEASURES if name in scores]
     if not wanted:

@@ -15,11 +15,11 @@ from cnstudio.analysis.groups.measure_section import (
     effect_titles,
     record_effect,
 )
-from cnstudio.analysis.report import apa
-from cnstudio.analysis.report.document import Report, Table
 from cnstudio.analysis.stats.correlation import varies
 from cnstudio.analysis.stats.intervals import ALPHA
 from cnstudio.errors import UserError
+from cnstudio.reports import apa
+from cnstudio.reports.document import Report, Table
 
 
 def add_assumptions(report: Report, fits: Mapping[str, Fit]) -> None:

@@ -1,5 +1,6 @@
 """From a long table to participants, groups and conditions. Nobody is dropped without a reason."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -10,13 +11,14 @@ import numpy as np
 from cnstudio.analysis.cells import fold, natural_order, quoted
 from cnstudio.analysis.covariates import read_covariate
 from cnstudio.analysis.dataset import Dataset
-from cnstudio.analysis.groups.predictions import adhd_level, supported_level
-from cnstudio.analysis.report.apa import counted, listed
 from cnstudio.analysis.requests import GroupByCondition
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats
+from cnstudio.reports.apa import counted, listed
 
 _MOST_LEVELS = 12
+_ADHD = re.compile(r"(?!.*(\bno|without|control|\bw/o)).*\badhd(?!.*(-$|free|neg)).*")
+_SUPPORTED = re.compile(r"support(ed)?( condition)?")
 V = TypeVar("V", bound=Hashable)
 
 
@@ -42,8 +44,8 @@ class Design:
         codes, groups, conditions = map(dataset.labels, factors)
         self.groups = _levels(self.between, groups, "group")
         self.conditions = _levels(self.within, conditions, "condition")
-        self.adhd = adhd_level(self.groups, request.adhd)
-        self.supported = supported_level(self.conditions, request.supported)
+        self.adhd = _named_level(self.groups, request.adhd, _ADHD, "group")
+        self.supported = _named_level(self.conditions, request.supported, _SUPPORTED, "condition")
         self.groups.sort(key=lambda level: level != self.adhd)
         self.conditions.sort(key=lambda level: level != self.supported)
         self.unplaced = [
@@ -134,3 +136,16 @@ def _levels(column: str, labels: Sequence[str | None], kind: str) -> list[str]:
             f"limit is {_MOST_LEVELS} {kind}s. Is it the right column?"
         )
     return levels
+
+
+def _named_level(
+    levels: Sequence[str], chosen: str, usual: re.Pattern[str], kind: str
+) -> str | None:
+    if not chosen:
+        matches = [each for each in levels if usual.fullmatch(fold(each).replace("_", " "))]
+        return matches[0] if len(matches) == 1 else None
+    for level in levels:
+        if fold(level) == fold(chosen):
+            return level
+    found = listed([*map(quoted, levels)])
+    raise UserError(f"There is no {kind} named {quoted(chosen)}. There are {found}.")

@@ -4,11 +4,11 @@ import numpy as np
 
 from cnstudio.analysis.cells import quoted
 from cnstudio.analysis.groups.design import Design, Participant
-from cnstudio.analysis.report.apa import counted, listed
 from cnstudio.analysis.stats.anova import Codes, Contrast, Effect, MixedModel, Term
 from cnstudio.analysis.stats.correlation import varies
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats
+from cnstudio.reports.apa import counted, listed
 
 # Not names that a user's covariate can have, since `tidy` leaves no line break.
 GROUP, ORDER = "\ngroup", "\norder"

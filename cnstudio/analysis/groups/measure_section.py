@@ -5,8 +5,11 @@ from itertools import combinations
 import numpy as np
 
 from cnstudio.analysis.groups.fitting import EFFECTS, Fit
-from cnstudio.analysis.report import apa
-from cnstudio.analysis.report.document import (
+from cnstudio.analysis.stats.anova import PERMUTATIONS, Contrast, Effect
+from cnstudio.analysis.stats.correlation import holm
+from cnstudio.analysis.stats.intervals import ALPHA
+from cnstudio.reports import apa
+from cnstudio.reports.document import (
     Figure,
     GroupLines,
     InteractionPlot,
@@ -14,9 +17,6 @@ from cnstudio.analysis.report.document import (
     Report,
     Table,
 )
-from cnstudio.analysis.stats.anova import PERMUTATIONS, Contrast, Effect
-from cnstudio.analysis.stats.correlation import holm
-from cnstudio.analysis.stats.intervals import ALPHA
 
 EFFECT_HEADER = [apa.F, apa.DF, apa.P, apa.ETA, apa.CI]
 _FLOOR_WORTH_A_CAUTION = 0.2

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from cnstudio.analysis.bench import Bench, Work
 from cnstudio.analysis.cells import natural_order
 from cnstudio.analysis.groups.design import Design
 from cnstudio.analysis.groups.fitting import Fit, Sample
@@ -14,11 +13,12 @@ from cnstudio.analysis.groups.measure_section import (
     effect_titles,
     record_effect,
 )
-from cnstudio.analysis.report import apa
-from cnstudio.analysis.report.document import Paragraph, Report, Table
+from cnstudio.analysis.session import ScoringSession, Work
 from cnstudio.analysis.stats.intervals import ALPHA
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats
+from cnstudio.reports import apa
+from cnstudio.reports.document import Paragraph, Report, Table
 from cnstudio.scoring.openings import opening
 from cnstudio.scoring.scores import MIN_WORDS, Status
 from cnstudio.text.normalise import normalise
@@ -32,7 +32,7 @@ def check_openings(
     fits: Mapping[str, Fit],
     scores: Mapping[str, str],
     length: int | None,
-    bench: Bench,
+    session: ScoringSession,
 ) -> Work[dict[str, Sample]]:
     """`fits` and `scores` are by each measure's column in the exported data."""
     design, not_run = (
@@ -48,7 +48,7 @@ def check_openings(
         return {}
     yield report  # to be read during the wait
     try:
-        length, cut = yield from _first_words(design, scores, length, bench)
+        length, cut = yield from _first_words(design, scores, length, session)
     except UserError as problem:
         report.caution(f"{not_run} {problem}")
         return {}
@@ -58,11 +58,11 @@ def check_openings(
 
 
 def _first_words(
-    design: Design, scores: Mapping[str, str], length: int | None, bench: Bench
+    design: Design, scores: Mapping[str, str], length: int | None, session: ScoringSession
 ) -> Work[tuple[int, dict[str, Floats]]]:
     """These scores, by key, on openings of one length. A shorter text gets none."""
     dataset = design.dataset
-    corpus = yield from bench.corpus_behind(dataset.provenance())
+    corpus = yield from session.corpus_behind(dataset.provenance())
     typed, statuses = dataset.texts, dataset.statuses()
     texts = {
         row: normalise(typed[row]).text
@@ -77,7 +77,7 @@ def _first_words(
         length = max(min(scored), min(_WORDS_FOR_STABLE_DSI, int(np.quantile(scored, 0.1))))
     rows = [row for row, count in counts.items() if count >= length]
     openings = [opening(texts[row], length) for row in rows]
-    found = yield from bench.scores(openings, corpus, f"Scoring the first {length} words")
+    found = yield from session.scores(openings, corpus, f"Scoring the first {length} words")
     values = {key: np.full(len(typed), np.nan) for key in scores}
     for key, score in scores.items():
         values[key][rows] = np.array([getattr(each, score) for each in found], float)

@@ -1,23 +1,15 @@
 """The three predictions of the CN paper's Experiment 3, and whether each held."""
 
-import re
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
-from cnstudio.analysis.cells import fold, quoted
-from cnstudio.analysis.report import apa
-from cnstudio.analysis.report.document import Heading, Report, Table
+from cnstudio.analysis.groups.design import Design
+from cnstudio.analysis.groups.fitting import Fit
 from cnstudio.analysis.stats.intervals import ALPHA
-from cnstudio.errors import UserError
-
-if TYPE_CHECKING:
-    from cnstudio.analysis.groups.design import Design
-    from cnstudio.analysis.groups.fitting import Fit
+from cnstudio.reports import apa
+from cnstudio.reports.document import Heading, Report, Table
 
 HELD, PARTLY, FAILED, REVERSED = "Held", "Held in part", "Did not hold", "Reversed"
 UNTESTED = "Not tested"
-_ADHD = re.compile(r"(?!.*(\bno|without|control|\bw/o)).*\badhd(?!.*(-$|free|neg)).*")
-_SUPPORTED = re.compile(r"support(ed)?( condition)?")
 _PREDICTIONS = {
     "surprise": "1. S is higher in the ADHD group",
     "coherence": "2. Δ is higher in the ADHD group when supported, and lower when not",
@@ -33,15 +25,7 @@ _RULE = (
 )
 
 
-def adhd_level(groups: Sequence[str], chosen: str) -> str | None:
-    return _level(groups, chosen, _ADHD, "group")
-
-
-def supported_level(conditions: Sequence[str], chosen: str) -> str | None:
-    return _level(conditions, chosen, _SUPPORTED, "condition")
-
-
-def add_predictions(report: Report, design: "Design", fits: Mapping[str, "Fit | None"]) -> None:
+def add_predictions(report: Report, design: Design, fits: Mapping[str, Fit | None]) -> None:
     """`fits` is by score, with None for one that was asked for and could not be tested."""
     if not set(fits) & set(_PREDICTIONS):
         return
@@ -72,22 +56,11 @@ def add_predictions(report: Report, design: "Design", fits: Mapping[str, "Fit | 
     report.add(Table("Predictions of Thorarinson and Hensgen (2026)", header, rows, note, labels=3))
 
 
-def _level(levels: Sequence[str], chosen: str, usual: re.Pattern[str], kind: str) -> str | None:
-    if not chosen:
-        matches = [each for each in levels if usual.fullmatch(fold(each).replace("_", " "))]
-        return matches[0] if len(matches) == 1 else None
-    for level in levels:
-        if fold(level) == fold(chosen):
-            return level
-    found = apa.listed([*map(quoted, levels)])
-    raise UserError(f"There is no {kind} named {quoted(chosen)}. There are {found}.")
-
-
-def _counts(fit: "Fit", effect: str) -> bool:
+def _counts(fit: Fit, effect: str) -> bool:
     return max(fit.effects[effect].p, fit.permutation_p[effect]) < ALPHA
 
 
-def _tests(fit: "Fit", name: str) -> str:
+def _tests(fit: Fit, name: str) -> str:
     effect = fit.effects[name]
     return (
         f"{apa.F}({effect.df1}, {effect.df2}) = {apa.number(effect.f)}, {apa.p_is(effect.p)}, "
@@ -95,13 +68,13 @@ def _tests(fit: "Fit", name: str) -> str:
     )
 
 
-def _main_effect(fit: "Fit") -> tuple[str, str]:
+def _main_effect(fit: Fit) -> tuple[str, str]:
     d = fit.between(0, 1, None).d
     outcome = (HELD if d.value > 0 else REVERSED) if _counts(fit, "between") else FAILED
     return outcome, f"Group: {_tests(fit, 'between')}; {apa.D} = {' '.join(apa.estimate(d))}."
 
 
-def _crossover(fit: "Fit") -> tuple[str, str]:
+def _crossover(fit: Fit) -> tuple[str, str]:
     supported, unsupported = simple = [fit.between(0, 1, condition) for condition in (0, 1)]
     above, below = supported.difference.value, unsupported.difference.value
     if not _counts(fit, "interaction"):

@@ -9,11 +9,11 @@ from cnstudio.analysis.cells import fold
 from cnstudio.analysis.groups.design import Design
 from cnstudio.analysis.groups.fitting import Sample
 from cnstudio.analysis.lexical import describe
-from cnstudio.analysis.report import apa
-from cnstudio.analysis.report.document import Paragraph, Report, Table
 from cnstudio.analysis.stats.correlation import complete
 from cnstudio.metrics import Floats
 from cnstudio.progress import Steps
+from cnstudio.reports import apa
+from cnstudio.reports.document import Paragraph, Report, Table
 from cnstudio.scoring.scores import SENSELESS, Status, Verdict
 
 _OFF_CORPUS_WORTH_A_CAUTION = 0.25

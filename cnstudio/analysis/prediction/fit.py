@@ -1,26 +1,27 @@
 """From a table of rated texts to a fitted model and its cross-validated figures."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from cnstudio.analysis.bench import Bench, Work
 from cnstudio.analysis.cells import fold
-from cnstudio.analysis.prediction.job import FitRatingModel
+from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.prediction.write_up import write_up
-from cnstudio.analysis.report import apa
-from cnstudio.analysis.report.document import Report
 from cnstudio.analysis.requests import Validation
+from cnstudio.analysis.session import ScoringSession, Work
 from cnstudio.analysis.stats.correlation import varies
 from cnstudio.analysis.validation.selection import select
-from cnstudio.corpus.file import DEFAULT_CORPUS
 from cnstudio.errors import UserError
 from cnstudio.inference.installed import default_identities
 from cnstudio.metrics import Floats
-from cnstudio.scoring.rating.examples import measure_example
-from cnstudio.scoring.rating.file import SUFFIX, model_bytes
-from cnstudio.scoring.rating.fitting import FEWEST_TEXTS, FOLDS, Example, Fitter
-from cnstudio.scoring.rating.model import Features
+from cnstudio.reference.file import DEFAULT_CORPUS
+from cnstudio.reports import apa
+from cnstudio.reports.document import Report
+from cnstudio.scoring.predicted_rating.examples import measure_example
+from cnstudio.scoring.predicted_rating.file import SUFFIX, model_bytes
+from cnstudio.scoring.predicted_rating.fitting import FEWEST_TEXTS, FOLDS, Example, Fitter
+from cnstudio.scoring.predicted_rating.model import Features
 
 MODEL_FILE = f"ratings{SUFFIX}"
 _MOST_TEXTS = 3000  # every fold compares each text with all the others
@@ -28,30 +29,28 @@ _MOST_TEXTS = 3000  # every fold compares each text with all the others
 _Measured = tuple[Features, Floats] | None
 
 
-class ExampleBench(Bench):
+class ExampleSession(ScoringSession):
     def measured(self, texts: Sequence[str]) -> Work[list[_Measured]]:
-        scorer, cache = yield from self._workshop.scorer(DEFAULT_CORPUS, self._lane)
+        scorer = yield from self._scorers.scorer(DEFAULT_CORPUS)
 
-        def measure(text: str) -> Work[_Measured]:
-            found = yield from measure_example(scorer.measurer, text)
-            cache.trim()
-            return found
-
+        measure = partial(measure_example, scorer.measurer)
         return (yield from self._each(texts, f"example {scorer.provenance}", "Measuring", measure))
 
 
-def fit_to_raters(job: FitRatingModel, bench: ExampleBench) -> Work[Report]:
-    if not job.dataset.text_column:
-        raise UserError(
-            f"The model is fitted to texts. Choose the text column of {job.dataset.name}."
-        )
-    selection = select(job.dataset, Validation(job.criteria, participant=job.participant))
+def fit_to_raters(
+    table: Dataset, request: Validation, uses_answers: bool, session: ExampleSession
+) -> Work[Report]:
+    if not table.text_column:
+        raise UserError(f"The model is fitted to texts. Choose the text column of {table.name}.")
+    selection = select(table, request)
     dataset, ratings = selection.dataset, selection.frame["criterion"].tolist()
     texts = dataset.texts
-    authors = selection.frame["participant"].tolist() if job.participant else [*map(fold, texts)]
+    authors = (
+        selection.frame["participant"].tolist() if request.participant else [*map(fold, texts)]
+    )
     _check_enough(authors)
     examples, left_out = [], []
-    for place, measured in enumerate((yield from bench.measured(texts))):
+    for place, measured in enumerate((yield from session.measured(texts))):
         if measured and measured[0].makes_sense:
             examples.append(Example(*measured, ratings[place], authors[place]))
         else:
@@ -61,9 +60,7 @@ def fit_to_raters(job: FitRatingModel, bench: ExampleBench) -> Work[Report]:
         raise UserError("The texts that can be scored all have the same rating.")
 
     size = f"{apa.counted(len(examples), 'text')} of {dataset.name}"
-    fitter = Fitter(
-        f"{size}, rated by {selection.criterion}.", default_identities(), job.uses_answers
-    )
+    fitter = Fitter(f"{size}, rated by {selection.criterion}.", default_identities(), uses_answers)
     held_out = yield from fitter.cross_validate(examples)
     model = fitter.fit(examples)
     report = Report("Rating model", f"{size}.", attachments={MODEL_FILE: model_bytes(model)})

@@ -1,14 +1,13 @@
 """The job. It imports the statistics libraries as it runs, so only the worker does."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-from cnstudio.analysis.bench import Memory, Work
 from cnstudio.analysis.dataset import Dataset
-from cnstudio.analysis.report.document import Report
-
-if TYPE_CHECKING:
-    from cnstudio.jobs.workshop import Workshop
+from cnstudio.analysis.requests import Validation
+from cnstudio.analysis.session import Memory, Work
+from cnstudio.reports.document import Report
+from cnstudio.scoring.jobs import scorers_in
+from cnstudio.worker.state import WorkerState
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,10 @@ class FitRatingModel:
     uses_answers: bool = True
     memory: Memory = field(default_factory=dict)
 
-    def run(self, workshop: "Workshop", lane: str) -> Work[Report]:
-        from cnstudio.analysis.prediction.fit import ExampleBench, fit_to_raters
+    def run(self, state: WorkerState) -> Work[Report]:
+        from cnstudio.analysis.prediction.fit import ExampleSession, fit_to_raters
 
-        return fit_to_raters(self, ExampleBench(workshop, lane, self.memory))
+        request = Validation(self.criteria, participant=self.participant)
+        return fit_to_raters(
+            self.dataset, request, self.uses_answers, ExampleSession(scorers_in(state), self.memory)
+        )

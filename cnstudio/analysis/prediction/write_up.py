@@ -4,8 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cnstudio.analysis.report import apa, methods
-from cnstudio.analysis.report.document import (
+from cnstudio.analysis import methods
+from cnstudio.analysis.stats.correlation import fisher_interval
+from cnstudio.metrics import Floats, cn
+from cnstudio.reports import apa
+from cnstudio.reports.document import (
     Figure,
     Heading,
     Paragraph,
@@ -13,11 +16,13 @@ from cnstudio.analysis.report.document import (
     ScatterPlots,
     Table,
 )
-from cnstudio.analysis.stats.correlation import fisher_interval
-from cnstudio.metrics import Floats, cn
-from cnstudio.scoring.rating.figures import agreement, correlation, correlation_beyond_length
-from cnstudio.scoring.rating.fitting import FOLDS, REPEATS, Example
-from cnstudio.scoring.rating.model import COVERAGE, Formula, RatingModel
+from cnstudio.scoring.predicted_rating.figures import (
+    agreement,
+    correlation,
+    correlation_beyond_length,
+)
+from cnstudio.scoring.predicted_rating.fitting import FOLDS, REPEATS, Example
+from cnstudio.scoring.predicted_rating.model import COVERAGE, Formula, RatingModel
 
 _TITLES = {
     "dsi": "DSI",

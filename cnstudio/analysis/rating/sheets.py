@@ -9,11 +9,11 @@ from cnstudio.analysis.cells import fold, quoted
 from cnstudio.analysis.dataset import read_dataset
 from cnstudio.analysis.rating.blinding import Mark, Ratings, judge_named
 from cnstudio.analysis.rating.scales import Scale, scale_headed
-from cnstudio.analysis.report.apa import counted, listed
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import write_for_user
 from cnstudio.files.cells import Row
 from cnstudio.files.export import check_exportable, export_table
+from cnstudio.reports.apa import counted, listed
 
 SHEET_KINDS = {".xlsx": "Excel workbook", ".csv": "CSV"}
 _TEXT_WIDTH = 90  # in characters

@@ -4,14 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from cnstudio.analysis import methods
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.rating.blinding import row_codes
-from cnstudio.analysis.report import apa, methods
-from cnstudio.analysis.report.document import Heading, Paragraph, Report, Sheet, Table
-from cnstudio.analysis.report.files import r_name
+from cnstudio.analysis.report_files import r_name
 from cnstudio.analysis.stats.agreement import FEWEST_TEXTS, Agreement, agreement
 from cnstudio.analysis.stats.correlation import complete
 from cnstudio.errors import UserError
+from cnstudio.reports import apa
+from cnstudio.reports.document import Heading, Paragraph, Report, Sheet, Table
 
 _FORMS = ("icc2_1", "icc2_k", "icc3_1", "icc3_k")
 

@@ -7,14 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from cnstudio.analysis.bench import Bench, Work
 from cnstudio.analysis.cells import fold
 from cnstudio.analysis.covariates import read_covariate
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.lexical import describe
-from cnstudio.analysis.report import apa
-from cnstudio.analysis.report.files import r_name
+from cnstudio.analysis.report_files import r_name
 from cnstudio.analysis.requests import Validation
+from cnstudio.analysis.session import ScoringSession, Work
 from cnstudio.analysis.stats.correlation import varies
 from cnstudio.analysis.validation.selection import (
     MEAN_DECIMALS,
@@ -26,6 +25,7 @@ from cnstudio.analysis.validation.selection import (
 )
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats
+from cnstudio.reports import apa
 from cnstudio.scoring.scores import Status
 
 LABELS = ["participant", "prompt", "group"]
@@ -70,13 +70,15 @@ class Cases:
         return key
 
 
-def gather_cases(selection: Selection, request: Validation, bench: Bench) -> Work[Cases]:
+def gather_cases(selection: Selection, request: Validation, session: ScoringSession) -> Work[Cases]:
     dataset, cautions = selection.dataset, selection.cautions
     runs_models = bool(dataset.text_column) and request.only != "columns"
-    if runs_models and (corpus := (yield from bench.corpus_to_score_with(dataset, request.corpus))):
-        dataset = yield from bench.scored(dataset, None if request.only else corpus)
+    if runs_models and (
+        corpus := (yield from session.corpus_to_score_with(dataset, request.corpus))
+    ):
+        dataset = yield from session.scored(dataset, None if request.only else corpus)
     elif runs_models:
-        dataset = yield from bench.completed(dataset)
+        dataset = yield from session.completed(dataset)
     cases = Cases(dataset, selection.frame.copy())
     columns = dataset.score_columns() if dataset.is_scored or not dataset.text_column else {}
     taken = {*selection.raters, *(each for n in request.also for each in columns_of(dataset, n))}
@@ -100,7 +102,7 @@ def gather_cases(selection: Selection, request: Validation, bench: Bench) -> Wor
     words = ours.pop("words", np.array([each.words for each in lexical]))
     if runs_models and "perplexity" in ours:
         try:
-            ours |= yield from _baselines(dataset, ours["perplexity"], bench)
+            ours |= yield from _baselines(dataset, ours["perplexity"], session)
         except UserError as problem:
             cautions.append(
                 f"The baselines that need the corpus's centroid are left out. {problem}"
@@ -142,9 +144,11 @@ def gather_cases(selection: Selection, request: Validation, bench: Bench) -> Wor
     return cases
 
 
-def _baselines(dataset: Dataset, perplexity: Floats, bench: Bench) -> Work[dict[str, Floats]]:
-    corpus = yield from bench.corpus_behind(dataset.provenance())
-    distance = yield from bench.centroid_distances(dataset.texts, corpus or "")
+def _baselines(
+    dataset: Dataset, perplexity: Floats, session: ScoringSession
+) -> Work[dict[str, Floats]]:
+    corpus = yield from session.corpus_behind(dataset.provenance())
+    distance = yield from session.centroid_distances(dataset.texts, corpus or "")
     distance[np.isnan(perplexity)] = np.nan
     if not (varies(perplexity) and varies(distance)):
         return {}

@@ -5,16 +5,6 @@ from statistics import fmean
 
 import numpy as np
 
-from cnstudio.analysis.report import apa
-from cnstudio.analysis.report.document import (
-    Figure,
-    ForestPlot,
-    Heading,
-    Paragraph,
-    Report,
-    ScatterPlots,
-    Table,
-)
 from cnstudio.analysis.stats.correlation import (
     Correlation,
     Difference,
@@ -30,6 +20,16 @@ from cnstudio.analysis.stats.intervals import ALPHA, UNKNOWN
 from cnstudio.analysis.validation.cases import Cases
 from cnstudio.analysis.validation.selection import MEAN_DECIMALS
 from cnstudio.metrics import Floats
+from cnstudio.reports import apa
+from cnstudio.reports.document import (
+    Figure,
+    ForestPlot,
+    Heading,
+    Paragraph,
+    Report,
+    ScatterPlots,
+    Table,
+)
 
 _RIVALS = {"surprise": "S alone", "perplexity": "perplexity"}  # in Experiments 1 and 2
 _SINGLE_RATERS = {

@@ -3,13 +3,13 @@
 import numpy as np
 
 from cnstudio.analysis.cells import natural_order
-from cnstudio.analysis.report import apa
-from cnstudio.analysis.report.document import Heading, Report, Table
 from cnstudio.analysis.stats.correlation import compare_independent, complete, correlate
 from cnstudio.analysis.stats.intervals import ALPHA, UNKNOWN, Estimate
 from cnstudio.analysis.stats.regression import increment
 from cnstudio.analysis.validation.cases import Cases
 from cnstudio.analysis.validation.faults import FEWEST_TEXTS
+from cnstudio.reports import apa
+from cnstudio.reports.document import Heading, Report, Table
 
 
 def add_fairness(report: Report, cases: Cases) -> None:

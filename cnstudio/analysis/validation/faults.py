@@ -6,10 +6,10 @@ import pandas as pd
 
 from cnstudio.analysis.cells import fold, quoted
 from cnstudio.analysis.dataset import Dataset
-from cnstudio.analysis.report.apa import counted, data_rows, listed
 from cnstudio.analysis.requests import Validation
 from cnstudio.analysis.stats.correlation import varies
 from cnstudio.errors import UserError
+from cnstudio.reports.apa import counted, data_rows, listed
 
 FEWEST_TEXTS = 10
 _MOST_LEVELS = 12

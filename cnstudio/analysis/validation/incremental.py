@@ -1,9 +1,9 @@
 """What each score explains beyond simple measures of the words, and any other covariates."""
 
-from cnstudio.analysis.report import apa
-from cnstudio.analysis.report.document import Heading, Report, Table
 from cnstudio.analysis.stats.regression import Increment, increment
 from cnstudio.analysis.validation.cases import Cases
+from cnstudio.reports import apa
+from cnstudio.reports.document import Heading, Report, Table
 
 
 def add_incremental(report: Report, cases: Cases) -> None:

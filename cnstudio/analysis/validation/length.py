@@ -7,13 +7,13 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from cnstudio.analysis.bench import Bench, Work
 from cnstudio.analysis.dataset import Dataset
-from cnstudio.analysis.report import apa
-from cnstudio.analysis.report.document import BoxPlots, Figure, Heading, Report, Table
+from cnstudio.analysis.session import ScoringSession, Work
 from cnstudio.analysis.stats.correlation import correlate
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats
+from cnstudio.reports import apa
+from cnstudio.reports.document import BoxPlots, Figure, Heading, Report, Table
 from cnstudio.scoring.scores import Scores, Status
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import word_spans
@@ -25,22 +25,22 @@ _SETTLED = 0.96  # the correlation with the whole text that the paper takes as s
 
 
 def add_length_analysis(
-    report: Report, dataset: Dataset, only_dsi: bool, bench: Bench
+    report: Report, dataset: Dataset, only_dsi: bool, session: ScoringSession
 ) -> Work[None]:
     report.add(Heading("Text length"))
     try:
         if not (dataset.text_column and dataset.is_scored):
             raise UserError("It needs the texts, and CN Studio's scores.")
-        corpus = yield from bench.corpus_behind(dataset.provenance())
+        corpus = yield from session.corpus_behind(dataset.provenance())
         lengths, texts = _sample(dataset)
     except UserError as problem:
         report.caution(f"The text-length analysis was not run. {problem}")
         return
     draws = random.Random(0)
     drawn = [[draws.sample(words, len(words)) for words in texts] for _ in lengths]
-    mixed = yield from _scored(drawn, lengths, None, bench)
+    mixed = yield from _scored(drawn, lengths, None, session)
     corpus = None if only_dsi else corpus
-    ordered = yield from _scored([texts] * len(lengths), lengths, corpus, bench)
+    ordered = yield from _scored([texts] * len(lengths), lengths, corpus, session)
     panels = {"DSI, words drawn at random": _means(mixed, "dsi", len(texts))}
     for name in ("dsi", "guarded_cn", "cn") if corpus else ("dsi",):
         panels[f"{apa.SCORE_TITLES[name]}, consecutive words"] = _means(ordered, name, len(texts))
@@ -102,7 +102,10 @@ def _sample(dataset: Dataset) -> tuple[Sequence[int], list[list[str]]]:
 
 
 def _scored(
-    texts: Sequence[list[list[str]]], lengths: Sequence[int], corpus: str | None, bench: Bench
+    texts: Sequence[list[list[str]]],
+    lengths: Sequence[int],
+    corpus: str | None,
+    session: ScoringSession,
 ) -> Work[list[list[Scores]]]:
     """For each length, the scores of every text's parts."""
     parts = [
@@ -110,7 +113,7 @@ def _scored(
         for own, length in zip(texts, lengths, strict=True)
     ]
     flat = [part for own in parts for part in own]
-    scores = iter((yield from bench.scores(flat, corpus, "Scoring parts of the texts")))
+    scores = iter((yield from session.scores(flat, corpus, "Scoring parts of the texts")))
     return [[next(scores) for _ in own] for own in parts]
 
 

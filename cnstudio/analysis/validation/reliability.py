@@ -4,8 +4,6 @@ import numpy as np
 
 from cnstudio.analysis.cells import natural_order
 from cnstudio.analysis.rating.summary import agreement_table
-from cnstudio.analysis.report import apa
-from cnstudio.analysis.report.document import Heading, Paragraph, Report, Table
 from cnstudio.analysis.stats.agreement import agreement
 from cnstudio.analysis.stats.correlation import correlate
 from cnstudio.analysis.stats.factors import (
@@ -19,6 +17,8 @@ from cnstudio.analysis.validation.cases import Cases
 from cnstudio.analysis.validation.selection import is_repeated
 from cnstudio.metrics import Floats
 from cnstudio.progress import Steps
+from cnstudio.reports import apa
+from cnstudio.reports.document import Heading, Paragraph, Report, Table
 
 _NO_FIT = (
     f" {apa.NONE} marks a model with no proper solution, or under {FEWEST_CASES} complete cases."

@@ -9,12 +9,12 @@ from scipy import stats
 from cnstudio.analysis.cells import fold, quoted, read_labels
 from cnstudio.analysis.covariates import read_covariate
 from cnstudio.analysis.dataset import Dataset
-from cnstudio.analysis.report.apa import data_rows, listed
 from cnstudio.analysis.requests import ALL_JUDGES, Validation
 from cnstudio.analysis.stats.correlation import varies
 from cnstudio.analysis.validation import faults
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats
+from cnstudio.reports.apa import data_rows, listed
 
 MEAN_DECIMALS = 12  # or rounding error would break the ties among means, and move their ranks
 _SKEWED = 2

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from cnstudio.analysis.bench import Bench, Work
+from cnstudio.analysis import methods
 from cnstudio.analysis.dataset import Dataset
-from cnstudio.analysis.report import apa, methods
-from cnstudio.analysis.report.document import Heading, Paragraph, Report, Sheet
 from cnstudio.analysis.requests import Validation
+from cnstudio.analysis.session import ScoringSession, Work
 from cnstudio.analysis.validation import correlations
 from cnstudio.analysis.validation.cases import Cases, gather_cases
 from cnstudio.analysis.validation.fairness import add_fairness
@@ -17,6 +16,8 @@ from cnstudio.analysis.validation.length import add_length_analysis
 from cnstudio.analysis.validation.reliability import add_reliability
 from cnstudio.analysis.validation.selection import is_repeated, select
 from cnstudio.progress import Progress
+from cnstudio.reports import apa
+from cnstudio.reports.document import Heading, Paragraph, Report, Sheet
 
 _MAIN_COLUMNS = (
     *("pearson", "pearson_low", "pearson_high", "pearson_p"),
@@ -26,11 +27,11 @@ _MAIN_COLUMNS = (
 )
 
 
-def validate(dataset: Dataset, request: Validation, bench: Bench) -> Work[Report]:
+def validate(dataset: Dataset, request: Validation, session: ScoringSession) -> Work[Report]:
     if request.participant is None and dataset.has("participant"):
         request = replace(request, participant="participant")
     selection = select(dataset, request)
-    cases = yield from gather_cases(selection, request, bench)
+    cases = yield from gather_cases(selection, request, session)
     yield Progress("Testing", 0, 1)
     is_averaged = is_repeated(cases.texts)
     size = apa.counted(len(cases.texts), "text" if dataset.text_column else "row")
@@ -54,7 +55,7 @@ def validate(dataset: Dataset, request: Validation, bench: Bench) -> Work[Report
     add_fairness(report, cases)
     if request.length:
         yield report  # to be read during the wait
-        yield from add_length_analysis(report, cases.dataset, request.only == "dsi", bench)
+        yield from add_length_analysis(report, cases.dataset, request.only == "dsi", session)
     _add_methods(report, cases, selection.criterion)
     report.main = Sheet(["score", "n", *_MAIN_COLUMNS])
     for key in (name.removesuffix("/n") for name in report.statistics if name.endswith("/n")):

@@ -20,11 +20,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cnstudio.analysis.bench import Memory
 from cnstudio.analysis.dataset import Dataset
-from cnstudio.corpus.file import corpus_files
-from cnstudio.jobs.messages import Job
-from cnstudio.ui.widgets import label, tooltip
+from cnstudio.analysis.session import Memory
+from cnstudio.reference.file import corpus_files
+from cnstudio.ui.widgets.controls import label, tooltip
+from cnstudio.worker.messages import Job
 
 _ROWS_IN_A_POPUP = 14
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked

@@ -4,22 +4,22 @@ from collections import Counter
 
 from PySide6.QtWidgets import QCheckBox
 
-from cnstudio.analysis.bench import Memory
 from cnstudio.analysis.cells import fold, natural_order
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.jobs import Analyse
-from cnstudio.analysis.report.apa import SCORE_TITLES
 from cnstudio.analysis.requests import (
     ALL_JUDGES,
     USUAL_MEASURES,
     GroupByCondition,
     Validation,
 )
-from cnstudio.corpus.file import DEFAULT_CORPUS
-from cnstudio.jobs.messages import Job
+from cnstudio.analysis.session import Memory
+from cnstudio.reference.file import DEFAULT_CORPUS
+from cnstudio.reports.apa import SCORE_TITLES
 from cnstudio.scoring.columns import LEADING_COLUMNS
 from cnstudio.scoring.scores import MIN_WORDS
 from cnstudio.ui.analysis.fields import Form, One, Several, corpus_options, number_box
+from cnstudio.worker.messages import Job
 
 _PARTICIPANT = ("participant", "participant_id", "subject", "pid", "id")
 _MOST_LEVELS = 100

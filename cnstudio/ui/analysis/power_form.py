@@ -1,11 +1,11 @@
 """The options of the power calculator."""
 
-from cnstudio.analysis.bench import Memory
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.jobs import PlanPower
 from cnstudio.analysis.requests import PowerPlan
-from cnstudio.jobs.messages import Job
+from cnstudio.analysis.session import Memory
 from cnstudio.ui.analysis.fields import Form, number_box
+from cnstudio.worker.messages import Job
 
 
 class PowerForm(Form):

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QCheckBox
 
-from cnstudio.analysis.bench import Memory
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.prediction.job import FitRatingModel
-from cnstudio.jobs.messages import Job
+from cnstudio.analysis.session import Memory
 from cnstudio.ui.analysis.fields import Form, One, Several
-from cnstudio.ui.widgets import label
+from cnstudio.ui.widgets.controls import label
+from cnstudio.worker.messages import Job
 
 
 class PredictionForm(Form):

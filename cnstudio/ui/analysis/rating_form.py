@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from cnstudio.analysis.bench import Memory
 from cnstudio.analysis.cells import tidy
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.jobs import Analyse
@@ -14,15 +13,16 @@ from cnstudio.analysis.rating.blinding import judge_named
 from cnstudio.analysis.rating.scales import POINTS, USUAL_POINTS, Scale, scales_for
 from cnstudio.analysis.rating.sheets import SHEET_KINDS
 from cnstudio.analysis.requests import RaterAgreement
+from cnstudio.analysis.session import Memory
 from cnstudio.analysis.sources import Source
 from cnstudio.errors import UserError
-from cnstudio.jobs.messages import Job
 from cnstudio.ui.analysis.fields import Form, One
-from cnstudio.ui.analysis.judging import JudgingDialog
-from cnstudio.ui.open_dialog import choose_files
-from cnstudio.ui.save_dialog import choose_destination
-from cnstudio.ui.widgets import button, confirm, label, primary_button, telling_failure
-from cnstudio.ui.wording import counted
+from cnstudio.ui.analysis.rating_dialog import RatingDialog
+from cnstudio.ui.widgets.controls import button, confirm, label, primary_button, telling_failure
+from cnstudio.ui.widgets.open_dialog import choose_files
+from cnstudio.ui.widgets.save_dialog import choose_destination
+from cnstudio.ui.widgets.wording import counted
+from cnstudio.worker.messages import Job
 
 _NONE_YET = (
     "Nobody has rated these texts yet.\n\n"
@@ -37,7 +37,7 @@ class RatingForm(Form):
     def __init__(self) -> None:
         super().__init__()
         self.source: Source | None = None
-        self.judging: JudgingDialog | None = None
+        self.judging: RatingDialog | None = None
         self.judge = QLineEdit(placeholderText="A name or initials")
         self.points, self.torrance = One(), QCheckBox()
         self.points.offer({f"1 to {points}": points for points in POINTS}, USUAL_POINTS)
@@ -87,13 +87,13 @@ class RatingForm(Form):
 
     def _rate_here(self) -> None:
         with telling_failure(self):
-            self.judging = JudgingDialog(self, self._source(), *self._assignment())
+            self.judging = RatingDialog(self, self._source(), *self._assignment())
             self.judging.finished.connect(self._end_judging)
             self.judging.showMaximized()  # over the window, where the groups and scores are
 
     def _end_judging(self, is_wanted: int) -> None:
         self.judging = None
-        if is_wanted != JudgingDialog.ABANDONED:
+        if is_wanted != RatingDialog.ABANDONED:
             self.rated.emit()
 
     def _write_sheet(self) -> None:

@@ -5,11 +5,11 @@ from PySide6.QtGui import QImage, QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from cnstudio.analysis.jobs import DrawFigures
-from cnstudio.analysis.report.document import Inks, Report
-from cnstudio.analysis.report.web_page import web_page
-from cnstudio.jobs.messages import Priority
-from cnstudio.ui.lane import Jobs, Lane
-from cnstudio.ui.theme import current_theme
+from cnstudio.reports.document import Inks, Report
+from cnstudio.reports.web_page import web_page
+from cnstudio.ui.widgets.jobs import Jobs, JobSlot
+from cnstudio.ui.widgets.theme import current_theme
+from cnstudio.worker.messages import Priority
 
 _DOTS_PER_POINT = 11  # an inch, so that a figure's type is about the size of the text's
 _WIDEST_IN_LINES = 50
@@ -27,7 +27,7 @@ class ReportView(QTextBrowser):
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._inks = self._current_inks()
-        self.drawing = Lane(jobs, "figures", Priority.BRIEF)
+        self.drawing = JobSlot(jobs, Priority.BRIEF)
         self.drawing.done.connect(self._show_pictures)
 
     def show_report(self, report: Report | None) -> None:

@@ -7,18 +7,14 @@ from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from cnstudio.analysis.bench import Measured, Memory
 from cnstudio.analysis.jobs import MakeReportFiles
-from cnstudio.analysis.report.document import Heading, Report
-from cnstudio.analysis.report.files import write_folder
+from cnstudio.analysis.report_files import write_folder
+from cnstudio.analysis.session import Measured, Memory
 from cnstudio.analysis.sources import Source
 from cnstudio.errors import UserError
-from cnstudio.jobs.messages import Job, Priority
+from cnstudio.reports.document import Heading, Report
 from cnstudio.ui.analysis.report_view import ReportView
-from cnstudio.ui.job_bar import JobBar
-from cnstudio.ui.lane import Jobs, Lane
-from cnstudio.ui.open_dialog import choose_folder
-from cnstudio.ui.widgets import (
+from cnstudio.ui.widgets.controls import (
     Choice,
     Notice,
     button,
@@ -30,6 +26,10 @@ from cnstudio.ui.widgets import (
     telling_failure,
     tooltip,
 )
+from cnstudio.ui.widgets.job_bar import JobBar
+from cnstudio.ui.widgets.jobs import Jobs, JobSlot
+from cnstudio.ui.widgets.open_dialog import choose_folder
+from cnstudio.worker.messages import Job, Priority
 
 
 class Results(QWidget):
@@ -54,11 +54,11 @@ class Results(QWidget):
         self._source = source
         self._folder = Path()
         self._saving_from: Source | None = None
-        self._analysing = Lane(jobs, "analysis", Priority.AWAITED)
+        self._analysing = JobSlot(jobs, Priority.AWAITED)
         self._analysing.updated.connect(self._advance)
         self._analysing.done.connect(self._show_report)
         self._analysing.failed.connect(lambda error: self.show_message(str(error), is_problem=True))
-        self._saving = Lane(jobs, "report", Priority.BRIEF)
+        self._saving = JobSlot(jobs, Priority.BRIEF)
         self._saving.updated.connect(self.bar.advance)
         self._saving.done.connect(self._write)
         self._saving.failed.connect(self._fail_to_save)

@@ -12,19 +12,19 @@ from cnstudio.analysis.sources import Source
 from cnstudio.analysis.study_source import StudySource
 from cnstudio.errors import UserError
 from cnstudio.files.tables import TABLE_SUFFIXES
-from cnstudio.jobs.messages import Priority
 from cnstudio.locations import RESOURCES
-from cnstudio.study.study import Study
+from cnstudio.study.storage.study import Study
 from cnstudio.ui.analysis.fields import Form
 from cnstudio.ui.analysis.forms import GroupsForm, ValidationForm
 from cnstudio.ui.analysis.power_form import PowerForm
 from cnstudio.ui.analysis.prediction_form import PredictionForm
 from cnstudio.ui.analysis.rating_form import RatingForm
 from cnstudio.ui.analysis.results import Results
-from cnstudio.ui.lane import Jobs, Lane
-from cnstudio.ui.open_dialog import choose_file
-from cnstudio.ui.widgets import Choice, button, column, label, one_shot, row, scrolling
-from cnstudio.ui.wording import counted
+from cnstudio.ui.widgets.controls import Choice, button, column, label, one_shot, row, scrolling
+from cnstudio.ui.widgets.jobs import Jobs, JobSlot
+from cnstudio.ui.widgets.open_dialog import choose_file
+from cnstudio.ui.widgets.wording import counted
+from cnstudio.worker.messages import Priority
 
 EXAMPLE = RESOURCES / "simulated-study.csv"
 _SETTLING_MS = 350
@@ -65,7 +65,7 @@ class AnalysisScreen(QFrame):
         self.tabs.setAccessibleName("Analysis")
         self.results = Results(jobs, lambda: self.source if self.form.needs_data else None)
         self._settling = one_shot(self, _SETTLING_MS, self._run)
-        self._reading = Lane(jobs, "analysis input", Priority.BRIEF)
+        self._reading = JobSlot(jobs, Priority.BRIEF)
         self._reading.done.connect(self._use)
         self._reading.failed.connect(self._refuse)
         self._lay_out()

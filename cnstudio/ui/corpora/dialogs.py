@@ -6,14 +6,14 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
-from cnstudio.corpus.documents import SAMPLE_SIZE
-from cnstudio.curating.recipe import FEWEST_DOCUMENTS, Recipe, Sources
-from cnstudio.curating.shelf import Summary, check_new_name
+from cnstudio.corpora.listing import Summary, check_new_name
+from cnstudio.corpora.recipe import FEWEST_DOCUMENTS, Recipe, Sources
 from cnstudio.files.dates import read_dates
-from cnstudio.ui.lane import Jobs
-from cnstudio.ui.rows_view import RowsModel, RowsView
-from cnstudio.ui.source_picker import SourcePicker
-from cnstudio.ui.widgets import Choice, Notice, button, column, label, primary_button, row
+from cnstudio.reference.documents import SAMPLE_SIZE
+from cnstudio.ui.widgets.controls import Choice, Notice, button, column, label, primary_button, row
+from cnstudio.ui.widgets.jobs import Jobs
+from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
+from cnstudio.ui.widgets.source_picker import SourcePicker
 
 _USUAL_COLUMNS = {"Title column": ("title", "name"), "Date column": ("date", "year")}
 _ADVICE = (
@@ -58,7 +58,7 @@ class SourcesDialog(_RecipeDialog):
         super().__init__(parent, f"Add documents to {base}" if base else "New corpus")
         self.resize(parent.window().size() * 0.75)
         self._base = base
-        self.picker = SourcePicker(jobs, "corpus input")
+        self.picker = SourcePicker(jobs)
         self.preview = RowsView("Preview")
         self.columns = {title: Choice(title) for title in _USUAL_COLUMNS}
         layout = column(self, (20, 16, 20, 16), spacing=10)

@@ -5,13 +5,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from cnstudio.corpus.norms import Norms
 from cnstudio.metrics import Floats
+from cnstudio.reference.norms import Norms
 from cnstudio.scoring.scores import RANKED
-from cnstudio.ui import wording
-from cnstudio.ui.plots import ThemedPlot
-from cnstudio.ui.theme import Theme, translucent
-from cnstudio.ui.widgets import Choice, column, label, row
+from cnstudio.ui.widgets import wording
+from cnstudio.ui.widgets.controls import Choice, column, label, row
+from cnstudio.ui.widgets.plots import ThemedPlot
+from cnstudio.ui.widgets.theme import Theme, translucent
 
 _TITLES = {
     name: wording.MEASURES[name].title if name in wording.MEASURES else "Perplexity"

@@ -6,16 +6,16 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from cnstudio.curating.findings import Period
-from cnstudio.curating.shelf import Summary
+from cnstudio.corpora.browsing import Period
+from cnstudio.corpora.jobs import FollowOverTime
+from cnstudio.corpora.listing import Summary
 from cnstudio.errors import UserError
-from cnstudio.jobs.corpus_tasks import FollowOverTime
-from cnstudio.jobs.messages import Priority
-from cnstudio.ui.job_bar import JobBar
-from cnstudio.ui.lane import Jobs, Lane
-from cnstudio.ui.plots import ThemedPlot
-from cnstudio.ui.theme import Theme
-from cnstudio.ui.widgets import button, column, label, row
+from cnstudio.ui.widgets.controls import button, column, label, row
+from cnstudio.ui.widgets.job_bar import JobBar
+from cnstudio.ui.widgets.jobs import Jobs, JobSlot
+from cnstudio.ui.widgets.plots import ThemedPlot
+from cnstudio.ui.widgets.theme import Theme
+from cnstudio.worker.messages import Priority
 
 _HOW = "Paste a text to see how its CN changes as the field moves."
 _NO_DATES = "This needs a corpus that was built with a date column."
@@ -66,10 +66,10 @@ class OverTimeTab(QWidget):
         self.note = label(kind="muted", wrap=True)
         self.bar = JobBar("Cancel", self._reset)
         self._corpus: Summary | None = None
-        self._lane = Lane(jobs, "timeline", Priority.AWAITED)
-        self._lane.updated.connect(self.bar.advance)
-        self._lane.done.connect(self._show_periods)
-        self._lane.failed.connect(self._show_failure)
+        self._slot = JobSlot(jobs, Priority.AWAITED)
+        self._slot.updated.connect(self.bar.advance)
+        self._slot.done.connect(self._show_periods)
+        self._slot.failed.connect(self._show_failure)
         self.text.textChanged.connect(self._reset)
         self._controls = QWidget()
         buttons = (
@@ -88,8 +88,8 @@ class OverTimeTab(QWidget):
         self._reset()
 
     def _reset(self) -> None:
-        if self._lane.busy:
-            self._lane.cancel()
+        if self._slot.busy:
+            self._slot.cancel()
         has_dates = bool(self._corpus and self._corpus.dates)
         self._controls.setVisible(has_dates)
         self.note.setText(_HOW if has_dates else _NO_DATES)
@@ -100,7 +100,7 @@ class OverTimeTab(QWidget):
         if self._corpus:
             self._reset()
             self.bar.begin("Scoring")
-            self._lane.submit(FollowOverTime(self.text.document().toRawText(), self._corpus.name))
+            self._slot.submit(FollowOverTime(self.text.document().toRawText(), self._corpus.name))
 
     def _show_periods(self, periods: list[Period]) -> None:
         self.bar.hide()

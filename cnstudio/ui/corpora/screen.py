@@ -7,19 +7,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QMessageBox, QPushButton, QWidget
 
-from cnstudio.corpus.file import SUFFIX
-from cnstudio.curating import shelf
-from cnstudio.curating.recipe import Recipe
-from cnstudio.curating.shelf import Summary
-from cnstudio.jobs.corpus_tasks import ExportCorpus, ImportCorpus
+from cnstudio.corpora import listing
+from cnstudio.corpora.jobs import ExportCorpus, ImportCorpus
+from cnstudio.corpora.listing import Summary
+from cnstudio.corpora.recipe import Recipe
+from cnstudio.reference.file import SUFFIX
+from cnstudio.ui.corpora.controller import CorpusController
 from cnstudio.ui.corpora.details import Details
 from cnstudio.ui.corpora.dialogs import PeriodDialog, SourcesDialog
-from cnstudio.ui.corpora.keeper import Keeper
-from cnstudio.ui.job_bar import JobBar
-from cnstudio.ui.lane import Jobs
-from cnstudio.ui.open_dialog import choose_file
-from cnstudio.ui.save_dialog import choose_destination
-from cnstudio.ui.widgets import (
+from cnstudio.ui.widgets.controls import (
     Notice,
     Table,
     ask_name,
@@ -32,6 +28,10 @@ from cnstudio.ui.widgets import (
     row,
     telling_failure,
 )
+from cnstudio.ui.widgets.job_bar import JobBar
+from cnstudio.ui.widgets.jobs import Jobs
+from cnstudio.ui.widgets.open_dialog import choose_file
+from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _LIST_IN_LINES = 15
 _ABOUT = "CN compares a text with a corpus. Build one from texts of the kind that you score."
@@ -48,9 +48,9 @@ class CorporaScreen(QFrame):
         self.setObjectName("page")
         self.summaries: list[Summary] = []
         self._writing_corpus = writing_corpus
-        self.keeper = keeper = Keeper(self, jobs)
+        self.controller = controller = CorpusController(self, jobs)
         self.list = Table("Corpora", ["Corpus", "Documents"])
-        self.bar = JobBar("Stop", keeper.stop)
+        self.bar = JobBar("Stop", controller.stop)
         self.problem = Notice()
         self._jobs = jobs
         # Each button, and the corpora that it applies to.
@@ -63,10 +63,10 @@ class CorporaScreen(QFrame):
         self._lay_out()
         self.setFocusProxy(self.list)
         self.list.currentItemChanged.connect(self._show_current)
-        keeper.began.connect(self._begin)
-        keeper.lane.updated.connect(self.bar.advance)
-        keeper.failed.connect(self.problem.say)
-        keeper.ended.connect(self._end)
+        controller.began.connect(self._begin)
+        controller.slot.updated.connect(self.bar.advance)
+        controller.failed.connect(self.problem.say)
+        controller.ended.connect(self._end)
 
     def open_files(self, paths: Sequence[Path]) -> None:
         if paths[0].suffix.lower() == SUFFIX:
@@ -79,7 +79,7 @@ class CorporaScreen(QFrame):
 
     def refresh(self, name: str = "") -> None:
         name = name or (self._current().name if self.summaries else self._writing_corpus())
-        self.summaries = shelf.summaries()
+        self.summaries = listing.summaries()
         self.list.blockSignals(True)
         self.list.show_rows(
             [
@@ -98,7 +98,7 @@ class CorporaScreen(QFrame):
     def _possible_actions(
         self,
     ) -> list[tuple[str, Callable[[Summary], object], Callable[[Summary], object]]]:
-        build = self.keeper.build
+        build = self.controller.build
 
         def is_whole(corpus: Summary) -> bool:
             return corpus.is_usable and corpus.has_text and not corpus.is_building
@@ -116,7 +116,7 @@ class CorporaScreen(QFrame):
             ),
             ("Add documents…", lambda c: self._ask_sources(c.name), is_whole),
             ("One period…", self._ask_period, lambda c: is_whole(c) and c.dates),
-            ("Recalibrate", recalibrate, lambda c: is_whole(c) and shelf.is_outdated(c)),
+            ("Recalibrate", recalibrate, lambda c: is_whole(c) and listing.is_outdated(c)),
             ("Export…", self._export, lambda c: c.is_usable),
             ("Remove…", self._remove, lambda c: not c.is_starter),
         ]
@@ -126,7 +126,7 @@ class CorporaScreen(QFrame):
 
     def _show_current(self) -> None:
         corpus = self._current()
-        is_in_work = corpus.name == self.keeper.current
+        is_in_work = corpus.name == self.controller.current
         self.details.show_corpus(corpus, is_in_work=is_in_work)
         if corpus.name == self._writing_corpus():
             self.details.title.setText(f"{corpus.name} · used for writing")
@@ -151,12 +151,12 @@ class CorporaScreen(QFrame):
 
     def _ask_sources(self, base: str | None, paths: Sequence[Path] = ()) -> None:
         dialog = SourcesDialog(self, self._jobs, base, paths)
-        dialog.agreed.connect(self.keeper.build)
+        dialog.agreed.connect(self.controller.build)
         dialog.open()
 
     def _ask_period(self, corpus: Summary) -> None:
         dialog = PeriodDialog(self, corpus)
-        dialog.agreed.connect(self.keeper.build)
+        dialog.agreed.connect(self.controller.build)
         dialog.open()
 
     def _choose_import(self) -> None:
@@ -165,7 +165,7 @@ class CorporaScreen(QFrame):
 
     def _import(self, file: Path) -> None:
         if name := ask_name(self, "Name of the corpus:", file.stem):
-            self.keeper.run(name, f"Checking {file.name}", ImportCorpus(file, name))
+            self.controller.run(name, f"Checking {file.name}", ImportCorpus(file, name))
 
     def _export(self, corpus: Summary) -> None:
         with_text = False
@@ -185,26 +185,26 @@ class CorporaScreen(QFrame):
                 return
             with_text = box.clickedButton() is including
         if file := choose_destination(self, "Export the corpus", corpus.name, {SUFFIX: "Corpus"}):
-            self.keeper.run(
+            self.controller.run(
                 corpus.name, f"Writing {file.name}", ExportCorpus(corpus.name, file, with_text)
             )
 
     def _discard(self, corpus: Summary) -> None:
         with telling_failure(self):
-            shelf.remove_corpus(corpus.name, only_unfinished=True)
+            listing.remove_corpus(corpus.name, only_unfinished=True)
         self.refresh()
 
     def _remove(self, corpus: Summary) -> None:
         if confirm(self, f"Delete the corpus “{corpus.name}”? This cannot be undone.", "Delete it"):
             with telling_failure(self):
-                shelf.remove_corpus(corpus.name)
+                listing.remove_corpus(corpus.name)
             self.changed.emit(corpus.name)
             self.refresh()
 
     def _lay_out(self) -> None:
-        drawer = frame("drawer")
-        drawer.setFixedWidth(_LIST_IN_LINES * self.fontMetrics().height())
-        left = column(drawer, (10, 12, 10, 10), spacing=8)
+        draft_list = frame("drawer")
+        draft_list.setFixedWidth(_LIST_IN_LINES * self.fontMetrics().height())
+        left = column(draft_list, (10, 12, 10, 10), spacing=8)
         new = button("New corpus…", lambda: self._ask_sources(None))
         left.addLayout(row(new, button("Import…", self._choose_import)))
         left.addWidget(self.list, 1)
@@ -214,4 +214,4 @@ class CorporaScreen(QFrame):
         for widget in (self.bar, self.problem):
             right.addWidget(widget)
         right.addWidget(self.details, 1)
-        self.setLayout(row(drawer, page))
+        self.setLayout(row(draft_list, page))

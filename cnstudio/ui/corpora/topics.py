@@ -6,13 +6,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from cnstudio.curating.findings import Topic
-from cnstudio.jobs.corpus_tasks import MapTopics
-from cnstudio.jobs.messages import Priority
-from cnstudio.ui.lane import Jobs, Lane
-from cnstudio.ui.plots import ThemedPlot
-from cnstudio.ui.theme import Theme, translucent
-from cnstudio.ui.widgets import Table, column, label, row, tooltip
+from cnstudio.corpora.browsing import Topic
+from cnstudio.corpora.jobs import MapTopics
+from cnstudio.ui.widgets.controls import Table, column, label, row, tooltip
+from cnstudio.ui.widgets.jobs import Jobs, JobSlot
+from cnstudio.ui.widgets.plots import ThemedPlot
+from cnstudio.ui.widgets.theme import Theme, translucent
+from cnstudio.worker.messages import Priority
 
 _KEY = "Each dot is a passage, and the chosen topic's are amber. Distances on the map are rough."
 
@@ -60,9 +60,9 @@ class TopicsTab(QWidget):
         self.map = _Map()
         self.table = Table("Topics", ["Topic", "Share"])
         self.typical = label(wrap=True)
-        self._lane = Lane(jobs, "topics", Priority.BRIEF)
-        self._lane.done.connect(self._show_topics)
-        self._lane.failed.connect(lambda error: self.typical.setText(str(error)))
+        self._slot = JobSlot(jobs, Priority.BRIEF)
+        self._slot.done.connect(self._show_topics)
+        self._slot.failed.connect(lambda error: self.typical.setText(str(error)))
         self.table.currentItemChanged.connect(self._show_current)
         self.map.picked.connect(self.table.choose, Qt.ConnectionType.QueuedConnection)
         listing, drawing = QWidget(), QWidget()
@@ -82,7 +82,7 @@ class TopicsTab(QWidget):
     def show_corpus(self, name: str) -> None:
         self._show_topics([])
         self.typical.setText("Drawing the map…")
-        self._lane.submit(MapTopics(name))
+        self._slot.submit(MapTopics(name))
 
     def _show_topics(self, topics: list[Topic]) -> None:
         self.map.topics = topics

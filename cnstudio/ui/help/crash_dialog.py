@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from cnstudio.ui.widgets import button, column, label, primary_button, row
+from cnstudio.ui.widgets.controls import button, column, label, primary_button, row
 
 if TYPE_CHECKING:
-    from cnstudio.ui.write.drafts.desk import Desk
+    from cnstudio.ui.write.drafts.open_draft import OpenDraft
 
 _WIDTH_IN_LINES = 32
 _NO_START = ("CN Studio could not start", "Your drafts and studies are as they were last saved.")
@@ -37,21 +37,23 @@ _REPORTING = "It is a fault in CN Studio. If you report it, attach the diagnosti
 
 
 class CrashDialog(QDialog):
-    def __init__(self, desk: "Desk | None", fault: str, news: tuple[str, str] = JUST_NOW) -> None:
-        """With no desk, the window could not be opened."""
-        super().__init__(desk.window() if desk else None)
+    def __init__(
+        self, open_draft: "OpenDraft | None", fault: str, news: tuple[str, str] = JUST_NOW
+    ) -> None:
+        """With no open draft, the window could not be opened."""
+        super().__init__(open_draft.window() if open_draft else None)
         self.setWindowTitle("CN Studio")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         buttons: list[QWidget | None] = [button("Diagnostics…", self._show_diagnostics), None]
-        if desk is None:
+        if open_draft is None:
             heading, situation = _NO_START
-        elif _is_saved(desk):
+        elif _is_saved(open_draft):
             heading, situation = news
         else:
             heading, situation = _UNSAVED
-            buttons.append(button("Save a copy…", desk.export))
+            buttons.append(button("Save a copy…", open_draft.export))
         # Whoever is typing presses this one by accident, so it is the one that does no harm.
-        leave = primary_button("Go on" if desk else "Quit", self.accept)
+        leave = primary_button("Go on" if open_draft else "Quit", self.accept)
         leave.setDefault(True)
         leave.setAccessibleDescription(f"{heading}. {situation}")
         self.situation = label(situation, wrap=True)
@@ -72,7 +74,7 @@ class CrashDialog(QDialog):
         DiagnosticsDialog(self).open()
 
 
-def _is_saved(desk: "Desk") -> bool:
+def _is_saved(open_draft: "OpenDraft") -> bool:
     with suppress(Exception):  # the fault may lie in saving itself
-        return desk.autosave.flush()
+        return open_draft.autosave.flush()
     return False

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Self
 from PySide6.QtCore import QObject, Qt, Signal
 
 from cnstudio.log import describe_fault, log, logging_run
-from cnstudio.ui.widgets import one_shot
+from cnstudio.ui.widgets.controls import one_shot
 
 if TYPE_CHECKING:
     from cnstudio.ui.help.crash_dialog import CrashDialog
-    from cnstudio.ui.write.drafts.desk import Desk
+    from cnstudio.ui.write.drafts.open_draft import OpenDraft
 
 _LOOK_AGAIN_MS = 500
 
@@ -29,7 +29,7 @@ class FaultWatch(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.dialog: CrashDialog | None = None
-        self._desk: Desk | None = None
+        self._open_draft: OpenDraft | None = None
         self._known: set[str] = set()
         self._untold: list[str] = []
         self._was_in_a_run = False
@@ -51,8 +51,8 @@ class FaultWatch(QObject):
         self._later.stop()
         self._run.close()
 
-    def report_on(self, desk: "Desk") -> None:
-        self._desk = desk
+    def report_on(self, open_draft: "OpenDraft") -> None:
+        self._open_draft = open_draft
         if self._last_crash:
             self._later.start()
 
@@ -65,11 +65,11 @@ class FaultWatch(QObject):
 
     def _keep(self, fault: str) -> None:
         self._untold.append(fault)
-        self._was_in_a_run |= bool(self._desk and self._desk.window().isHidden())
+        self._was_in_a_run |= bool(self._open_draft and self._open_draft.window().isHidden())
         self._tell()
 
     def _tell(self) -> None:
-        if self.dialog or not (self._desk and self._desk.window().isVisible()):
+        if self.dialog or not (self._open_draft and self._open_draft.window().isVisible()):
             self._later.start()
         elif self._untold or self._last_crash:
             from cnstudio.ui.help.crash_dialog import IN_A_RUN, JUST_NOW, PAST, CrashDialog
@@ -78,7 +78,7 @@ class FaultWatch(QObject):
             self._was_in_a_run = False
             faults, self._untold = "\n".join(self._untold), []
             crash, self._last_crash = self._last_crash, ""
-            self.dialog = CrashDialog(self._desk, faults or crash, news)
+            self.dialog = CrashDialog(self._open_draft, faults or crash, news)
             self.dialog.finished.connect(self._forget_dialog)
             self.dialog.open()
 

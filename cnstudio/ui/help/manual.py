@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, 
 
 from cnstudio.ui.help.page_view import PageView
 from cnstudio.ui.help.pages import FOLDER, contents, search
-from cnstudio.ui.theme import current_theme, translucent
-from cnstudio.ui.widgets import Notice, button, column, frame, row
+from cnstudio.ui.widgets.controls import Notice, button, column, frame, row
+from cnstudio.ui.widgets.theme import current_theme, translucent
 
 _LIST_IN_LINES = 16
 _SIZE_IN_LINES = (63, 40)
@@ -115,13 +115,13 @@ class Manual(QDialog):
 
     def _lay_out(self) -> None:
         line = self.fontMetrics().height()
-        drawer = frame("drawer")
-        drawer.setFixedWidth(_LIST_IN_LINES * line)
-        left = column(drawer, (10, 12, 10, 10), spacing=8)
+        draft_list = frame("drawer")
+        draft_list.setFixedWidth(_LIST_IN_LINES * line)
+        left = column(draft_list, (10, 12, 10, 10), spacing=8)
         left.addLayout(row(self.back_button, self.search))
         left.addWidget(self.nothing)
         left.addWidget(self.list, 1)
-        self.setLayout(layout := row(drawer, self.view))
+        self.setLayout(layout := row(draft_list, self.view))
         layout.setSpacing(0)
         available = self.screen().availableSize()
         width, height = (lines * line for lines in _SIZE_IN_LINES)

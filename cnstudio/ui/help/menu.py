@@ -1,18 +1,18 @@
 """The Help menu. Each entry imports what it shows, so that none of it delays the start."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
+
+from cnstudio.ui.help.tour import Tour
 
 if TYPE_CHECKING:
     from cnstudio.ui.help.manual import Manual
-    from cnstudio.ui.help.tour import Tour
-    from cnstudio.ui.window import Window
 
-TOUR_ANSWERED = "tour answered"
 GUIDES = {
     "Guide for &writers": "for-writers.md",
     "Guide for &lab administrators": "for-labs.md",
@@ -30,13 +30,16 @@ SCREEN_PAGES = {
 
 
 class Help(QObject):
-    def __init__(self, window: "Window", menu: QMenu) -> None:
+    def __init__(
+        self, window: QWidget, menu: QMenu, tour: Tour, screen_in_view: Callable[[], str]
+    ) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._screen_in_view = window, screen_in_view
+        self.tour = tour
         menu.addAction("&Manual for this screen", QKeySequence("F1"), self._explain_screen)
         for title, page in GUIDES.items():
             menu.addAction(title, partial(self._open_manual, page))
-        menu.addAction("Take the &tour", lambda: self.tour.begin())
+        menu.addAction("Take the &tour", tour.begin)
         menu.addSeparator()
         menu.addAction("&Diagnostics…", self._show_diagnostics)
         about = menu.addAction("&About CN Studio", self._show_about)
@@ -48,22 +51,11 @@ class Help(QObject):
 
         return Manual(self._window)
 
-    @cached_property
-    def tour(self) -> "Tour":
-        from cnstudio.ui.help.tour import Tour
-
-        return Tour(self._window)
-
-    def welcome(self) -> None:
-        """Offers the tour at each start, until it has been taken or declined."""
-        if not self._window.write.desk.library.setting(TOUR_ANSWERED, 0):
-            self.tour.offer()
-
     def _open_manual(self, place: str) -> None:
         self.manual.open_at(place)
 
     def _explain_screen(self) -> None:
-        self._open_manual(SCREEN_PAGES[self._window.screen_in_view])
+        self._open_manual(SCREEN_PAGES[self._screen_in_view()])
 
     def _show_diagnostics(self) -> None:
         from cnstudio.ui.help.diagnostics_dialog import DiagnosticsDialog

@@ -17,8 +17,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextBrowser
 
 from cnstudio.ui.help.pages import read_page
-from cnstudio.ui.theme import current_theme
-from cnstudio.ui.widgets import one_shot
+from cnstudio.ui.widgets.controls import one_shot
+from cnstudio.ui.widgets.theme import current_theme
 
 _WIDEST_IN_LINES = 46
 _MARGIN = 24

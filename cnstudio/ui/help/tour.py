@@ -1,7 +1,7 @@
 """The tour of the Write screen, on the sample story. The app stays usable throughout."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QFrame, QWidget
@@ -9,12 +9,11 @@ from PySide6.QtWidgets import QFrame, QWidget
 from cnstudio.errors import UserError
 from cnstudio.inference.prepared import State, model_state
 from cnstudio.locations import SAMPLE_STORY
-from cnstudio.ui.help.menu import TOUR_ANSWERED
-from cnstudio.ui.widgets import Notice, button, column, label, primary_button, row
+from cnstudio.ui.models.preparation import Preparation
+from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_button, row
+from cnstudio.ui.write.screen import WriteScreen
 
-if TYPE_CHECKING:
-    from cnstudio.ui.window import Window
-
+_ANSWERED = "tour answered"
 _WELCOME = (
     "Welcome to CN Studio",
     "Start typing, or take a minute to see how it reads a sample story. The tour and the manual "
@@ -31,22 +30,21 @@ class _Stop(NamedTuple):
     shows_surprise: bool = False
 
 
-def _stops(window: "Window") -> list[_Stop]:
-    write = window.write
+def _stops(write: WriteScreen, rail: QWidget) -> list[_Stop]:
     return [
         _Stop(
             "Two scores",
             "Guarded CN is high when the wording surprises and still makes sense. DSI is high "
             "when a text connects distant ideas. The percentiles compare this story with "
             "published fiction of its length, and are no judgement of quality.",
-            write.side,
+            write.sidebar,
         ),
         _Stop(
             "They follow your typing",
             "Add a sentence, and watch the large dot move among the reference texts: right is "
             "more surprising, and up is more like them. Select ten words or more to score those "
             "alone.",
-            write.side,
+            write.sidebar,
         ),
         _Stop(
             "See it in the text",
@@ -60,7 +58,7 @@ def _stops(window: "Window") -> list[_Stop]:
             "The Why tab reads the scores in plain words, and lists the words that lie furthest "
             "apart. The other tabs have a manuscript's chapters, earlier versions, and ideas for "
             "going on.",
-            write.side,
+            write.sidebar,
             write.why,
         ),
         _Stop(
@@ -74,7 +72,7 @@ def _stops(window: "Window") -> list[_Stop]:
             "For labs and researchers",
             "The other screens score whole files, run a writing study and analyse it. Help has a "
             "short guide for each kind of work, and F1 opens the manual for the screen in view.",
-            window.rail,
+            rail,
         ),
     ]
 
@@ -97,12 +95,12 @@ class _Ring(QFrame):
 
 
 class Tour(QFrame):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, write: WriteScreen, rail: QWidget, preparation: Preparation) -> None:
         super().__init__()
         self.setObjectName("tour")
         self.ring: _Ring | None = None
-        self._window, self._write = window, window.write
-        self._stops = _stops(window)
+        self._write, self._preparation = write, preparation
+        self._stops = _stops(write, rail)
         self._place: int | None = None  # None unless it is under way
         self._own_draft = 0
         self._had_surprise = False
@@ -117,20 +115,23 @@ class Tour(QFrame):
         layout.addWidget(self.text)
         layout.addWidget(self.no_models)
         layout.addLayout(row(self._leave, None, self._back, self._next))
-        self._write.desk.column.addWidget(self)
+        self.hide()
+        self._write.open_draft.column.addWidget(self)
         self._write.focus_mode.toggled.connect(self._give_way)
-        window.preparation.finished.connect(self.no_models.hide)
+        preparation.finished.connect(self.no_models.hide)
 
     def offer(self) -> None:
-        """The keys stay in the text."""
+        """At each start, until it has been taken or declined. The keys stay in the text."""
+        if self._write.open_draft.library.setting(_ANSWERED, 0):
+            return
         self._say(*_WELCOME, "No tha&nks", "Take the &tour")
 
     def begin(self) -> None:
         self.end()
-        self._own_draft = self._write.desk.draft.id
+        self._own_draft = self._write.open_draft.draft.id
         self._had_surprise = self._write.layers.switches["surprise"].isChecked()
         self._write.focus_mode.setChecked(False)
-        self._write.desk.open_file(SAMPLE_STORY)
+        self._write.open_draft.open_file(SAMPLE_STORY)
         self._place = 0
         self._move(0)
 
@@ -141,7 +142,7 @@ class Tour(QFrame):
         self.hide()
         self._write.editor.setFocus()
         with suppress(UserError):  # it is then offered again
-            self._write.desk.library.remember(TOUR_ANSWERED, 1)
+            self._write.open_draft.library.remember(_ANSWERED, 1)
 
     def _give_way(self, to_focus_mode: bool) -> None:
         if to_focus_mode and not self.isHidden():
@@ -152,7 +153,7 @@ class Tour(QFrame):
             self.begin()
         elif self._place + by == len(self._stops):
             self.end()
-            self._write.desk.open_draft(self._own_draft)
+            self._write.open_draft.switch_to(self._own_draft)
         else:
             self._place += by
             stop = self._stops[self._place]
@@ -167,7 +168,7 @@ class Tour(QFrame):
             self.ring.hide()
             self.ring.deleteLater()
         self.ring = _Ring(stop.subject) if stop else None
-        tabs = self._write.side.panel.tabs
+        tabs = self._write.sidebar.panel.tabs
         tabs.setCurrentIndex(tabs.indexOf(stop.tab) if stop and stop.tab else 0)
         surprise = self._had_surprise or bool(stop and stop.shows_surprise)
         self._write.layers.switches["surprise"].setChecked(surprise)
@@ -186,5 +187,5 @@ class Tour(QFrame):
 
     def _has_models(self) -> bool:
         with suppress(UserError):  # the panel says what is wrong
-            return all(model_state(spec) is State.READY for spec in self._window.preparation.specs)
+            return all(model_state(spec) is State.READY for spec in self._preparation.specs)
         return False

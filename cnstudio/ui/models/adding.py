@@ -3,9 +3,9 @@
 from PySide6.QtCore import QObject, Signal
 
 from cnstudio.errors import UserError
-from cnstudio.jobs.messages import JobCrashedError, Priority
-from cnstudio.jobs.tasks import AddModels
-from cnstudio.ui.lane import Jobs, Lane
+from cnstudio.inference.jobs import AddModels
+from cnstudio.ui.widgets.jobs import Jobs, JobSlot
+from cnstudio.worker.messages import JobCrashedError, Priority
 
 
 class Adding(QObject):
@@ -15,16 +15,16 @@ class Adding(QObject):
         super().__init__(parent)
         self._job = AddModels("")
         self.jobs = Jobs(self)
-        self.lane = Lane(self.jobs, "add", Priority.BACKGROUND)
-        self.lane.done.connect(lambda: self.stop())
-        self.lane.failed.connect(self._fail)
+        self.slot = JobSlot(self.jobs, Priority.BACKGROUND)
+        self.slot.done.connect(lambda: self.stop())
+        self.slot.failed.connect(self._fail)
 
     def start(self, source: str) -> None:
         self._job = AddModels(source)
-        self.lane.submit(self._job)
+        self.slot.submit(self._job)
 
     def stop(self, problem: str = "") -> None:
-        self.lane.disregard()
+        self.slot.disregard()
         self.jobs.restart()
         self.ended.emit(problem)
 

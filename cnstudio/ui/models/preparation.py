@@ -6,10 +6,10 @@ from PySide6.QtCore import QObject, Signal
 
 from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import ModelSpec
-from cnstudio.jobs.messages import Priority
-from cnstudio.jobs.tasks import PrepareModels
+from cnstudio.inference.jobs import PrepareModels
 from cnstudio.progress import Progress, TimeLeft
-from cnstudio.ui.lane import Jobs, Lane
+from cnstudio.ui.widgets.jobs import Jobs, JobSlot
+from cnstudio.worker.messages import Priority
 
 
 class Preparation(QObject):
@@ -25,28 +25,28 @@ class Preparation(QObject):
         self._clock = TimeLeft()
         # Its own process, so that pausing can end even a stalled download at once.
         self._jobs = Jobs(self)
-        self._lane = Lane(self._jobs, "prepare", Priority.BACKGROUND)
-        self._lane.updated.connect(self._advance)
-        self._lane.done.connect(self._finish)
-        self._lane.failed.connect(self._fail)
+        self._slot = JobSlot(self._jobs, Priority.BACKGROUND)
+        self._slot.updated.connect(self._advance)
+        self._slot.done.connect(self._finish)
+        self._slot.failed.connect(self._fail)
 
     @property
     def running(self) -> bool:
-        return self._lane.busy
+        return self._slot.busy
 
     def start(self) -> None:
         self.problem, self.time_left, self.progress = "", "", None
         self._clock = TimeLeft()
-        self._lane.submit(PrepareModels(self.specs))
+        self._slot.submit(PrepareModels(self.specs))
         self.changed.emit()
 
     def stop(self) -> None:
-        self._lane.disregard()
+        self._slot.disregard()
         self._jobs.restart()
         self.changed.emit()
 
     def close(self) -> None:
-        self._lane.disregard()
+        self._slot.disregard()
         self._jobs.worker.close()
 
     def announce_models(self) -> None:

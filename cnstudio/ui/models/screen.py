@@ -8,19 +8,17 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
-from cnstudio.curating import shelf
-from cnstudio.curating.recipe import Recipe
+from cnstudio.corpora import listing
+from cnstudio.corpora.recipe import Recipe
 from cnstudio.errors import UserError
 from cnstudio.inference import installed, prepared
 from cnstudio.inference.catalogue import Role
 from cnstudio.inference.installed import Installed
 from cnstudio.locations import models_folder
-from cnstudio.ui.job_bar import JobBar
 from cnstudio.ui.models.adding import Adding
 from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.models.setup import Setup
-from cnstudio.ui.open_dialog import choose_file, choose_folder
-from cnstudio.ui.widgets import (
+from cnstudio.ui.widgets.controls import (
     Notice,
     ask_name,
     button,
@@ -32,6 +30,8 @@ from cnstudio.ui.widgets import (
     scrolling,
     telling_failure,
 )
+from cnstudio.ui.widgets.job_bar import JobBar
+from cnstudio.ui.widgets.open_dialog import choose_file, choose_folder
 
 _STATES = {
     prepared.State.READY: "✓ Ready",
@@ -69,7 +69,7 @@ class ModelsScreen(QWidget):
         self._lay_out()
         self.setFocusProxy(self.setup.button)
         preparation.changed.connect(self._follow_preparation)
-        self.adding.lane.updated.connect(self.bar.advance)
+        self.adding.slot.updated.connect(self.bar.advance)
         self.adding.ended.connect(self._end_adding)
 
     def open_files(self, paths: Sequence[Path]) -> None:
@@ -94,7 +94,7 @@ class ModelsScreen(QWidget):
         with telling_failure(self):
             installed.choose_model(model)
             self._show_models()
-            names = [corpus.name for corpus in shelf.measured_otherwise()]
+            names = [corpus.name for corpus in listing.measured_otherwise()]
             question = (
                 f"New corpora will be measured with {model.title}. Recalibrate {', '.join(names)} "
                 "with it too? Until then, each goes on scoring with its own models."
@@ -105,7 +105,7 @@ class ModelsScreen(QWidget):
 
     def _remove(self, model: Installed) -> None:
         with telling_failure(self):
-            shelf.check_unneeded(model)
+            listing.check_unneeded(model)
             if confirm(self, f"Delete CN Studio's copy of {model.title}?", "Delete it"):
                 installed.remove_model(model)
                 self._show_models()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
 from cnstudio.errors import UserError
 from cnstudio.inference import prepared
 from cnstudio.ui.models.preparation import Preparation
-from cnstudio.ui.widgets import Notice, label, primary_button
+from cnstudio.ui.widgets.controls import Notice, label, primary_button
 
 _BAR_STEPS = 1000
 

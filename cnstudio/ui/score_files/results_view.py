@@ -7,16 +7,25 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QWidget
 
 from cnstudio.batch.batch import Batch
 from cnstudio.batch.results import RANKABLE, Results
-from cnstudio.corpus.norms import Norms
 from cnstudio.files.cells import Row
 from cnstudio.files.export import check_exportable, export_table
+from cnstudio.reference.norms import Norms
 from cnstudio.scoring.scores import Status, Verdict
 from cnstudio.text.search import search_pattern
-from cnstudio.ui import wording
-from cnstudio.ui.plane import Plane
-from cnstudio.ui.rows_view import RowsModel, RowsView
-from cnstudio.ui.save_dialog import choose_destination
-from cnstudio.ui.widgets import Choice, button, column, frame, label, one_shot, row, telling_failure
+from cnstudio.ui.widgets import wording
+from cnstudio.ui.widgets.controls import (
+    Choice,
+    button,
+    column,
+    frame,
+    label,
+    one_shot,
+    row,
+    telling_failure,
+)
+from cnstudio.ui.widgets.plane import Plane
+from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
+from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _KINDS = {".xlsx": "Excel", ".csv": "CSV", ".jsonl": "JSON Lines"}
 _FIRST = ("rank", "guarded_cn", "verdict", "dsi", "predicted_rating")

@@ -8,10 +8,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from cnstudio.batch.batch import ROW_JOBS, Batch
 from cnstudio.errors import UserError
-from cnstudio.jobs.messages import Done, Event, Failed, Job
-from cnstudio.ui.lane import Jobs
-
-_LANE = "batch"
+from cnstudio.ui.widgets.jobs import Jobs
+from cnstudio.worker.messages import Done, Event, Failed, Job, Slot
 
 
 class _StoppedError(Exception):
@@ -25,6 +23,7 @@ class BatchRunner(QObject):
     def __init__(self, parent: QObject, jobs: Jobs) -> None:
         super().__init__(parent)
         self._jobs = jobs
+        self._slot = Slot()
         self._thread: threading.Thread | None = None
         self._events: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
         jobs.arrived.connect(self._pass_on, Qt.ConnectionType.DirectConnection)
@@ -45,7 +44,7 @@ class BatchRunner(QObject):
             self._events.put(None)
             self._thread.join()
             self._thread = None
-            self._jobs.worker.submit(_LANE, None)
+            self._jobs.worker.submit(self._slot, None)
 
     def _pass_on(self, event: Event) -> None:
         if self._thread:
@@ -56,7 +55,7 @@ class BatchRunner(QObject):
             is_a_row = isinstance(job, ROW_JOBS)
             if is_a_row:
                 self.progressed.emit(batch.progress)
-            ticket = self._jobs.worker.submit(_LANE, job)
+            ticket = self._jobs.worker.submit(self._slot, job)
             while event := self._events.get():
                 if event.ticket != ticket:
                     continue

@@ -10,21 +10,30 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from cnstudio.batch.batch import Batch
-from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_files, corpus_path
-from cnstudio.corpus.reference import ReferenceCorpus
-from cnstudio.curating.shelf import OWN_CORPUS
+from cnstudio.corpora.listing import OWN_CORPUS
 from cnstudio.errors import UserError
 from cnstudio.files.word_vectors import VECTOR_SUFFIXES
-from cnstudio.scoring.rating.file import SUFFIX as RATING_SUFFIX
+from cnstudio.reference.file import DEFAULT_CORPUS, corpus_files, corpus_path
+from cnstudio.reference.reference import ReferenceCorpus
+from cnstudio.scoring.predicted_rating.file import SUFFIX as RATING_SUFFIX
 from cnstudio.store.settings import read_setting, write_setting
-from cnstudio.ui.job_bar import JobBar
-from cnstudio.ui.lane import Jobs
 from cnstudio.ui.score_files.extra_files import ExtraFiles
 from cnstudio.ui.score_files.results_view import ResultsView
 from cnstudio.ui.score_files.runner import BatchRunner
-from cnstudio.ui.source_picker import SourcePicker
-from cnstudio.ui.widgets import Choice, Notice, button, column, label, one_shot, primary_button, row
-from cnstudio.ui.wording import counted
+from cnstudio.ui.widgets.controls import (
+    Choice,
+    Notice,
+    button,
+    column,
+    label,
+    one_shot,
+    primary_button,
+    row,
+)
+from cnstudio.ui.widgets.job_bar import JobBar
+from cnstudio.ui.widgets.jobs import Jobs
+from cnstudio.ui.widgets.source_picker import SourcePicker
+from cnstudio.ui.widgets.wording import counted
 
 _LAST_BATCH = "last batch"
 _REFRESH_MS = 700
@@ -41,7 +50,7 @@ class ScoreFilesScreen(QFrame):
         super().__init__()
         self.setObjectName("page")
         self.batch: Batch | None = None
-        self.picker = SourcePicker(jobs, "batch input")
+        self.picker = SourcePicker(jobs)
         self.corpus = Choice("Compare with")
         self.word_vectors = ExtraFiles(
             "word vectors", "GloVe or word2vec", VECTOR_SUFFIXES, several=True

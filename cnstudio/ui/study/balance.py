@@ -4,12 +4,12 @@ import math
 
 from PySide6.QtWidgets import QFrame
 
-from cnstudio.study.balance import NOTABLE_DIFFERENCE, balance
-from cnstudio.study.roster import roster
-from cnstudio.study.study import Study
-from cnstudio.study.versions import current_protocol
-from cnstudio.ui.rows_view import RowsModel, RowsView
-from cnstudio.ui.widgets import column, label
+from cnstudio.study.running.balance import NOTABLE_DIFFERENCE, balance
+from cnstudio.study.running.roster import roster
+from cnstudio.study.storage.study import Study
+from cnstudio.study.storage.versions import current_protocol
+from cnstudio.ui.widgets.controls import column, label
+from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
 
 _ABOUT = (
     "Everyone whom this copy knows of, but for pilots, dropouts and exclusions. Numbers are mean "

@@ -7,20 +7,20 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from cnstudio.errors import UserError
-from cnstudio.jobs.messages import Priority
 from cnstudio.scoring.scores import Scores
-from cnstudio.study.export import FORMATS, SHAPES, export_study
-from cnstudio.study.logs import log_table
-from cnstudio.study.roster import Logged, log_with_reason
+from cnstudio.study.export.files import FORMATS, SHAPES, export_study
+from cnstudio.study.export.logs import log_table
+from cnstudio.study.export.tables import Sheet, long_table
+from cnstudio.study.running.roster import Logged, log_with_reason
 from cnstudio.study.scoring import Scoring, unscored
-from cnstudio.study.study import Study
-from cnstudio.study.tables import Sheet, long_table
-from cnstudio.ui.job_bar import JobBar
-from cnstudio.ui.lane import Jobs, Lane
-from cnstudio.ui.rows_view import RowsModel, RowsView
-from cnstudio.ui.save_dialog import choose_destination
+from cnstudio.study.storage.study import Study
 from cnstudio.ui.study.forms import FormDialog
-from cnstudio.ui.widgets import Notice, button, column, label, primary_button, row, tell
+from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_button, row, tell
+from cnstudio.ui.widgets.job_bar import JobBar
+from cnstudio.ui.widgets.jobs import Jobs, JobSlot
+from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
+from cnstudio.ui.widgets.save_dialog import choose_destination
+from cnstudio.worker.messages import Priority
 
 _LEADING = (
     "participant",
@@ -51,9 +51,9 @@ class DataTab(QFrame):
         self.problem = Notice()
         self.bar = JobBar("Stop", self._stop_and_show)
         self._score = primary_button("Score them", self._start)
-        self.lane = Lane(jobs, "study", Priority.BACKGROUND)
-        self.lane.done.connect(self._take)
-        self.lane.failed.connect(self._take)
+        self.slot = JobSlot(jobs, Priority.BACKGROUND)
+        self.slot.done.connect(self._take)
+        self.slot.failed.connect(self._take)
         top = row(self.status, self._score, button("Export…", self._ask_export))
         top.setStretchFactor(self.status, 1)
         layout = column(self, (0, 12, 0, 0), spacing=8)
@@ -75,7 +75,7 @@ class DataTab(QFrame):
     def stop(self) -> None:
         if self.scoring:
             self.scoring = None
-            self.lane.cancel()
+            self.slot.cancel()
             self.bar.hide()
 
     def _stop_and_show(self) -> None:
@@ -92,7 +92,7 @@ class DataTab(QFrame):
 
     def _submit(self, scoring: Scoring) -> None:
         if job := scoring.next_job():
-            self.lane.submit(job)
+            self.slot.submit(job)
         else:
             self._stop_and_show()
             self.problem.say(f"The models crashed on {scoring.crashes}." * bool(scoring.crashes))

@@ -6,13 +6,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from cnstudio.study import enrolment
-from cnstudio.study.protocol import Protocol
-from cnstudio.study.roster import Participant
-from cnstudio.study.study import Study
-from cnstudio.study.versions import current_protocol
+from cnstudio.study.protocol.definition import Protocol
+from cnstudio.study.running import enrolment
+from cnstudio.study.running.roster import Participant
+from cnstudio.study.storage.study import Study
+from cnstudio.study.storage.versions import current_protocol
 from cnstudio.ui.study.forms import Form, FormDialog
-from cnstudio.ui.widgets import Table, column, confirm, label, primary_button, row
+from cnstudio.ui.widgets.controls import Table, column, confirm, label, primary_button, row
 
 _REASON = "the reason"  # which no field can be called
 _NO_NAMES = "Type no names here. Keep the list that links IDs to people somewhere else."

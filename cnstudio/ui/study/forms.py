@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cnstudio.ui.widgets import Notice, button, column, label, primary_button, row
+from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_button, row
 
 _DIALOG_IN_LINES = 30
 

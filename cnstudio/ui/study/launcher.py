@@ -6,15 +6,15 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from cnstudio.errors import UserError
-from cnstudio.study.backups import back_up
-from cnstudio.study.run import Run
-from cnstudio.study.study import Study
-from cnstudio.ui.study.booth.sitting import Sitting
+from cnstudio.study.running.run import Run
+from cnstudio.study.storage.backups import back_up
+from cnstudio.study.storage.study import Study
+from cnstudio.ui.study.participant_window.controller import RunController
 from cnstudio.ui.study.sound_check import SoundCheck
-from cnstudio.ui.widgets import tell, telling_failure
+from cnstudio.ui.widgets.controls import tell, telling_failure
 
 if TYPE_CHECKING:
-    from cnstudio.ui.study.booth.player import Player
+    from cnstudio.ui.study.participant_window.player import Player
 
 
 class Launcher(QObject):
@@ -23,7 +23,7 @@ class Launcher(QObject):
 
     def __init__(self, screen: QWidget) -> None:
         super().__init__(screen)
-        self.sitting: Sitting | None = None
+        self.sitting: RunController | None = None
         self._screen = screen
         self._player: Player | None = None
 
@@ -45,7 +45,7 @@ class Launcher(QObject):
             run.begin()
             self.began.emit()
             is_passphrase = run.study.key.answers_to if isinstance(run.study, Study) else None
-            self.sitting = Sitting(self, run, self._player, is_passphrase)
+            self.sitting = RunController(self, run, self._player, is_passphrase)
             self.sitting.run_ended.connect(self._back_up)
             self.sitting.left.connect(self._come_back)
             window, frame = self._screen.window(), self.sitting.frame
@@ -75,7 +75,9 @@ class Launcher(QObject):
 
 def _new_player(parent: QObject, run: Run) -> "Player":
     try:
-        from cnstudio.ui.study.booth.player import Player  # which loads the system's sound
+        from cnstudio.ui.study.participant_window.player import (
+            Player,  # which loads the system's sound
+        )
     except ImportError as error:
         raise UserError(f"This computer cannot play sound: {error}.") from None
     return Player(parent, run.study)

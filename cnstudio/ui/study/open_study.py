@@ -7,21 +7,21 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QTabWidget
 
 from cnstudio.errors import UserError
-from cnstudio.study import bundles
-from cnstudio.study.run import Run, start_pilot
-from cnstudio.study.study import Study
-from cnstudio.study.union import withdrawn
-from cnstudio.study.versions import standing
-from cnstudio.ui.lane import Jobs
+from cnstudio.study.running.run import Run, start_pilot
+from cnstudio.study.storage import bundle_file
+from cnstudio.study.storage.merging import withdrawn
+from cnstudio.study.storage.study import Study
+from cnstudio.study.storage.versions import standing
 from cnstudio.ui.study.balance import BalanceTab
-from cnstudio.ui.study.custody_tab import CustodyTab
 from cnstudio.ui.study.data_tab import DataTab, LogTab
+from cnstudio.ui.study.laptops_tab import LaptopsTab
 from cnstudio.ui.study.launcher import Launcher
 from cnstudio.ui.study.participants import ParticipantsTab
 from cnstudio.ui.study.protocol_tab import ProtocolTab
-from cnstudio.ui.widgets import button, column, label, row, telling_failure
+from cnstudio.ui.widgets.controls import button, column, label, row, telling_failure
+from cnstudio.ui.widgets.jobs import Jobs
 
-_Tab = ParticipantsTab | BalanceTab | ProtocolTab | CustodyTab | DataTab | LogTab
+_Tab = ParticipantsTab | BalanceTab | ProtocolTab | LaptopsTab | DataTab | LogTab
 
 
 class OpenStudy(QFrame):
@@ -35,7 +35,7 @@ class OpenStudy(QFrame):
         self.launcher = Launcher(self)
         self.participants = ParticipantsTab(study)
         self.protocol = ProtocolTab(study)
-        self.custody = CustodyTab(study)
+        self.custody = LaptopsTab(study)
         self.data = DataTab(study, jobs)
         self._tabs: dict[str, _Tab] = {
             "Participants": self.participants,
@@ -69,7 +69,7 @@ class OpenStudy(QFrame):
         self._refresh()
 
     def open_files(self, paths: Sequence[Path]) -> None:
-        if paths[0].suffix.lower() == bundles.SUFFIX:
+        if paths[0].suffix.lower() == bundle_file.SUFFIX:
             self.tabs.setCurrentWidget(self.custody)
             self.custody.merge(paths)
         else:

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from cnstudio.files.cells import Row
 from cnstudio.files.tables import TABLE_SUFFIXES
-from cnstudio.study.roster import Participant, roster
-from cnstudio.study.study import Study
-from cnstudio.ui.open_dialog import choose_file
-from cnstudio.ui.rows_view import RowsModel, RowsView
+from cnstudio.study.running.roster import Participant, roster
+from cnstudio.study.storage.study import Study
 from cnstudio.ui.study.enrolling import ask_enrolment, import_table
 from cnstudio.ui.study.person import PersonView
-from cnstudio.ui.widgets import button, column, row, telling_failure
+from cnstudio.ui.widgets.controls import button, column, row, telling_failure
+from cnstudio.ui.widgets.open_dialog import choose_file
+from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
 
 _COLUMNS = ("ID", "Group", "State", "Order")
 

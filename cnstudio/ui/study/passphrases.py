@@ -3,8 +3,8 @@
 from typing import Any
 
 from cnstudio.errors import UserError
-from cnstudio.study.keys import SHORTEST_PASSPHRASE
-from cnstudio.study.study import Study
+from cnstudio.study.storage.keys import SHORTEST_PASSPHRASE
+from cnstudio.study.storage.study import Study
 from cnstudio.ui.study.forms import Form
 
 

@@ -7,20 +7,20 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 
 from cnstudio.errors import UserError
-from cnstudio.study.codes import read_id
-from cnstudio.study.enrolment import as_typed
-from cnstudio.study.erasure import erase
-from cnstudio.study.laptops import laptop_names
-from cnstudio.study.responses import responses_of
-from cnstudio.study.roster import Logged, Participant, State, log_with_reason
-from cnstudio.study.run import drop_out
-from cnstudio.study.study import Study
-from cnstudio.study.tasks import BASELINE, tasks_of
-from cnstudio.study.versions import current_protocol
+from cnstudio.study.running.enrolment import as_typed
+from cnstudio.study.running.responses import responses_of
+from cnstudio.study.running.roster import Logged, Participant, State, log_with_reason
+from cnstudio.study.running.run import drop_out
+from cnstudio.study.running.tasks import BASELINE, tasks_of
+from cnstudio.study.storage.codes import read_id
+from cnstudio.study.storage.erasure import erase
+from cnstudio.study.storage.laptops import laptop_names
+from cnstudio.study.storage.study import Study
+from cnstudio.study.storage.versions import current_protocol
 from cnstudio.ui.study.enrolling import ask_correction
 from cnstudio.ui.study.forms import FormDialog
 from cnstudio.ui.study.replay import Replay
-from cnstudio.ui.widgets import Notice, button, column, label, primary_button, row, tell
+from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_button, row, tell
 
 _ERASING = (
     "Their details, texts, key logs and scores go from this copy and its backups, and from every "

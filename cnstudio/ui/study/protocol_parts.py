@@ -7,13 +7,13 @@ import msgspec
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QListWidget, QWidget
 
-from cnstudio.corpus.file import corpus_files
-from cnstudio.study import sounds
-from cnstudio.study.protocol import OUTCOMES, Condition, Field, Part, Question
-from cnstudio.study.protocol_checks import LONGEST_SECONDS, LOUDEST, MOST_POINTS, MOST_TRIALS
-from cnstudio.ui.open_dialog import choose_file
+from cnstudio.reference.file import corpus_files
+from cnstudio.study.protocol.checks import LONGEST_SECONDS, LOUDEST, MOST_POINTS, MOST_TRIALS
+from cnstudio.study.protocol.definition import OUTCOMES, Condition, Field, Part, Question
+from cnstudio.study.storage import sounds
 from cnstudio.ui.study.forms import Form
-from cnstudio.ui.widgets import button, column, frame, row, telling_failure
+from cnstudio.ui.widgets.controls import button, column, frame, row, telling_failure
+from cnstudio.ui.widgets.open_dialog import choose_file
 
 _SECONDS = range(LONGEST_SECONDS + 1)
 _LIST_IN_LINES = 10

@@ -7,18 +7,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QListWidget, QStackedWidget
 
 from cnstudio.files.atomic import write_for_user
-from cnstudio.study import versions
-from cnstudio.study.enrolment import read_value
-from cnstudio.study.protocol import Field, Protocol
-from cnstudio.study.protocol_checks import check_protocol
-from cnstudio.study.protocol_file import protocol_text, read_protocol
-from cnstudio.study.run import start_preview
-from cnstudio.study.sounds import kept_sounds
-from cnstudio.study.study import Study
-from cnstudio.ui.open_dialog import choose_file
-from cnstudio.ui.save_dialog import choose_destination
+from cnstudio.study.protocol.checks import check_protocol
+from cnstudio.study.protocol.definition import Field, Protocol
+from cnstudio.study.protocol.file import protocol_text, read_protocol
+from cnstudio.study.running.enrolment import read_value
+from cnstudio.study.running.run import start_preview
+from cnstudio.study.storage import versions
+from cnstudio.study.storage.sounds import kept_sounds
+from cnstudio.study.storage.study import Study
 from cnstudio.ui.study.protocol_parts import as_values, from_values, pages
-from cnstudio.ui.widgets import (
+from cnstudio.ui.widgets.controls import (
     Notice,
     button,
     column,
@@ -28,6 +26,8 @@ from cnstudio.ui.widgets import (
     row,
     scrolling,
 )
+from cnstudio.ui.widgets.open_dialog import choose_file
+from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _SECTIONS_IN_LINES = 9
 _BOUND = Field("bound", "A field's lowest or highest value", "number")

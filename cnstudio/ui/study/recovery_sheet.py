@@ -8,9 +8,9 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QWidget
 
 from cnstudio.files.atomic import write_for_user
-from cnstudio.study.study import Study
-from cnstudio.ui.save_dialog import choose_destination
-from cnstudio.ui.widgets import button, column, label, primary_button, row, telling_failure
+from cnstudio.study.storage.study import Study
+from cnstudio.ui.widgets.controls import button, column, label, primary_button, row, telling_failure
+from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _ABOUT = (
     "If the passphrase is forgotten, this key is the only way into the study: type it in place of "

@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSlider, QWidget
 
 from cnstudio.study.keystrokes import flags_of, replay, timings
-from cnstudio.study.responses import Response
-from cnstudio.ui.study.booth.pages import clock_text
-from cnstudio.ui.study.booth.text_box import TextBox
-from cnstudio.ui.widgets import Choice, Notice, button, column, label, row
+from cnstudio.study.running.responses import Response
+from cnstudio.ui.study.participant_window.pages import clock_text
+from cnstudio.ui.study.participant_window.text_box import TextBox
+from cnstudio.ui.widgets.controls import Choice, Notice, button, column, label, row
 
 _FRAME_MILLISECONDS = 40
 _SPEEDS = {"1×": 1, "2×": 2, "4×": 4, "8×": 8}

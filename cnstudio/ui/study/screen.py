@@ -6,12 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedLayout
 
-from cnstudio.study.custody import close_study, delete_study
-from cnstudio.study.study import SUFFIX, Study
-from cnstudio.ui.lane import Jobs
-from cnstudio.ui.study.door import Door
+from cnstudio.study.storage.opening import close_study, delete_study
+from cnstudio.study.storage.study import SUFFIX, Study
 from cnstudio.ui.study.open_study import OpenStudy
-from cnstudio.ui.widgets import confirm, message_box, telling_failure
+from cnstudio.ui.study.unlock_page import UnlockPage
+from cnstudio.ui.widgets.controls import confirm, message_box, telling_failure
+from cnstudio.ui.widgets.jobs import Jobs
 
 
 class StudyScreen(QFrame):
@@ -20,19 +20,19 @@ class StudyScreen(QFrame):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self.setObjectName("page")
-        self.door = Door()
+        self.unlock_page = UnlockPage()
         self.opened: OpenStudy | None = None
         self._jobs = jobs
         self._stack = QStackedLayout(self)
-        self._stack.addWidget(self.door)
-        self.setFocusProxy(self.door)
-        self.door.unlocked.connect(self._open)
+        self._stack.addWidget(self.unlock_page)
+        self.setFocusProxy(self.unlock_page)
+        self.unlock_page.unlocked.connect(self._open)
 
     def open_files(self, paths: Sequence[Path]) -> None:
         if self.opened and paths[0].suffix.lower() != SUFFIX:
             self.opened.open_files(paths)
         elif self.lock():
-            self.door.open_file(paths[0])
+            self.unlock_page.open_file(paths[0])
 
     def lock(self) -> bool:
         """False if the study stays open."""
@@ -51,7 +51,7 @@ class StudyScreen(QFrame):
     def _delete(self) -> None:
         with telling_failure(self):
             delete_study(self._let_go())
-        self.door.refresh()
+        self.unlock_page.refresh()
 
     def _let_go(self) -> Study:
         opened, self.opened = self.opened, None
@@ -62,8 +62,8 @@ class StudyScreen(QFrame):
         self._stack.removeWidget(opened)
         opened.hide()
         opened.deleteLater()
-        self.setFocusProxy(self.door)
-        self.door.setFocus()
+        self.setFocusProxy(self.unlock_page)
+        self.unlock_page.setFocus()
         return opened.study
 
     def _open(self, study: Study) -> None:

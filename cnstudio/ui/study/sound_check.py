@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QWidget
 
 from cnstudio.errors import UserError
-from cnstudio.study.enrolment import read_value
-from cnstudio.study.protocol import Field
-from cnstudio.study.roster import Logged
-from cnstudio.study.run import Run
-from cnstudio.study.sounds import sound_title
+from cnstudio.study.protocol.definition import Field
+from cnstudio.study.running.enrolment import read_value
+from cnstudio.study.running.roster import Logged
+from cnstudio.study.running.run import Run
+from cnstudio.study.storage.sounds import sound_title
 from cnstudio.ui.study.forms import FormDialog
-from cnstudio.ui.widgets import button, label, row
+from cnstudio.ui.widgets.controls import button, label, row
 
 if TYPE_CHECKING:
-    from cnstudio.ui.study.booth.player import Player
+    from cnstudio.ui.study.participant_window.player import Player
 
 _READING = Field("decibels", "Meter reading", "number", lowest=20, highest=100)
 

@@ -6,7 +6,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
 from cnstudio.temperature.figure import Figure, Inks
-from cnstudio.ui.theme import current_theme
+from cnstudio.ui.widgets.theme import current_theme
 
 
 class FigureView(QWidget):

@@ -13,10 +13,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cnstudio.corpus.file import corpus_files
 from cnstudio.inference.catalogue import Role, default_model
 from cnstudio.inference.installed import generators
 from cnstudio.metrics.sampling import Cuts
+from cnstudio.reference.file import corpus_files
 from cnstudio.temperature.sweep import (
     MOST_SAMPLES,
     MOST_TOKENS,
@@ -24,7 +24,7 @@ from cnstudio.temperature.sweep import (
     list_temperatures,
     parse_temperatures,
 )
-from cnstudio.ui.widgets import column, label
+from cnstudio.ui.widgets.controls import column, label
 
 _FIRST_PROMPT = "Write a very short story about a lighthouse."
 _LARGEST_NUMBER = 2**31 - 1

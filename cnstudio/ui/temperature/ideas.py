@@ -9,17 +9,17 @@ from PySide6.QtGui import QShowEvent, QTextCursor
 from PySide6.QtWidgets import QListWidget, QSlider, QWidget
 
 from cnstudio.errors import UserError
-from cnstudio.jobs.messages import Priority
-from cnstudio.jobs.sweep_tasks import RunSweep
 from cnstudio.temperature.curve import Shape
+from cnstudio.temperature.jobs import RunSweep
 from cnstudio.temperature.sweep import Sample, Sweep, draft_ending
-from cnstudio.ui import wording
 from cnstudio.ui.models.setup import GeneratorSetup
+from cnstudio.ui.temperature.controller import SweepController
 from cnstudio.ui.temperature.figure_view import FigureView
-from cnstudio.ui.temperature.lab import Lab
-from cnstudio.ui.widgets import action_button, button, column, label, one_shot, row
+from cnstudio.ui.widgets import wording
+from cnstudio.ui.widgets.controls import action_button, button, column, label, one_shot, row
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor
+from cnstudio.worker.messages import Priority
 
 _IDEAS = 6
 _TOKENS = 40
@@ -31,14 +31,14 @@ _NO_CURVE = "Run a sweep under Temperature, or follow your draft, to find the be
 
 
 class IdeasTab(QWidget):
-    def __init__(self, editor: Editor, live: LiveScores, lab: Lab) -> None:
+    def __init__(self, editor: Editor, live: LiveScores, sweeps: SweepController) -> None:
         super().__init__()
-        self._editor, self._live, self._lab = editor, live, lab
+        self._editor, self._live, self._sweeps = editor, live, sweeps
         self.ideas: list[Sample] = []
         self._place = QTextCursor()
         self._best: float | None = None
         self._is_own_temperature = False
-        self.setup = GeneratorSetup(lab.download)
+        self.setup = GeneratorSetup(sweeps.download)
         self.figure = FigureView(on_panel=True)
         self.note = label(kind="small", wrap=True)
         self.slider = QSlider(Qt.Orientation.Horizontal)
@@ -48,10 +48,10 @@ class IdeasTab(QWidget):
         self.ask_button = button("Go on from the cursor", self.ask)
         self.insert_button = button("Insert", self._insert)
         self.list = QListWidget()
-        self._lane = live.lane("ideas", Priority.AWAITED)
-        self._lane.updated.connect(self._add)
-        self._lane.done.connect(self._show_ideas)
-        self._lane.failed.connect(self._show_failure)
+        self._slot = live.slot(Priority.AWAITED)
+        self._slot.updated.connect(self._add)
+        self._slot.done.connect(self._show_ideas)
+        self._slot.failed.connect(self._show_failure)
         self._later = one_shot(self, _REDRAW_MS, self._show_curve)
         self._lay_out()
         self.slider.valueChanged.connect(
@@ -60,7 +60,7 @@ class IdeasTab(QWidget):
         self.slider.actionTriggered.connect(self._take_over)
         self.figure.chosen.connect(self._pick)
         self.list.itemActivated.connect(self._insert)
-        lab.changed.connect(self._redraw_soon)
+        sweeps.changed.connect(self._redraw_soon)
         live.measured.connect(self._redraw_soon)
         live.restarted.connect(self._clear)
         self._set_temperature(_USUAL_TEMPERATURE)
@@ -68,8 +68,8 @@ class IdeasTab(QWidget):
 
     def ask(self) -> None:
         """Or, while it is at work, stop."""
-        if self._lane.busy:
-            self._lane.cancel()
+        if self._slot.busy:
+            self._slot.cancel()
             self._show_ideas()
             return
         end = self._editor.selection()[1]
@@ -78,11 +78,13 @@ class IdeasTab(QWidget):
         self._clear()
         try:
             draft, corpus = draft_ending(self._editor.text()[:end]), self._live.corpus.name
-            sweep = Sweep(draft, self._lab.model, True, corpus, (self._chosen(),), _IDEAS, _TOKENS)
+            sweep = Sweep(
+                draft, self._sweeps.model, True, corpus, (self._chosen(),), _IDEAS, _TOKENS
+            )
         except UserError:
             self.note.setText("Put the cursor after some text to go on from.")
             return
-        self._lane.submit(RunSweep(replace(sweep, seed=random.getrandbits(31)), tidies=True))
+        self._slot.submit(RunSweep(replace(sweep, seed=random.getrandbits(31)), tidies=True))
         self._show_ideas()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -111,7 +113,7 @@ class IdeasTab(QWidget):
             self._later.start()
 
     def _show_curve(self) -> None:
-        figure = self._lab.figure()
+        figure = self._sweeps.figure()
         self.figure.setVisible(figure is not None)
         self._best, note = None, _NO_CURVE
         if figure:
@@ -119,8 +121,8 @@ class IdeasTab(QWidget):
             peak = curve.peak("guarded_cn")
             self._best = None if peak.shape in (Shape.TOO_FEW, Shape.FLAT) else peak.temperature
             self.figure.show_figure(replace(figure, panels={"guarded_cn": "Guarded CN against τ"}))
-            note = self._lab.where_the_draft_falls(curve)
-        self.note.setText(self._lab.problem or note)
+            note = self._sweeps.where_the_draft_falls(curve)
+        self.note.setText(self._sweeps.problem or note)
         self.best_button.setEnabled(self._best is not None)
         if self._best is not None and not self._is_own_temperature:
             self._set_temperature(self._best)
@@ -143,7 +145,7 @@ class IdeasTab(QWidget):
         )
         self.list.setCurrentRow(0)
         self.insert_button.setEnabled(bool(self.ideas))
-        self.ask_button.setText("Stop writing" if self._lane.busy else "Go on from the cursor")
+        self.ask_button.setText("Stop writing" if self._slot.busy else "Go on from the cursor")
 
     def _show_failure(self, error: UserError) -> None:
         self._show_ideas()
@@ -159,7 +161,7 @@ class IdeasTab(QWidget):
         editor.replace([(at, at, text)])
         editor.setTextCursor(editor.cursor_over(at + len(text), at + len(text)))
         editor.setFocus()
-        self._lane.cancel()
+        self._slot.cancel()
         self._clear()
 
     def _lay_out(self) -> None:
@@ -173,7 +175,7 @@ class IdeasTab(QWidget):
         layout = column(self, (0, 6, 0, 0), spacing=4)
         for widget in (self.setup, self.figure):
             layout.addWidget(widget)
-        layout.addLayout(following := row(self.note, action_button(self._lab.follow)))
+        layout.addLayout(following := row(self.note, action_button(self._sweeps.follow)))
         following.setStretchFactor(self.note, 1)
         layout.addLayout(row(self.temperature, self.slider, self.best_button))
         layout.addWidget(self.list, 1)

@@ -6,20 +6,17 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.progress import Progress
-from cnstudio.temperature import findings, store
+from cnstudio.temperature import store, summary
 from cnstudio.temperature.curve import Shape
 from cnstudio.temperature.export import export_experiments
 from cnstudio.temperature.store import Experiment
-from cnstudio.ui.job_bar import JobBar
-from cnstudio.ui.lane import Jobs
 from cnstudio.ui.models.setup import GeneratorSetup
-from cnstudio.ui.save_dialog import choose_destination
+from cnstudio.ui.temperature.controller import SweepController
 from cnstudio.ui.temperature.figure_view import FigureView
 from cnstudio.ui.temperature.form import SweepForm
-from cnstudio.ui.temperature.lab import Lab
 from cnstudio.ui.temperature.raster import rasterise
 from cnstudio.ui.temperature.texts import TextsView
-from cnstudio.ui.widgets import (
+from cnstudio.ui.widgets.controls import (
     Choice,
     Notice,
     action_button,
@@ -33,6 +30,9 @@ from cnstudio.ui.widgets import (
     scrolling,
     telling_failure,
 )
+from cnstudio.ui.widgets.job_bar import JobBar
+from cnstudio.ui.widgets.jobs import Jobs
+from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _FORM_IN_LINES = 18
 _KINDS = {".csv": "Samples", ".png": "Figure", ".svg": "Figure for print"}
@@ -43,19 +43,19 @@ _EMPTY = (
 
 
 class TemperatureScreen(QFrame):
-    def __init__(self, jobs: Jobs, lab: Lab) -> None:
+    def __init__(self, jobs: Jobs, sweeps: SweepController) -> None:
         super().__init__()
         self.setObjectName("page")
-        self._lab = lab
+        self._sweeps = sweeps
         self._other: list[Experiment] = []
         self._temperature: float | None = None
         self._listed: object = ()
-        self.form = SweepForm(lab.draft)
-        self.setup = GeneratorSetup(lab.download)
+        self.form = SweepForm(sweeps.draft)
+        self.setup = GeneratorSetup(sweeps.download)
         self.run_button = primary_button("Run", self._run)
         self.experiments, self.compared = Choice("Experiment"), Choice("Beside")
-        self.resume_button = button("Resume", lab.resume)
-        self.refine_button = button("Refine the peak", lab.refine)
+        self.resume_button = button("Resume", sweeps.resume)
+        self.refine_button = button("Refine the peak", sweeps.refine)
         self.export_button = button("Export…", self._export)
         self.delete_button = button("Delete…", self._delete)
         self.bar = JobBar("Stop", self._stop)
@@ -69,9 +69,9 @@ class TemperatureScreen(QFrame):
         self.experiments.box.activated.connect(self._open)
         self.compared.box.activated.connect(self._compare)
         self.figure.chosen.connect(self._choose)
-        lab.changed.connect(self._refresh)
-        if lab.experiment:
-            self.form.show_sweep(lab.experiment.sweep)
+        sweeps.changed.connect(self._refresh)
+        if sweeps.experiment:
+            self.form.show_sweep(sweeps.experiment.sweep)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.form.refresh_choices()
@@ -82,19 +82,19 @@ class TemperatureScreen(QFrame):
     def _run(self) -> None:
         try:
             self._temperature = None
-            self._lab.begin(self.form.sweep())
+            self._sweeps.begin(self.form.sweep())
         except UserError as error:
             self.problem.say(error)
 
     def _stop(self) -> None:
-        self._lab.follow.setChecked(False)
-        self._lab.stop()
+        self._sweeps.follow.setChecked(False)
+        self._sweeps.stop()
 
     def _open(self) -> None:
         if (chosen := self.experiments.value) and chosen.id is not None:
             with telling_failure(self):
                 self._temperature = None
-                self._lab.show(store.with_samples(chosen))
+                self._sweeps.show(store.with_samples(chosen))
                 self.form.show_sweep(chosen.sweep)
 
     def _compare(self) -> None:
@@ -107,44 +107,44 @@ class TemperatureScreen(QFrame):
         self._refresh()
 
     def _export(self) -> None:
-        experiment = self._lab.experiment
+        experiment = self._sweeps.experiment
         if experiment and (path := choose_destination(self, "Export", "sweep", _KINDS)):
             with telling_failure(self):
                 export_experiments(path, [experiment, *self._other], rasterise)
 
     def _delete(self) -> None:
-        experiment = self._lab.experiment
+        experiment = self._sweeps.experiment
         if experiment and confirm(self, f"Delete “{experiment.title}” and its texts?", "Delete it"):
             with telling_failure(self):
                 store.delete_experiment(experiment)
-                self._lab.show(next(map(store.with_samples, store.list_experiments()), None))
+                self._sweeps.show(next(map(store.with_samples, store.list_experiments()), None))
 
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        lab, experiment = self._lab, self._lab.experiment
-        self.problem.say(lab.problem)
+        sweeps, experiment = self._sweeps, self._sweeps.experiment
+        self.problem.say(sweeps.problem)
         self._list_experiments()
-        if lab.running and self.bar.isHidden():
+        if sweeps.running and self.bar.isHidden():
             self.bar.begin("Writing")
-        self.bar.setVisible(lab.running)
-        figure = lab.figure(*self._other)
+        self.bar.setVisible(sweeps.running)
+        figure = sweeps.figure(*self._other)
         for widget in (self._tools, self.figure, self.texts_title, self.texts):
             widget.setVisible(figure is not None)
         if not (experiment and figure):
             self.findings.setText(_EMPTY)
             return
         curve = figure.curves[0][1]
-        if lab.running and experiment.samples:
+        if sweeps.running and experiment.samples:
             self.bar.advance(Progress("Samples", len(experiment.samples), experiment.sweep.size()))
-        self.resume_button.setVisible(not lab.running and not experiment.is_finished)
+        self.resume_button.setVisible(not sweeps.running and not experiment.is_finished)
         self.refine_button.setVisible(
-            not lab.running and experiment.is_finished and bool(curve.near_the_peak())
+            not sweeps.running and experiment.is_finished and bool(curve.near_the_peak())
         )
         self.export_button.setEnabled(bool(experiment.samples))
         self.delete_button.setEnabled(experiment.id is not None)
-        said = [findings.best_temperature(curve), lab.where_the_draft_falls(curve)]
-        lines = [" ".join(said), findings.papers_claim(curve), findings.unscored_note(curve)]
+        said = [summary.best_temperature(curve), sweeps.where_the_draft_falls(curve)]
+        lines = [" ".join(said), summary.papers_claim(curve), summary.unscored_note(curve)]
         if self._other and self._other[0].sweep.corpus != experiment.sweep.corpus:
             lines.append("These two have different corpora, so their CN is on different scales.")
         self.findings.setText("\n".join(filter(None, lines)))
@@ -152,7 +152,9 @@ class TemperatureScreen(QFrame):
 
         peak = curve.peak("guarded_cn")
         best = (
-            None if lab.running or peak.shape in (Shape.TOO_FEW, Shape.FLAT) else peak.temperature
+            None
+            if sweeps.running or peak.shape in (Shape.TOO_FEW, Shape.FLAT)
+            else peak.temperature
         )
         figure.chosen = self._temperature if self._temperature in curve.samples else best
         self.figure.show_figure(figure)
@@ -166,7 +168,7 @@ class TemperatureScreen(QFrame):
         self.texts.show_samples(shown, experiment.sweep.corpus)
 
     def _list_experiments(self) -> None:
-        experiment = self._lab.experiment
+        experiment = self._sweeps.experiment
         if self._listed == (key := experiment and (experiment.id, experiment.title)):
             return
         self._listed = key
@@ -191,12 +193,12 @@ class TemperatureScreen(QFrame):
         settings = QWidget()
         left = column(settings, (14, 14, 14, 12), spacing=10)
         left.addWidget(self.form)
-        left.addLayout(row(self.run_button, None, action_button(self._lab.follow)))
+        left.addLayout(row(self.run_button, None, action_button(self._sweeps.follow)))
         left.addWidget(self.setup)
         left.addStretch(1)
-        drawer = frame("drawer")
-        drawer.setFixedWidth(_FORM_IN_LINES * self.fontMetrics().height())
-        column(drawer).addWidget(scrolling(settings))
+        draft_list = frame("drawer")
+        draft_list.setFixedWidth(_FORM_IN_LINES * self.fontMetrics().height())
+        column(draft_list).addWidget(scrolling(settings))
         self._tools = QWidget()
         buttons = (self.resume_button, self.refine_button, self.export_button, self.delete_button)
         self._tools.setLayout(row(self.experiments, self.compared, None, *buttons))
@@ -209,4 +211,4 @@ class TemperatureScreen(QFrame):
         right.addWidget(self.figure, 2)
         right.addWidget(self.texts_title)
         right.addWidget(self.texts, 1)
-        self.setLayout(row(drawer, page))
+        self.setLayout(row(draft_list, page))

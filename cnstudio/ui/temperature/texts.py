@@ -5,14 +5,14 @@ from html import escape
 
 from PySide6.QtWidgets import QFrame, QTextEdit
 
-from cnstudio.explaining.findings import Marks
-from cnstudio.jobs.messages import Priority
-from cnstudio.jobs.sweep_tasks import MarkTexts
 from cnstudio.temperature.sweep import Sample
-from cnstudio.ui import wording
-from cnstudio.ui.lane import Jobs, Lane
-from cnstudio.ui.theme import current_theme
+from cnstudio.ui.widgets import wording
+from cnstudio.ui.widgets.jobs import Jobs, JobSlot
+from cnstudio.ui.widgets.theme import current_theme
 from cnstudio.ui.write.text.shading import shaded_markup
+from cnstudio.worker.messages import Priority
+from cnstudio.write.jobs import MarkTexts
+from cnstudio.write.notes.results import Marks
 
 
 class TextsView(QTextEdit):
@@ -23,8 +23,8 @@ class TextsView(QTextEdit):
         self.setTabChangesFocus(True)
         self.marks: dict[str, Marks] = {}
         self._samples: list[Sample] = []
-        self._lane = Lane(jobs, "sweep texts", Priority.AWAITED)
-        self._lane.updated.connect(self._add_marks)
+        self._slot = JobSlot(jobs, Priority.AWAITED)
+        self._slot.updated.connect(self._add_marks)
 
     def show_samples(self, samples: Sequence[Sample], corpus: str) -> None:
         ranked = sorted(samples, key=lambda each: -(each.scores.guarded_cn or 0))
@@ -35,7 +35,7 @@ class TextsView(QTextEdit):
         self.marks = {text: self.marks[text] for text in texts if text in self.marks}
         if not self.marks:
             self.clear()  # and so back to the top
-        self._lane.submit(MarkTexts([text for text in texts if text not in self.marks], corpus))
+        self._slot.submit(MarkTexts([text for text in texts if text not in self.marks], corpus))
         self._draw()
 
     def _add_marks(self, marked: tuple[str, Marks]) -> None:

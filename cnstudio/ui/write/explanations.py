@@ -1,8 +1,8 @@
 """Why a text scores as it does, in plain words."""
 
-from cnstudio.explaining.findings import Alternative, Alternatives, Reasons, SentenceMark, WordMark
 from cnstudio.scoring.scores import SENSELESS, Scores
-from cnstudio.ui.wording import MEASURES, change, ordinal
+from cnstudio.ui.widgets.wording import MEASURES, change, ordinal
+from cnstudio.write.notes.results import Alternative, Alternatives, Reasons, SentenceMark, WordMark
 
 LAYERS = {
     "surprise": (

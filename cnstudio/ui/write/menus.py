@@ -7,8 +7,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from cnstudio.locations import SAMPLE_STORY
-from cnstudio.ui.write.bare import USUAL_ZOOM
 from cnstudio.ui.write.screen import WriteScreen
+from cnstudio.ui.write.starting_screen import USUAL_ZOOM
 
 _Key = QKeySequence.StandardKey
 _ZOOM_STEP = 10
@@ -18,21 +18,21 @@ _Entry = tuple[str, str | _Key, Callable[[], object]] | QAction | None
 
 def fill_menus(screen: WriteScreen, file: QMenu, edit: QMenu, view: QMenu) -> list[QAction]:
     """Returns the entries that make sense only while the draft is in sight."""
-    desk, editor, find_bar = screen.desk, screen.editor, screen.find_bar
-    tabs = screen.side.panel.tabs
+    open_draft, editor, find_bar = screen.open_draft, screen.editor, screen.find_bar
+    tabs = screen.sidebar.panel.tabs
     _add(
         file,
         [
-            ("&New draft", _Key.New, desk.new_draft),
-            ("&Open a text…", _Key.Open, desk.choose_file),
-            ("Open the sample s&tory", "", lambda: desk.open_file(SAMPLE_STORY)),
+            ("&New draft", _Key.New, open_draft.new_draft),
+            ("&Open a text…", _Key.Open, open_draft.choose_file),
+            ("Open the sample s&tory", "", lambda: open_draft.open_file(SAMPLE_STORY)),
             None,
             ("Ren&ame…", "F2", screen.header.rename),
-            ("D&uplicate", "", lambda: desk.duplicate(desk.draft.id)),
-            ("&Move to trash", "", lambda: desk.trash(desk.draft.id)),
+            ("D&uplicate", "", lambda: open_draft.duplicate(open_draft.draft.id)),
+            ("&Move to trash", "", lambda: open_draft.trash(open_draft.draft.id)),
             None,
             ("Take a &snapshot…", _Key.Save, screen.versions.name),
-            ("&Export the text…", "Ctrl+Shift+S", desk.export),
+            ("&Export the text…", "Ctrl+Shift+S", open_draft.export),
             ("Export a &report…", "Ctrl+Shift+R", screen.report.start),
         ],
     )

@@ -9,62 +9,66 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_path
-from cnstudio.corpus.reference import ReferenceCorpus, file_stamp
 from cnstudio.errors import UserError
-from cnstudio.ui.lane import Jobs
+from cnstudio.reference.file import DEFAULT_CORPUS, corpus_path
+from cnstudio.reference.reference import ReferenceCorpus, file_stamp
 from cnstudio.ui.models.preparation import Preparation
-from cnstudio.ui.widgets import action_button, frame, label, row
-from cnstudio.ui.write.bare import USUAL_ZOOM
-from cnstudio.ui.write.drafts.desk import Desk
-from cnstudio.ui.write.drafts.drawer import Drawer
+from cnstudio.ui.widgets.controls import action_button, frame, label, row
+from cnstudio.ui.widgets.jobs import Jobs
+from cnstudio.ui.write.drafts.draft_list import DraftList
 from cnstudio.ui.write.drafts.header import Header
-from cnstudio.ui.write.drafts.history_tab import HistoryTab
-from cnstudio.ui.write.drafts.versions import Versions
+from cnstudio.ui.write.drafts.open_draft import OpenDraft
+from cnstudio.ui.write.history.history_tab import HistoryTab
+from cnstudio.ui.write.history.versions import Versions
 from cnstudio.ui.write.manuscript.chapters import ChaptersTab
 from cnstudio.ui.write.manuscript.curve import CurveStrip
 from cnstudio.ui.write.manuscript.report_export import ReportExport
+from cnstudio.ui.write.notes.alternatives import AlternativesPopup
+from cnstudio.ui.write.notes.layers import Layers
 from cnstudio.ui.write.scores.live_scores import LiveScores
-from cnstudio.ui.write.scores.side import Side
+from cnstudio.ui.write.scores.sidebar import Sidebar
 from cnstudio.ui.write.scores.why import WhyTab
-from cnstudio.ui.write.text.alternatives import AlternativesPopup
+from cnstudio.ui.write.starting_screen import USUAL_ZOOM
 from cnstudio.ui.write.text.find_bar import FindBar
-from cnstudio.ui.write.text.layers import Layers
 
 _ZOOM_LIMITS = (60, 250)
 
 
 class WriteScreen(QWidget):
-    def __init__(self, desk: Desk, jobs: Jobs, preparation: Preparation) -> None:
+    def __init__(self, open_draft: OpenDraft, jobs: Jobs, preparation: Preparation) -> None:
         super().__init__()
-        self._library = desk.library
-        self.desk = desk
-        self.editor = editor = desk.editor
-        self.live = live = LiveScores(desk, ReferenceCorpus(corpus_path(DEFAULT_CORPUS)), jobs)
-        self.drawer = Drawer(desk)
+        self._library = open_draft.library
+        self.open_draft = open_draft
+        self.editor = editor = open_draft.editor
+        self.live = live = LiveScores(
+            open_draft, ReferenceCorpus(corpus_path(DEFAULT_CORPUS)), jobs
+        )
+        self.draft_list = DraftList(open_draft)
         self.find_bar = FindBar(editor)
         self.layers = Layers(editor, live)
         self.alternatives = AlternativesPopup(editor, live)
         self.curve = CurveStrip(editor, live)
-        self.report = ReportExport(desk, live)
-        self.versions = Versions(desk, live)
-        self.side = Side(live, preparation)
+        self.report = ReportExport(open_draft, live)
+        self.versions = Versions(open_draft, live)
+        self.sidebar = Sidebar(live, preparation)
         self.why = WhyTab(live)
         self.chapters = ChaptersTab(editor, live)
         self.history = HistoryTab(self.versions, live)
 
-        self.show_drawer = self._action("&Drafts", "Ctrl+L", self.drawer.setVisible, toggles=True)
+        self.show_drawer = self._action(
+            "&Drafts", "Ctrl+L", self.draft_list.setVisible, toggles=True
+        )
         self.focus_mode = self._action("&Focus", "F11", self._set_focus_mode, toggles=True)
         self.focus_mode.setToolTip("Hide every score (F11)")
         offer = self.alternatives.offer
         self.offer_words = self._action("Other &words…", "Ctrl+.", lambda _: offer())
         self.offer_words.setToolTip("Less expected words for the one at the cursor (Ctrl+.)")
-        self.header = Header(desk, self.show_drawer, self.focus_mode)
+        self.header = Header(open_draft, self.show_drawer, self.focus_mode)
         self.tools = frame("strip")
         self._lay_out()
 
-        self.drawer.found.connect(self.find_bar.open)
-        desk.opened.connect(self.find_bar.refresh_soon)
+        self.draft_list.found.connect(self.find_bar.open)
+        open_draft.opened.connect(self.find_bar.refresh_soon)
         editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         editor.customContextMenuRequested.connect(self._show_context_menu)
         live.measured.connect(self._follow_corpus, Qt.ConnectionType.QueuedConnection)
@@ -76,14 +80,14 @@ class WriteScreen(QWidget):
         try:
             corpus = ReferenceCorpus(corpus_path(name))
         except UserError as error:
-            earlier = self.desk.notice.message.text()
-            self.desk.announce(
+            earlier = self.open_draft.notice.message.text()
+            self.open_draft.announce(
                 f"{earlier} Scores now compare with {DEFAULT_CORPUS}. {error}".strip()
             )
             corpus = ReferenceCorpus(corpus_path(DEFAULT_CORPUS))
         if (corpus.path, corpus.stamp) != (self.live.corpus.path, self.live.corpus.stamp):
             self.live.corpus = corpus
-            self.side.panel.set_corpus(corpus)
+            self.sidebar.panel.set_corpus(corpus)
             self.live.start_afresh()
 
     def _follow_corpus(self) -> None:
@@ -95,7 +99,7 @@ class WriteScreen(QWidget):
 
     def open_files(self, paths: Sequence[Path]) -> None:
         for path in paths:
-            self.desk.open_file(path)
+            self.open_draft.open_file(path)
 
     def set_zoom(self, percent: int) -> None:
         self.zoom = min(max(percent, _ZOOM_LIMITS[0]), _ZOOM_LIMITS[1])
@@ -109,7 +113,7 @@ class WriteScreen(QWidget):
             return
         if self.find_bar.isVisible():
             self.find_bar.dismiss()
-        elif self.drawer.isVisible():
+        elif self.draft_list.isVisible():
             self.show_drawer.setChecked(False)
         else:
             self.focus_mode.setChecked(False)
@@ -125,7 +129,7 @@ class WriteScreen(QWidget):
 
     def _set_focus_mode(self, on: bool) -> None:
         self.show_drawer.setChecked(False)
-        self.side.setVisible(not on)
+        self.sidebar.setVisible(not on)
         self.tools.setVisible(not on)
         self.offer_words.setEnabled(not on)
         self.live.switch(not on)
@@ -152,7 +156,7 @@ class WriteScreen(QWidget):
             self._library.remember(name, value)
 
     def _lay_out(self) -> None:
-        tabs = self.side.panel.tabs
+        tabs = self.sidebar.panel.tabs
         for name, tab in (
             ("Why", self.why),
             ("Chapters", self.chapters),
@@ -164,13 +168,13 @@ class WriteScreen(QWidget):
         self.tools.setLayout(
             row(label("Show in the text", "small"), *switches, None, words, margins=(20, 4, 14, 4))
         )
-        page = self.desk.column
+        page = self.open_draft.column
         page.insertWidget(page.indexOf(self.editor), self.header)
         page.insertWidget(page.indexOf(self.editor), self.find_bar)
         page.addWidget(self.curve)
         page.addWidget(self.tools)
-        layout = row(self.drawer, self.desk, self.side)
+        layout = row(self.draft_list, self.open_draft, self.sidebar)
         layout.setSpacing(0)
-        layout.setStretchFactor(self.desk, 1)
+        layout.setStretchFactor(self.open_draft, 1)
         self.setLayout(layout)
-        self.setFocusProxy(self.desk)
+        self.setFocusProxy(self.open_draft)

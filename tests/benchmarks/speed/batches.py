@@ -7,14 +7,14 @@ from contextlib import contextmanager
 import numpy as np
 
 from cnstudio.batch.batch import Batch
-from cnstudio.corpus.file import DEFAULT_CORPUS, corpus_path
-from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.files.tables import Table
 from cnstudio.inference.cores import model_threads
 from cnstudio.inference.loaded import Models
-from cnstudio.jobs.worker import BlockingWorker
 from cnstudio.progress import finish
+from cnstudio.reference.file import DEFAULT_CORPUS, corpus_path
+from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.text.normalise import normalise
+from cnstudio.worker.supervisor import BlockingWorker
 from tests.benchmarks.speed import peers
 from tests.benchmarks.speed.figures import at_least, at_most, note
 from tests.support import SHORT_STORY, STORY, data_rows

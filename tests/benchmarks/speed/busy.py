@@ -4,14 +4,14 @@ from collections import defaultdict
 
 import numpy as np
 
-from cnstudio.curating.recipe import Recipe, Sources
+from cnstudio.corpora.jobs import BuildCorpus
+from cnstudio.corpora.recipe import Recipe, Sources
 from cnstudio.inference.catalogue import Role, default_model
-from cnstudio.jobs.corpus_tasks import BuildCorpus
-from cnstudio.jobs.messages import Priority
-from cnstudio.jobs.sweep_tasks import RunSweep
 from cnstudio.locations import home_folder
+from cnstudio.temperature.jobs import RunSweep
 from cnstudio.temperature.sweep import Sweep
-from cnstudio.ui.lane import Lane
+from cnstudio.ui.widgets.jobs import JobSlot
+from cnstudio.worker.messages import Priority
 from tests.benchmarks.speed.figures import note
 from tests.benchmarks.speed.live import drafts, measure
 from tests.benchmarks.window import milliseconds, opened, wait_until
@@ -33,18 +33,18 @@ def main():
     }
     with opened(home_folder()) as window:
         measure(window.write, next(texts), defaultdict(list))
-        lane, alone = Lane(window.jobs, "benchmark", Priority.BACKGROUND), {}
+        slot, alone = JobSlot(window.jobs, Priority.BACKGROUND), {}
         updates = []
-        lane.updated.connect(updates.append)
+        slot.updated.connect(updates.append)
         for name, job in jobs.items():
             if job:
                 updates.clear()
-                lane.submit(job)
+                slot.submit(job)
                 wait_until(lambda: updates)
             times = defaultdict(list)
             for _ in range(DRAFTS):
                 measure(window.write, next(texts), times, REST_MS)
-            assert lane.busy or not job
+            assert slot.busy or not job
             for kind, when in (("typed", "while typing"), ("whole", "after a pause")):
                 ratio = np.median(times[kind]) / alone.setdefault(kind, np.median(times[kind]))
                 note(f"A word {when}, with {name}", f"{ratio:.2f}x; {milliseconds(times[kind])}")

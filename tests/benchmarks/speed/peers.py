@@ -9,9 +9,9 @@ from nltk.tokenize.punkt import PunktSentenceTokenizer
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModel, AutoTokenizer
 
-from cnstudio.corpus.space import place_among
 from cnstudio.inference.catalogue import Role, default_model
 from cnstudio.metrics import cn
+from cnstudio.reference.space import place_among
 
 PADDED_TO = 50
 

@@ -9,8 +9,8 @@ from contextlib import closing
 
 import numpy as np
 
-from cnstudio.drafts.library import Library
 from cnstudio.locations import home_folder
+from cnstudio.write.drafts.library import Library
 from tests.benchmarks.speed.figures import at_most, note
 from tests.benchmarks.speed.live import DRAFT_WORDS, drafts
 from tests.support import ROOT

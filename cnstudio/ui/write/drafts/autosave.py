@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from cnstudio.drafts.library import Draft, Library
+from cnstudio.write.drafts.library import Draft, Library
 
 _SAVE_WITHIN_MS = 300
 _RETRY_MS = 3000

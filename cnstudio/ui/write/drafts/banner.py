@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
-from cnstudio.ui.widgets import button, label
+from cnstudio.ui.widgets.controls import button, label
 
 
 class Banner(QFrame):

@@ -6,17 +6,17 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words
-from cnstudio.ui.widgets import action_button, label, one_shot, row
-from cnstudio.ui.wording import counted
-from cnstudio.ui.write.drafts.desk import Desk
+from cnstudio.ui.widgets.controls import action_button, label, one_shot, row
+from cnstudio.ui.widgets.wording import counted
+from cnstudio.ui.write.drafts.open_draft import OpenDraft
 
 _REFRESH_MS = 200
 
 
 class Header(QWidget):
-    def __init__(self, desk: Desk, first: QAction, last: QAction) -> None:
+    def __init__(self, open_draft: OpenDraft, first: QAction, last: QAction) -> None:
         super().__init__()
-        self._desk = desk
+        self._open_draft = open_draft
         self.title = QToolButton()
         self.title.setToolTip("Rename this draft")
         self.title.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -29,24 +29,26 @@ class Header(QWidget):
             row(ends[0], self.title, None, self.summary, ends[1], margins=(14, 8, 14, 0))
         )
         self._later = one_shot(self, _REFRESH_MS, self._refresh)
-        desk.autosave.changed.connect(self._refresh_soon)
-        desk.editor.selectionChanged.connect(self._refresh_soon)
-        desk.library_changed.connect(self._refresh)
+        open_draft.autosave.changed.connect(self._refresh_soon)
+        open_draft.editor.selectionChanged.connect(self._refresh_soon)
+        open_draft.library_changed.connect(self._refresh)
         self._refresh()
 
     def rename(self) -> None:
-        self._desk.rename(self._desk.draft.id, self._desk.draft.name or self._desk.title())
+        self._open_draft.rename(
+            self._open_draft.draft.id, self._open_draft.draft.name or self._open_draft.title()
+        )
 
     def _refresh_soon(self) -> None:
         if not self._later.isActive():
             self._later.start()
 
     def _refresh(self) -> None:
-        autosave = self._desk.autosave
+        autosave = self._open_draft.autosave
         # On a button, Qt takes "&" for a shortcut.
-        self.title.setText(self._desk.title().replace("&", "&&").replace("\t", " "))
+        self.title.setText(self._open_draft.title().replace("&", "&&").replace("\t", " "))
         saving = "Not saved" if autosave.problem else "Saved" if autosave.saved else "Saving"
-        editor = self._desk.editor
+        editor = self._open_draft.editor
         selected = editor.text()[slice(*editor.selection())]
         part = f"{count_words(normalise(selected).text):,} of " if selected else ""
         self.summary.setText(f"{part}{counted(editor.word_count(), 'word')}  ·  {saving}")

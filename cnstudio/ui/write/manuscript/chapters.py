@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from cnstudio.explaining.findings import Chapter, Outline
-from cnstudio.ui import wording
-from cnstudio.ui.widgets import Table, column, label
+from cnstudio.ui.widgets import wording
+from cnstudio.ui.widgets.controls import Table, column, label
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor
+from cnstudio.write.notes.results import Chapter, Outline
 
 _HOW = (
     "A text of over about 500 words is listed here by chapter and scene. "

@@ -5,12 +5,12 @@ from bisect import bisect_right
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame
 
-from cnstudio.explaining.findings import Outline
 from cnstudio.progress import TimeLeft
-from cnstudio.ui.widgets import action_button, column, label, row
+from cnstudio.ui.widgets.controls import action_button, column, label, row
 from cnstudio.ui.write.chart import Chart, Plot, Stop
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor
+from cnstudio.write.notes.results import Outline
 
 _QUOTED_CHARACTERS = 50
 

@@ -9,16 +9,16 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QApplication
 
 from cnstudio import __version__
-from cnstudio.corpus.reference import ReferenceCorpus
-from cnstudio.explaining.findings import Dossier, Marks, Outline
+from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.scores import SENSELESS, Scores
-from cnstudio.ui import wording
-from cnstudio.ui.plane import Plane
-from cnstudio.ui.theme import LIGHT
+from cnstudio.ui.widgets import wording
+from cnstudio.ui.widgets.plane import Plane
+from cnstudio.ui.widgets.theme import LIGHT
 from cnstudio.ui.write import explanations
 from cnstudio.ui.write.manuscript.chapters import chapter_rows
 from cnstudio.ui.write.manuscript.curve import outline_plot
 from cnstudio.ui.write.text.shading import shaded_markup
+from cnstudio.write.notes.results import Marks, Outline, ReportData
 
 _CURVE_SIZE = QSize(620, 170)
 _PLANE_SIZE = QSize(440, 270)
@@ -35,9 +35,9 @@ img {{ max-width: 100%; }}
 _BROWSER_STYLE = "body { max-width: 44em; margin: 2em auto; padding: 0 1em; line-height: 1.45; }"
 
 
-def report_html(title: str, dossier: Dossier, corpus: ReferenceCorpus, *, for_print: bool) -> str:
+def report_html(title: str, data: ReportData, corpus: ReferenceCorpus, *, for_print: bool) -> str:
     """For a dossier whose scores have a verdict."""
-    scores = dossier.scores
+    scores = data.scores
     verdict, sentence = wording.reading(scores)
     words = wording.counted(scores.words or 0, "word")
     parts = [
@@ -53,13 +53,13 @@ def report_html(title: str, dossier: Dossier, corpus: ReferenceCorpus, *, for_pr
         _element("h2", "Surprise and likeness"),
         _plane(scores, corpus),
     ]
-    if dossier.reasons:
-        for heading, lines in explanations.of_reasons(dossier.reasons).items():
+    if data.reasons:
+        for heading, lines in explanations.of_reasons(data.reasons).items():
             parts += [_element("h2", heading), f"<p>{'<br>'.join(map(escape, lines))}</p>"]
-    if dossier.marks:
-        parts += _shaded_text(dossier.text, dossier.marks)
-    if dossier.outline:
-        parts += _along_the_text(dossier.text, dossier.outline)
+    if data.marks:
+        parts += _shaded_text(data.text, data.marks)
+    if data.outline:
+        parts += _along_the_text(data.text, data.outline)
     if scores.provenance:
         parts.append(_element("h2", "Made with"))
         parts += (_note(f"{name}: {value}") for name, value in vars(scores.provenance).items())

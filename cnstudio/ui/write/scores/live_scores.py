@@ -4,22 +4,22 @@ from enum import StrEnum
 
 from PySide6.QtCore import QObject, Signal
 
-from cnstudio.corpus.reference import ReferenceCorpus
-from cnstudio.explaining.findings import DraftScores, Outline
-from cnstudio.jobs.draft_tasks import (
-    CollectMeasurements,
-    OutlineDraft,
-    ScoreAside,
-    ScoreDraft,
-    Subject,
-)
-from cnstudio.jobs.messages import Priority
 from cnstudio.progress import Progress
+from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.scores import MIN_WORDS, Scores
 from cnstudio.text.words import count_words
-from cnstudio.ui.lane import Jobs, Lane
-from cnstudio.ui.widgets import one_shot
-from cnstudio.ui.write.drafts.desk import Desk
+from cnstudio.ui.widgets.controls import one_shot
+from cnstudio.ui.widgets.jobs import Jobs, JobSlot
+from cnstudio.ui.write.drafts.open_draft import OpenDraft
+from cnstudio.worker.messages import Priority
+from cnstudio.write.jobs import (
+    CollectMeasurements,
+    DraftRequest,
+    OutlineDraft,
+    ScoreDraft,
+    ScoreExcerpt,
+)
+from cnstudio.write.notes.results import DraftScores, Outline
 
 _PAUSE_MS = 1  # the key is painted first
 # Painting the first scores takes a core from the models, so they wait if the rest may come soon.
@@ -46,33 +46,33 @@ class LiveScores(QObject):
     moved = Signal()  # the cursor has come to rest
     failed = Signal(object)
 
-    def __init__(self, desk: Desk, corpus: ReferenceCorpus, jobs: Jobs) -> None:
-        super().__init__(desk)
+    def __init__(self, open_draft: OpenDraft, corpus: ReferenceCorpus, jobs: Jobs) -> None:
+        super().__init__(open_draft)
         self.corpus = corpus
         self.is_on = True
         self.reads_on = True  # through a long text, beyond the passage at the cursor
         self.draft: DraftScores | None = None  # of the text as it is now
         self.selection = ""  # if it is long enough to score
-        self._desk = desk
-        self._editor = desk.editor
+        self._open_draft = open_draft
+        self._editor = open_draft.editor
         self._jobs = jobs
-        self._lanes: list[Lane] = []
+        self._slots: list[JobSlot] = []
         self._scored_at = 0
         self._held: Scores | Progress | None = None
 
-        self._typing = self.lane("draft", Priority.TYPING)
+        self._typing = self.slot(Priority.TYPING)
         self._typing.updated.connect(self._show_draft_update)
         self._typing.done.connect(self._receive_draft)
-        self._selecting = self.lane("selection", Priority.AWAITED)
+        self._selecting = self.slot(Priority.AWAITED)
         self._selecting.updated.connect(self._show_selection)
         self._selecting.done.connect(self._show_selection)
-        self._outlining = self.lane("outline", Priority.BACKGROUND)
+        self._outlining = self.slot(Priority.BACKGROUND)
         self._outlining.updated.connect(self._receive_outline)
         self._outlining.done.connect(self._receive_outline)
-        for lane in (self._typing, self._selecting, self._outlining):
-            lane.failed.connect(self.failed)
-        self._keeping = self.lane("keep", Priority.BRIEF)
-        self._keeping.done.connect(desk.upkeep.keep_measurements)
+        for slot in (self._typing, self._selecting, self._outlining):
+            slot.failed.connect(self.failed)
+        self._keeping = self.slot(Priority.BRIEF)
+        self._keeping.done.connect(open_draft.background_writer.keep_measurements)
 
         self._pause = one_shot(self, _PAUSE_MS, self._request)
         self._hold = one_shot(self, _HOLD_PARTIAL_MS, self._show_held)
@@ -81,20 +81,20 @@ class LiveScores(QObject):
         self._editor.textChanged.connect(self._note_edit)
         self._editor.cursorPositionChanged.connect(self._rest.start)
         self._editor.selectionChanged.connect(self._rest.start)
-        desk.opened.connect(self.start_afresh)
+        open_draft.opened.connect(self.start_afresh)
 
-    def lane(self, name: str, priority: Priority) -> Lane:
+    def slot(self, priority: Priority) -> JobSlot:
         """One whose job is dropped when another draft opens."""
-        self._lanes.append(Lane(self._jobs, name, priority))
-        return self._lanes[-1]
+        self._slots.append(JobSlot(self._jobs, priority))
+        return self._slots[-1]
 
-    def subject(self, text: str | None = None, cursor: int | None = None) -> Subject:
+    def request(self, text: str | None = None, cursor: int | None = None) -> DraftRequest:
         """The draft as it is now, or another text that shares its measurements."""
-        return Subject(
+        return DraftRequest(
             self._editor.text() if text is None else text,
             self._editor.selection()[0] if cursor is None else cursor,
             self.corpus.name,
-            self._desk.measurements_file,
+            self._open_draft.measurements_file,
         )
 
     def start_afresh(self) -> None:
@@ -118,8 +118,8 @@ class LiveScores(QObject):
     def stop(self) -> None:
         for timer in (self._pause, self._hold, self._rest, self._keep):
             timer.stop()
-        for lane in self._lanes:
-            lane.cancel()
+        for slot in self._slots:
+            slot.cancel()
 
     def _note_edit(self) -> None:
         self.draft = None
@@ -136,11 +136,11 @@ class LiveScores(QObject):
     def _request(self) -> None:
         self._pause.stop()
         if self.is_on:
-            subject = self.subject()
-            self._scored_at = subject.cursor
+            request = self.request()
+            self._scored_at = request.cursor
             self._held = None
             self._hold.start()
-            self._typing.submit(ScoreDraft(subject))
+            self._typing.submit(ScoreDraft(request))
 
     def _receive_draft(self, draft: DraftScores) -> None:
         self.draft = draft
@@ -148,7 +148,7 @@ class LiveScores(QObject):
         self.measured.emit()
         self._keep_soon()
         if draft.is_long and (self.reads_on or draft.is_whole):
-            self._outlining.submit(OutlineDraft(self.subject()))
+            self._outlining.submit(OutlineDraft(self.request()))
         else:
             self._outlining.cancel()
         if not draft.is_long:
@@ -194,7 +194,7 @@ class LiveScores(QObject):
             self.selection = selection
             self.outdated.emit()
             if selection:
-                self._selecting.submit(ScoreAside(self.subject(selection)))
+                self._selecting.submit(ScoreExcerpt(self.request(selection)))
             else:
                 self._selecting.cancel()
                 self._show_draft()
@@ -209,4 +209,4 @@ class LiveScores(QObject):
             self._keep.start()
 
     def _collect(self) -> None:
-        self._keeping.submit(CollectMeasurements(self.subject()))
+        self._keeping.submit(CollectMeasurements(self.request()))

@@ -3,12 +3,12 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QSizePolicy, QTabWidget, QWidget
 
-from cnstudio.corpus.reference import ReferenceCorpus
 from cnstudio.progress import Progress, TimeLeft
+from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.scores import SENSELESS, Scores, Status
-from cnstudio.ui import wording
-from cnstudio.ui.plane import Plane
-from cnstudio.ui.widgets import column, label, set_stale, set_style_flag, tooltip
+from cnstudio.ui.widgets import wording
+from cnstudio.ui.widgets.controls import column, label, set_stale, set_style_flag, tooltip
+from cnstudio.ui.widgets.plane import Plane
 from cnstudio.ui.write.scores.live_scores import Scope
 from cnstudio.ui.write.scores.readouts import Readout
 

@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from cnstudio.explaining.findings import Reasons
-from cnstudio.jobs.draft_tasks import FindReasons
-from cnstudio.jobs.messages import Priority
 from cnstudio.scoring.scores import Scores, Status
-from cnstudio.ui.widgets import column, label, one_shot, scrolling, set_stale
+from cnstudio.ui.widgets.controls import column, label, one_shot, scrolling, set_stale
 from cnstudio.ui.write import explanations
 from cnstudio.ui.write.scores.live_scores import LiveScores
+from cnstudio.worker.messages import Priority
+from cnstudio.write.jobs import FindReasons
+from cnstudio.write.notes.results import Reasons
 
 _PAUSE_MS = 300  # the search runs a model, which should not be busy when the next key comes
 _EMPTY = "Once the draft has scores, this says where they come from."
@@ -26,8 +26,8 @@ class WhyTab(QWidget):
         self._details = QWidget()
         self._live = live
         self._is_scored = False
-        self._lane = live.lane("reasons", Priority.BRIEF)
-        self._lane.done.connect(self._show_reasons)
+        self._slot = live.slot(Priority.BRIEF)
+        self._slot.done.connect(self._show_reasons)
         self._pause = one_shot(self, _PAUSE_MS, self._request)
         self._lay_out()
         live.restarted.connect(self._clear)
@@ -50,7 +50,7 @@ class WhyTab(QWidget):
 
     def _fade(self) -> None:
         self.reasons, self._is_scored = None, False
-        self._lane.disregard()
+        self._slot.disregard()
         for each in self._labels():
             set_stale(each, True)
 
@@ -70,8 +70,8 @@ class WhyTab(QWidget):
     def _request(self) -> None:
         if self.isVisible() and self._is_scored:
             live = self._live
-            subject = live.subject(live.selection, 0) if live.selection else live.subject()
-            self._lane.submit(FindReasons(subject))
+            request = live.request(live.selection, 0) if live.selection else live.request()
+            self._slot.submit(FindReasons(request))
 
     def _show_reasons(self, reasons: Reasons) -> None:
         self.reasons = reasons

@@ -23,7 +23,7 @@ from cnstudio.files.documents.marks import unmarked
 from cnstudio.files.documents.plain import split_paragraphs
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import Span, count_words
-from cnstudio.ui.theme import SERIFS
+from cnstudio.ui.widgets.theme import SERIFS
 from cnstudio.ui.write.text.typed import Typed
 
 _COLUMN_CHARACTERS = 72

@@ -5,8 +5,8 @@ from html import escape
 
 from PySide6.QtGui import QColor
 
-from cnstudio.explaining.findings import SentenceMark, WordMark
-from cnstudio.ui.theme import Theme, translucent
+from cnstudio.ui.widgets.theme import Theme, translucent
+from cnstudio.write.notes.results import SentenceMark, WordMark
 
 # The probability under which each opacity applies. Three steps can be told apart; a scale cannot.
 _WORD_STEPS = ((1e-5, 0.55), (1e-4, 0.32), (1e-3, 0.15))

@@ -1,1 +1,0 @@
-"""A report, and the forms that it is written in."""

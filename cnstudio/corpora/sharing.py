@@ -1,0 +1,95 @@
+"""A corpus as one file, to pass to someone else. It holds data only, and nothing that runs."""
+
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from cnstudio.corpora import listing
+from cnstudio.errors import UserError
+from cnstudio.files.atomic import move_into_place, write_atomically, write_for_user
+from cnstudio.files.decoding import read_file
+from cnstudio.reference.file import SUFFIX, changing, corpus_path, open_corpus
+from cnstudio.reference.reference import ReferenceCorpus, reading_corpus
+from cnstudio.scoring.formulas import EARNED_SURPRISAL
+from cnstudio.scoring.scores import RANKED
+
+_LIMIT_MEGABYTES = 2000
+_MISFITS = """
+    SELECT 1 FROM documents WHERE id NOT BETWEEN 0 AND (SELECT count(*) - 1 FROM documents)
+        OR typeof(work) != 'integer' OR typeof(draw) != 'real' OR typeof(title) != 'text'
+        OR typeof(author) != 'text' OR typeof(date) NOT IN ('text', 'null')
+        OR typeof(text) NOT IN ('text', 'null')
+        OR typeof(text) != (SELECT typeof(text) FROM documents)
+    UNION ALL SELECT 1 FROM anchors WHERE typeof(keywords) != 'text'
+    UNION ALL SELECT 1 FROM pragma_foreign_key_check
+"""
+
+
+def export_corpus(name: str, file: Path, *, with_text: bool) -> None:
+    if file.suffix.lower() != SUFFIX:
+        raise UserError(f"Cannot write {file}: end its name in {SUFFIX}.")
+    source = corpus_path(name)
+    if file.exists() and file.samefile(source):
+        raise UserError(f"{file} is the corpus itself. Export it to another folder.")
+    data = read_file(source, _LIMIT_MEGABYTES)
+    if not with_text:
+        with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+            copy.deserialize(data)
+            copy.executescript(
+                "PRAGMA secure_delete = ON;"
+                # A title that is only the text's opening is text too.
+                "UPDATE documents SET title = 'Document ' || (id + 1)"
+                " WHERE text IS NOT NULL AND title LIKE '%…';"
+                "UPDATE documents SET text = NULL; VACUUM"
+            )
+            data = copy.serialize()
+    write_for_user(file, data)
+
+
+def import_corpus(file: Path, name: str) -> listing.Summary:
+    listing.check_new_name(name)
+    data = read_file(file, _LIMIT_MEGABYTES)
+    target = listing.own_path(name)
+    with (
+        changing(target),
+        tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as folder,
+    ):
+        write_atomically(copy := Path(folder, file.name), data)
+        try:
+            _check(copy, Path(folder, ".model"))
+        except UserError as error:
+            raise UserError(str(error).replace(str(copy), str(file))) from None
+        move_into_place(copy, target)
+    return listing.summarise(target)
+
+
+def _check(path: Path, model: Path) -> None:
+    """It must have our tables and no others, and so no view or trigger, before a row is read."""
+    schema = "SELECT type, name, sql FROM sqlite_master ORDER BY name"
+    with closing(open_corpus(model, read_only=False)) as empty:
+        expected = empty.execute(schema).fetchall()
+    with reading_corpus(path) as database:
+        if database.execute(schema).fetchall() != expected:
+            raise UserError(f"{path} holds more, or less, than a CN Studio corpus does.")
+        is_whole = database.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+        corpus = ReferenceCorpus(path)
+        norms, contents = corpus.norms, corpus.contents
+        numbers = [
+            contents.vectors @ contents.anchors.T,
+            *(
+                norms.scores_near(name, n)
+                for name in (*RANKED, EARNED_SURPRISAL)
+                for n in norms.lengths
+            ),
+        ]
+        if not (
+            is_whole
+            and not database.execute(_MISFITS).fetchone()
+            and 0 < corpus.perplexity_base < corpus.perplexity_ceiling < np.inf
+            and all(np.isfinite(each).all() for each in numbers)
+            and not listing.summarise(path).problem
+        ):
+            raise ValueError("reported as damage")

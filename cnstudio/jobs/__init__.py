@@ -1,1 +1,0 @@
-"""The worker process that runs the models: priorities, superseding and restart."""

@@ -1,0 +1,1 @@
+"""One document model, drawn as HTML, Word and PDF."""

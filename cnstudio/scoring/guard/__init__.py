@@ -1,0 +1,1 @@
+"""How much of a text makes sense, and how much of its surprise it has earned."""

@@ -1,0 +1,90 @@
+"""The worker's loaded models and corpora, and a scorer for each. All of it stays in memory."""
+
+from collections.abc import Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from pathlib import Path
+
+from cnstudio.inference.cores import model_threads
+from cnstudio.inference.loaded import Models
+from cnstudio.progress import Steps
+from cnstudio.reference.file import DEFAULT_CORPUS, corpus_path
+from cnstudio.reference.reference import ReferenceCorpus, file_stamp
+from cnstudio.scoring.cache import Cache
+from cnstudio.scoring.predicted_rating.file import read_model
+from cnstudio.scoring.renew import open_renewed
+from cnstudio.scoring.scorer import Scorer
+from cnstudio.scoring.scores import Scores
+from cnstudio.text.lexicon import look_up
+from cnstudio.worker.side_by_side import side_by_side
+from cnstudio.worker.state import WorkerState
+
+_CORPORA_KEPT = 3
+_TEXTS_PACKED_TOGETHER = 4
+
+
+class Scorers:
+    def __init__(self, state: WorkerState) -> None:
+        # The graphics driver may have been the cause of a crash.
+        self.models = Models(may_use_gpu=not state.follows_crash)
+        self._corpora: dict[Path, ReferenceCorpus] = {}
+        cache = Cache()
+        self._scorer = lru_cache(_CORPORA_KEPT)(
+            lambda corpus: Scorer(self.models_of(corpus), corpus, cache)
+        )
+        self._rating_with = lru_cache(1)(
+            lambda scorer, file, stamp: scorer.rating_with(read_model(file))
+        )
+
+    def corpus(self, named: str | Path) -> ReferenceCorpus:
+        """As its file is now, since it may have been rebuilt."""
+        path = named if isinstance(named, Path) else corpus_path(named)
+        corpus = self._corpora.pop(path, None)
+        if corpus is None or corpus.stamp != file_stamp(path):
+            corpus = open_renewed(path, self.models)
+        self._corpora = dict([*self._corpora.items(), (path, corpus)][-_CORPORA_KEPT:])
+        return corpus
+
+    def models_of(self, corpus: ReferenceCorpus | None) -> Models:
+        """Those that it was measured with, so that constants are never mixed."""
+        return self.models.using(corpus.models) if corpus else self.models
+
+    def load(self, named: str | None) -> None:
+        """All that scoring with a corpus needs. onnxruntime lets Python run while it loads."""
+        corpus = self.corpus(named or DEFAULT_CORPUS)
+        models = self.models_of(corpus)
+        with ThreadPoolExecutor(1) as other_core:
+            other_core.submit(lambda: (models.word_encoder, look_up("the")))
+            _ = models.language, models.passage_encoder, corpus.space
+
+    def scorer(self, named: str | Path | None) -> Steps[Scorer]:
+        """Without a corpus it gives DSI alone."""
+        corpus = None if named is None else self.corpus(named)
+        scorer = self._scorer(corpus)
+        if corpus:
+            yield from corpus.open_space()
+        return scorer
+
+    def score(
+        self, text: str, named: str | Path | None, rating_model: Path | None = None
+    ) -> Generator[object, None, Scores]:
+        scorer = yield from self.scorer(named)
+        if rating_model:
+            scorer = self._rating_with(scorer, rating_model, file_stamp(rating_model))
+        return (yield from scorer.steps(text))
+
+    def dsi_scorer(self, *, is_fast: bool) -> Scorer:
+        """A new one each time, as each thread needs its own."""
+        return Scorer(self.models.for_many_texts(is_fast), None, Cache())
+
+    def score_dsi(self, texts: Sequence[str], is_fast: bool) -> Steps[list[Scores]]:
+        """A few texts for each core, which is faster than all cores on each text."""
+        encoder = self.models.for_many_texts(is_fast).word_encoder
+        # Rounding to 8 bits would magnify the traces that texts leave on each other.
+        few = 1 if is_fast else _TEXTS_PACKED_TOGETHER
+        works = [
+            self.dsi_scorer(is_fast=is_fast).score_together(texts[start : start + few])
+            for start in range(0, len(texts), few)
+        ]
+        parts = yield from side_by_side(works, model_threads() // encoder.threads)
+        return [scores for part in parts for scores in part]

@@ -1,0 +1,1 @@
+"""What a study asks and records, apart from any file of data."""

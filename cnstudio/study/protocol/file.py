@@ -1,0 +1,47 @@
+"""A protocol as TOML: the templates, and the copy for a preregistration."""
+
+from pathlib import Path
+
+import msgspec
+import tomli_w
+
+from cnstudio.errors import UserError
+from cnstudio.files.decoding import read_text_file
+from cnstudio.locations import RESOURCES
+from cnstudio.study.protocol.checks import check_protocol
+from cnstudio.study.protocol.definition import Protocol
+
+TEMPLATES = {
+    "experiment-3": "Experiment 3: ADHD and control, supported and unsupported",
+    "five-sentences": "Five-sentence stories on seven cue triplets",
+}
+
+
+class _Versioned(msgspec.Struct):
+    format: int = 1
+
+
+def template(name: str) -> Protocol:
+    return read_protocol(RESOURCES / "studies" / f"{name}.toml")
+
+
+def read_protocol(path: Path) -> Protocol:
+    text = read_text_file(path, limit_megabytes=1)
+    try:
+        if msgspec.toml.decode(text, type=_Versioned).format > 1:
+            raise UserError(f"{path} was saved by a newer CN Studio. Update the app to open it.")
+        protocol = msgspec.toml.decode(text, type=Protocol)
+    except msgspec.MsgspecError as error:
+        raise UserError(f"{path} is not a protocol: {error}.") from None
+    check_protocol(protocol)
+    return protocol
+
+
+def protocol_text(protocol: Protocol) -> str:
+    parts = msgspec.to_builtins(protocol)
+    # TOML has no way to say "none".
+    parts["fields"] = [
+        {name: value for name, value in field.items() if value is not None}
+        for field in parts["fields"]
+    ]
+    return tomli_w.dumps(parts, multiline_strings=True)

@@ -1,0 +1,1 @@
+"""Enrolling participants, and taking each through a run."""

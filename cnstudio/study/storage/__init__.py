@@ -1,0 +1,1 @@
+"""A study's encrypted file, with its bundles and backups."""

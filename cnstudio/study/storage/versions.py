@@ -1,0 +1,125 @@
+"""A study's protocol: a draft at first, and from the first real participant frozen versions."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+import msgspec
+
+from cnstudio.errors import UserError
+from cnstudio.inference.catalogue import SCORING_ROLES
+from cnstudio.reference.file import corpus_path
+from cnstudio.reference.reference import ReferenceCorpus
+from cnstudio.scoring.formulas import METHOD
+from cnstudio.scoring.scores import Provenance
+from cnstudio.study.protocol.checks import check_protocol
+from cnstudio.study.protocol.definition import Protocol
+from cnstudio.study.storage.records import Records
+from cnstudio.study.storage.sounds import keep_sounds
+from cnstudio.study.storage.study import MASTER
+
+
+@dataclass(frozen=True)
+class Version:
+    id: str
+    label: str
+    protocol: Protocol
+    basis: Provenance  # the corpus and models that it froze
+    time: str
+
+
+def versions(study: Records) -> list[Version]:
+    """Oldest first. Should two copies both have made a version 2, the second is 2b."""
+    rows = study.rows("SELECT * FROM versions ORDER BY number, time, id")
+    numbers = [row["number"] for row in rows]
+    return [
+        Version(
+            row["id"],
+            _label(row["number"], numbers[:place].count(row["number"])),
+            stored_protocol(study, row["protocol"]),
+            msgspec.json.decode(row["basis"], type=Provenance),
+            row["time"],
+        )
+        for place, row in enumerate(rows)
+    ]
+
+
+def current_protocol(study: Records) -> Protocol:
+    frozen = versions(study)
+    return frozen[-1].protocol if frozen else _decoded(study.fact("draft"))
+
+
+def standing(study: Records) -> str:
+    frozen = versions(study)
+    return f"frozen at version {frozen[-1].label}" if frozen else "a draft"
+
+
+def stored_protocol(study: Records, identity: str) -> Protocol:
+    return _decoded(study.column("SELECT body FROM protocols WHERE id = ?", identity)[0])
+
+
+def store_protocol(study: Records, protocol: Protocol) -> str:
+    body = msgspec.json.encode(protocol)
+    identity = hashlib.sha256(body).hexdigest()[:24]
+    study.execute("INSERT OR IGNORE INTO protocols VALUES (?, ?)", identity, body.decode())
+    return identity
+
+
+def basis_here(protocol: Protocol) -> Provenance:
+    """What this computer would score with. It needs no model to be installed."""
+    corpus = ReferenceCorpus(corpus_path(protocol.corpus))
+    return Provenance(
+        " ".join(map(corpus.models.__getitem__, SCORING_ROLES)), corpus.identity, METHOD
+    )
+
+
+def is_a_change(study: Records, protocol: Protocol) -> bool:
+    frozen = versions(study)
+    if not frozen:
+        return protocol != current_protocol(study)
+    return (protocol, basis_here(protocol)) != (frozen[-1].protocol, frozen[-1].basis)
+
+
+def save_protocol(
+    study: Records, protocol: Protocol, sound_files: Mapping[str, bytes] | None = None
+) -> None:
+    """Replaces the draft or, once there is a frozen version, makes the next."""
+    if study.fact("laptop") != MASTER:
+        raise UserError("Only the master copy can change the protocol.")
+    check_protocol(protocol)
+    basis_here(protocol)
+    with study.change():
+        keep_sounds(study, protocol, sound_files or {})
+        if not versions(study):
+            set_draft(study, protocol)
+        elif is_a_change(study, protocol):
+            _add_version(study, protocol)
+
+
+def set_draft(study: Records, protocol: Protocol) -> None:
+    study.set_facts(draft=msgspec.json.encode(protocol).decode())
+
+
+def freeze(study: Records) -> Version:
+    if not versions(study):
+        _add_version(study, current_protocol(study))
+    return versions(study)[-1]
+
+
+def _add_version(study: Records, protocol: Protocol) -> None:
+    basis = msgspec.json.encode(basis_here(protocol)).decode()
+    with study.change():
+        (number,) = study.column("SELECT coalesce(max(number), 0) + 1 FROM versions")
+        study.append(
+            "versions", number=number, protocol=store_protocol(study, protocol), basis=basis
+        )
+
+
+def _label(number: int, twins_before: int) -> str:
+    return f"{number}{chr(ord('a') + twins_before) if twins_before else ''}"
+
+
+@lru_cache(20)
+def _decoded(body: str) -> Protocol:
+    return msgspec.json.decode(body, type=Protocol)

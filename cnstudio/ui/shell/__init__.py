@@ -1,0 +1,1 @@
+"""The main window, and how the app starts."""

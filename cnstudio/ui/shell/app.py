@@ -1,0 +1,50 @@
+"""Starting the app."""
+
+import os
+import signal
+import sys
+from contextlib import closing
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from cnstudio.errors import UserError
+from cnstudio.locations import home_folder
+from cnstudio.ui.help.faults import FaultWatch, report_failed_start
+from cnstudio.ui.shell.startup import Startup
+from cnstudio.ui.shell.window import Window
+from cnstudio.ui.widgets.controls import message_box
+from cnstudio.ui.widgets.theme import follow_system_theme
+from cnstudio.write.drafts.library import Library
+
+_SMALLEST_FONT_POINTS = 10
+
+
+def run_app(file: Path | None) -> int:
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, screens)):  # Qt would abort
+        raise UserError("There is no screen to open the app on. `cnstudio score` needs none.")
+    # Python would not see Ctrl+C while Qt waits. The draft is saved as it is typed.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    app = QApplication(["cnstudio"])
+    set_up(app)
+    try:
+        with closing(Library(home_folder())) as library, FaultWatch() as faults:
+            window = Window(library, draft_only=True)
+            Startup(window, lambda: window.open_files([file]) if file else window.help.tour.offer())
+            window.show()
+            faults.report_on(window.open_draft)
+            return app.exec()
+    except UserError as error:
+        message_box(None, str(error)).exec()
+        raise
+    except Exception as error:
+        return report_failed_start(error)
+
+
+def set_up(app: QApplication) -> None:
+    app.setApplicationName("CN Studio")
+    font = app.font()
+    font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_FONT_POINTS))
+    app.setFont(font)
+    follow_system_theme(app)

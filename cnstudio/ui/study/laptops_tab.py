@@ -1,0 +1,215 @@
+"""The Laptops and backups tab."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
+
+from cnstudio.errors import UserError
+from cnstudio.locations import study_backups_folder
+from cnstudio.study.running.roster import State, roster
+from cnstudio.study.storage import backups, bundle_file, bundles, opening
+from cnstudio.study.storage.codes import id_prefix
+from cnstudio.study.storage.keys import WrongPassphraseError
+from cnstudio.study.storage.laptops import laptop_names
+from cnstudio.study.storage.study import Study
+from cnstudio.ui.study import passphrases
+from cnstudio.ui.study.forms import FormDialog
+from cnstudio.ui.study.person import ask_erasure
+from cnstudio.ui.study.recovery_sheet import RecoverySheet
+from cnstudio.ui.widgets.controls import Table, button, column, label, row, tell, telling_failure
+from cnstudio.ui.widgets.open_dialog import choose_files, choose_folder
+from cnstudio.ui.widgets.save_dialog import choose_destination
+
+_BUNDLE = {bundle_file.SUFFIX: "Encrypted bundle"}
+_EXCHANGE = (
+    "Laptops exchange encrypted bundles on a USB stick. Write one on each laptop, and merge them "
+    "on the master. Merging again, or in another order, does no harm."
+)
+_ISSUING = (
+    "It gets its own range of IDs and its own counterbalanced blocks. Open the bundle on that "
+    "laptop, and on no other. Issuing freezes the protocol."
+)
+
+
+class LaptopsTab(QFrame):
+    changed = Signal()
+    deletion_wanted = Signal()
+
+    def __init__(self, study: Study) -> None:
+        super().__init__()
+        self._study = study
+        self.laptops = Table("Laptops", ["Laptop", "IDs", "Enrolled", "Finished"])
+        self.backups = label(kind="muted", wrap=True)
+        issue = button("Issue a laptop…", self._ask_issue)
+        self._one_folder = button("Stop using it", lambda: self._use_folder(None))
+        left, right = QWidget(), QWidget()
+        laptops, keeping = column(left, spacing=8), column(right, spacing=8)
+        merge, send = (
+            button("Merge bundles…", self._choose_bundles),
+            button("Write a bundle…", self._ask_send),
+        )
+        _section(laptops, "Laptops", label(_EXCHANGE, "muted", wrap=True), merge, send, issue)
+        issue.setVisible(study.is_master)
+        laptops.addWidget(self.laptops, 1)
+        second = button("Choose a second folder…", self._choose_folder)
+        _section(keeping, "Backups", self.backups, second, self._one_folder)
+        about = label(
+            "The passphrase or the recovery key opens the study. Nothing else can.",
+            "muted",
+            wrap=True,
+        )
+        changing = button("Change the passphrase…", self._ask_passphrase)
+        _section(keeping, "Keys", about, button("Recovery key…", self._ask_key), changing)
+        about = label("Also of someone whose data is still on another laptop.", "muted", wrap=True)
+        erasing = button("Erase by ID…", lambda: ask_erasure(self, study, self.changed.emit))
+        _section(keeping, "Withdrawal", about, erasing)
+        about = label("When it is over, or was only a try.", "muted", wrap=True)
+        _section(keeping, "This copy", about, button("Delete it…", self._ask_deletion))
+        keeping.addStretch()
+        layout = row(left, right, margins=(0, 12, 0, 0))
+        layout.setSpacing(32)
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        study, rows = self._study, []
+        real = [each for each in roster(study) if not each.is_pilot]
+        for number, name in laptop_names(study).items():
+            states = [each.state for each in real if each.laptop == number]
+            counts = map(str, (len(states), states.count(State.FINISHED)))
+            rows.append(
+                [name + " (this one)" * (number == study.laptop), f"{id_prefix(number)}…", *counts]
+            )
+        self.laptops.show_rows(rows)
+        second = backups.second_folder(study)
+        lines = [f"Made after each run and merge, in {study_backups_folder()}."]
+        if second:
+            lines.append(f"A second copy goes to {second}.")
+        else:
+            lines.append(
+                "That is on this computer. Choose a second folder on a stick or another disk."
+            )
+        self.backups.setText("\n".join(lines))
+        self._one_folder.setVisible(bool(second))
+
+    def merge(self, paths: Sequence[Path], reports: Sequence[str] = ()) -> None:
+        reports = list(reports)
+        for place, path in enumerate(paths):
+            try:
+                reports.append(f"{path.name}: {bundles.merge_bundle(self._study, path)}")
+            except WrongPassphraseError as error:
+                self._ask_its_passphrase(str(error), paths[place:], reports)
+                return
+            except UserError as error:
+                reports.append(f"{path.name} was refused. {error}")
+        self.changed.emit()
+        tell(self, "\n\n".join(reports))
+
+    def _ask_its_passphrase(self, why: str, paths: Sequence[Path], reports: list[str]) -> None:
+        path, outcome = paths[0], [f"{paths[0].name} was refused. {why}"]
+
+        def merge(values: dict[str, Any]) -> None:
+            merged = bundles.merge_bundle(self._study, path, values["passphrase"])
+            outcome[0] = f"{path.name}: {merged}"
+
+        dialog = FormDialog(self, "The bundle's passphrase", why, "Merge", merge)
+        dialog.form.line("passphrase", "Its passphrase", secret=True)
+        dialog.finished.connect(lambda: self.merge(paths[1:], reports + outcome))
+        dialog.open()
+
+    def _choose_bundles(self) -> None:
+        if chosen := choose_files(self, "Merge", "Bundles", [bundle_file.SUFFIX]):
+            self.merge(chosen)
+
+    def _ask_issue(self) -> None:
+        def issue(values: dict[str, Any]) -> None:
+            name = f"{self._study.name} for {values['name']}"
+            if path := choose_destination(self, "Save the bundle to a stick", name, _BUNDLE):
+                bundles.issue_laptop(self._study, values["name"], path)
+                self.changed.emit()
+
+        dialog = FormDialog(self, "Issue a laptop", _ISSUING, "Save the bundle…", issue)
+        dialog.form.line("name", "Name of the laptop", "such as Room 2")
+        dialog.open()
+
+    def _ask_send(self) -> None:
+        def send(values: dict[str, Any]) -> None:
+            name = (
+                f"{self._study.name} from {self._study.laptop_name} {datetime.now():%Y-%m-%d %H%M}"
+            )
+            if path := choose_destination(self, "Save the bundle to a stick", name, _BUNDLE):
+                bundles.send_bundle(self._study, path, with_participants=values["content"] == "all")
+
+        about = "Either kind carries the protocol's versions and every withdrawal."
+        dialog = FormDialog(self, "Write a bundle", about, "Save the bundle…", send)
+        contents = {
+            "all": "Everything, to be merged",
+            "rules": "No participants, to update a laptop",
+        }
+        dialog.form.choice("content", "Content", contents)
+        dialog.open()
+
+    def _choose_folder(self) -> None:
+        if chosen := choose_folder(self, "A second folder for backups"):
+            self._use_folder(chosen)
+
+    def _use_folder(self, folder: Path | None) -> None:
+        with telling_failure(self):
+            backups.choose_second_folder(self._study, folder)
+        self.refresh()
+
+    def _ask_proof(self, heading: str, about: str, action: str) -> FormDialog:
+        check = partial(passphrases.check_proof, self._study)
+        dialog = FormDialog(self, heading, about, action, check)
+        passphrases.add_proof(dialog.form)
+        dialog.open()
+        return dialog
+
+    def _ask_key(self) -> None:
+        dialog = self._ask_proof("Show the recovery key", "Let nobody else see it.", "Show")
+        dialog.accepted.connect(lambda: RecoverySheet(self, self._study).open())
+
+    def _ask_deletion(self) -> None:
+        about = (
+            f"Its {len(roster(self._study))} participants and its backups go too, and it cannot "
+            "be undone. Bundles, exports and other laptops' copies stay."
+        )
+        dialog = self._ask_proof(f"Delete {self._study.name}", about, "Delete for good")
+        dialog.accepted.connect(self.deletion_wanted)
+
+    def _ask_passphrase(self) -> None:
+        problems: list[str] = []
+
+        def change(values: dict[str, Any]) -> None:
+            passphrases.check_proof(self._study, values)
+            problems.extend(
+                opening.change_passphrase(self._study, passphrases.new_passphrase(values))
+            )
+
+        def show_key() -> None:
+            (sheet := RecoverySheet(self, self._study)).open()
+            if problems:
+                tell(sheet, "\n".join(problems))
+
+        about = (
+            "It changes for this copy and its backups, and so does the recovery key. Give the "
+            "other laptops the same one. Bundles that are already written keep the old."
+        )
+        dialog = FormDialog(self, "Change the passphrase", about, "Change it", change)
+        passphrases.add_proof(dialog.form)
+        passphrases.add_new_passphrase(dialog.form)
+        dialog.accepted.connect(show_key)
+        dialog.open()
+
+
+def _section(layout: QVBoxLayout, title: str, about: QWidget, *buttons: QWidget) -> None:
+    layout.addWidget(label(title, "section"))
+    layout.addWidget(about)
+    layout.addLayout(row(*buttons, None))
+    layout.addSpacing(14)

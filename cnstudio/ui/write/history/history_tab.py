@@ -1,0 +1,82 @@
+"""The draft's snapshots, and its scores over them."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from cnstudio.scoring.scores import SENSELESS
+from cnstudio.ui.widgets import wording
+from cnstudio.ui.widgets.controls import Table, button, column, label, one_shot, row
+from cnstudio.ui.write.chart import Chart, Plot, Stop
+from cnstudio.ui.write.history.comparison import Comparison
+from cnstudio.ui.write.history.versions import Version, Versions
+from cnstudio.ui.write.scores.live_scores import LiveScores
+
+_REFRESH_MS = 400
+_EMPTY = (
+    "A snapshot is kept every ten minutes as you write, and before a large cut. "
+    "Take one yourself before you try something bold."
+)
+
+
+class HistoryTab(QWidget):
+    def __init__(self, versions: Versions, live: LiveScores) -> None:
+        super().__init__()
+        self._versions = versions
+        self.chart = Chart("Scores over the draft's history", 6.5)
+        self.table = Table("Versions", ["Version", *wording.SUMMARY_TITLES])
+        self.note = label(_EMPTY, "muted", wrap=True)
+        self.name_button = button("", lambda: versions.name(self._chosen()))
+        self.compare_button = button("Compare…", self.compare)
+        self.restore_button = button("Restore", lambda: versions.restore(self._chosen()))
+        layout = column(self, (0, 8, 0, 0), spacing=6)
+        for widget in (self.note, self.chart, self.table):
+            layout.addWidget(widget)
+        layout.addLayout(row(self.name_button, None, self.compare_button, self.restore_button))
+
+        self._later = one_shot(self, _REFRESH_MS, self._refresh)
+        self.table.currentItemChanged.connect(self._follow_choice)
+        self.table.itemActivated.connect(self.compare)
+        self.chart.chosen.connect(lambda stop: self.table.choose(len(versions.all) - 1 - stop))
+        versions.changed.connect(self._show_versions)
+        live.restarted.connect(self._refresh)
+        live.edited.connect(self._later.start)  # so that "Now" never shows an older text's scores
+        live.measured.connect(self._later.start)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def compare(self) -> None:
+        if len(self._versions.all) > 1:
+            Comparison(self, self._versions, self.table.current_row() or 1).open()
+
+    def _refresh(self) -> None:
+        if self.isVisible():
+            self._versions.refresh()
+
+    def _chosen(self) -> Version:
+        return self._versions.all[self.table.current_row() or 0]
+
+    def _show_versions(self) -> None:
+        versions = self._versions.all
+        if len(versions) != self.table.topLevelItemCount():
+            self.table.choose(0)  # the rows have moved under the choice
+        self.table.show_rows([[each.title, *wording.summary(each.scores)] for each in versions])
+        steps = max(len(versions) - 1, 1)
+        stops = [_stop(number / steps, each) for number, each in enumerate(reversed(versions))]
+        self.chart.show_plot(Plot(stops))
+        self.chart.setVisible(len(versions) > 1)
+        self.note.setVisible(len(versions) == 1)
+        self._follow_choice()
+
+    def _follow_choice(self) -> None:
+        number = self.table.current_row() or 0
+        self.chart.point_at(len(self._versions.all) - 1 - number)
+        self.name_button.setText("Name it…" if number else "Take a snapshot…")
+        self.restore_button.setEnabled(bool(number))
+        self.compare_button.setEnabled(len(self._versions.all) > 1)
+
+
+def _stop(place: float, version: Version) -> Stop:
+    makes_sense = not version.scores or version.scores.verdict not in SENSELESS
+    percentile = (version.scores.percentiles if version.scores and makes_sense else {}).get
+    return Stop(place, percentile("guarded_cn"), percentile("dsi"), makes_sense, version.title)

@@ -1,0 +1,1 @@
+"""What the scores show in the text itself."""

@@ -1,0 +1,127 @@
+"""Explanations drawn in the text, for the part that is in view."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Signal
+from PySide6.QtGui import QAction, QColor, QHelpEvent, QKeySequence, QTextCharFormat
+from PySide6.QtWidgets import QToolTip
+
+from cnstudio.ui.widgets.controls import one_shot, tooltip
+from cnstudio.ui.widgets.theme import current_theme
+from cnstudio.ui.write import explanations
+from cnstudio.ui.write.scores.live_scores import LiveScores
+from cnstudio.ui.write.text.editor import Editor, Highlight
+from cnstudio.ui.write.text.shading import sentence_shade, word_shade
+from cnstudio.worker.messages import Priority
+from cnstudio.write.jobs import MarkDraft
+from cnstudio.write.notes.results import Marks
+
+_PAUSE_MS = 80
+
+
+class Layers(QObject):
+    drawn = Signal()
+
+    def __init__(self, editor: Editor, live: LiveScores) -> None:
+        super().__init__(editor)
+        self.marks: Marks | None = None  # of the text as it is now
+        self.switches: dict[str, QAction] = {}
+        self._editor = editor
+        self._live = live
+        self._slot = live.slot(Priority.BRIEF)
+        self._slot.done.connect(self._receive)
+        self._pause = one_shot(self, _PAUSE_MS, self._request)
+        for number, (name, (title, meaning)) in enumerate(explanations.LAYERS.items(), 1):
+            switch = self.switches[name] = QAction(title, self, checkable=True)
+            switch.setShortcut(QKeySequence(f"Alt+{number}"))
+            switch.setToolTip(tooltip(meaning))
+            switch.toggled.connect(self.refresh)
+        live.edited.connect(self._forget)
+        live.measured.connect(self._request)
+        editor.view_changed.connect(self._pause.start)
+        editor.viewport().installEventFilter(self)
+
+    def refresh(self) -> None:
+        self._draw()
+        self._request()
+
+    def explain(self, index: int) -> list[str]:
+        """What the layers that are on say of one character."""
+        marks, shown = self.marks, self._shown()
+        if marks is None:
+            return []
+        lines = []
+        for word in marks.words if "surprise" in shown else ():
+            if word.start <= index < word.end:
+                lines += explanations.of_word(self._editor.text()[word.start : word.end], word)
+        for sentence in marks.sentences if "dsi" in shown else ():
+            if sentence.start <= index < sentence.end:
+                lines.append(explanations.of_sentence(sentence, marks.by_passage))
+        if "sense" in shown and any(start <= index < end for start, end in marks.senseless):
+            lines.append(explanations.SENSELESS_SENTENCE)
+        return lines
+
+    def explain_at_cursor(self) -> None:
+        """What hovering shows, for those who use the keyboard."""
+        index = self._editor.selection()[0]
+        lines = self.explain(index) or self.explain(index - 1)
+        place = self._editor.viewport().mapToGlobal(self._editor.cursorRect().bottomLeft())
+        self._show_tip(place, lines or [explanations.NOTHING_MARKED])
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._draw()
+        if not isinstance(event, QHelpEvent):
+            return False
+        cursor = self._editor.cursorForPosition(event.pos())
+        edge = self._editor.cursorRect(cursor)
+        # The nearest gap between characters may be on either side, or far off at a line's end.
+        index = self._editor.typed.index(cursor.position()) - (event.pos().x() < edge.x())
+        is_on_text = edge.adjusted(-edge.height(), 0, edge.height(), 0).contains(event.pos())
+        self._show_tip(event.globalPos(), self.explain(index) if is_on_text else [])
+        return True
+
+    def _show_tip(self, place: QPoint, lines: list[str]) -> None:
+        QToolTip.showText(place, tooltip(*lines) if lines else "", self._editor.viewport())
+
+    def _shown(self) -> set[str]:
+        on = {name for name, switch in self.switches.items() if switch.isChecked()}
+        return on if self._live.is_on else set()
+
+    def _forget(self) -> None:
+        self.marks = None
+        self._slot.disregard()
+
+    def _request(self) -> None:
+        if self._shown() and self._live.draft:
+            self._slot.submit(MarkDraft(self._live.request(), *self._editor.visible_span()))
+
+    def _receive(self, marks: Marks) -> None:
+        self.marks = marks
+        self._draw()
+        self.drawn.emit()
+
+    def _draw(self) -> None:
+        if self.marks or not self._shown():
+            self._editor.highlight("layers", self._highlights(self.marks) if self.marks else [])
+
+    def _highlights(self, marks: Marks) -> Iterator[Highlight]:
+        theme, shown = current_theme(), self._shown()
+        for sentence in marks.sentences if "dsi" in shown else ():
+            style = QTextCharFormat()
+            if sentence.strength > 0:
+                style.setBackground(sentence_shade(sentence, theme))
+            else:
+                style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
+                style.setUnderlineColor(QColor(theme.accent))
+            yield sentence.start, sentence.end, style
+        for word in marks.words if "surprise" in shown else ():
+            if shade := word_shade(word, theme):
+                style = QTextCharFormat()
+                style.setBackground(shade)
+                yield word.start, word.end, style
+        for start, end in marks.senseless if "sense" in shown else ():
+            style = QTextCharFormat()
+            style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+            style.setUnderlineColor(QColor(theme.warm))
+            yield start, end, style

@@ -1,0 +1,1 @@
+"""The process that runs jobs: its queue and its restart. It knows no feature."""

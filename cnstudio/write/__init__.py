@@ -1,0 +1,1 @@
+"""A writer's drafts, and what the Write screen says of them."""

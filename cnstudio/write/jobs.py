@@ -1,0 +1,155 @@
+"""The jobs of the open draft. They import the models only as they run."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cnstudio.progress import quietly
+from cnstudio.scoring.jobs import scorers_in
+from cnstudio.scoring.scores import Scores, Status
+from cnstudio.worker.state import WorkerState
+from cnstudio.write.drafts.measurements import Changes
+from cnstudio.write.notes.results import (
+    Alternatives,
+    DraftScores,
+    Marks,
+    Outline,
+    Reasons,
+    ReportData,
+)
+
+if TYPE_CHECKING:
+    from cnstudio.write.session import DraftSession
+
+
+@dataclass(frozen=True)
+class DraftRequest:
+    text: str
+    cursor: int  # in code points
+    corpus: str
+    measurements: Path  # the worker reads this file, and never writes it
+
+    def session(self, state: WorkerState) -> "DraftSession":
+        from cnstudio.write.session import OpenSession
+
+        return state.get(OpenSession).of(self.corpus, self.measurements)
+
+
+@dataclass(frozen=True)
+class LoadModels:
+    corpus: str | None  # None for the default
+
+    def run(self, state: WorkerState) -> Generator[object, None, None]:
+        yield None
+        scorers_in(state).load(self.corpus)
+
+
+@dataclass(frozen=True)
+class ScoreDraft:
+    request: DraftRequest
+
+    def run(self, state: WorkerState) -> Generator[object, None, DraftScores]:
+        request = self.request
+        return (yield from request.session(state).score(request.text, request.cursor))
+
+
+@dataclass(frozen=True)
+class ScoreExcerpt:
+    """A selection or an earlier version, which has much in common with the draft."""
+
+    request: DraftRequest
+
+    def run(self, state: WorkerState) -> Generator[object, None, Scores]:
+        return (yield from self.request.session(state).background.steps(self.request.text))
+
+
+@dataclass(frozen=True)
+class OutlineDraft:
+    request: DraftRequest
+
+    def run(self, state: WorkerState) -> Generator[object, None, Outline]:
+        session = self.request.session(state)
+        layout = session.layout(self.request.text)
+        return (yield from session.outliner.steps(layout, self.request.cursor))
+
+
+@dataclass(frozen=True)
+class MarkDraft:
+    request: DraftRequest
+    start: int
+    end: int
+
+    def run(self, state: WorkerState) -> Generator[object, None, Marks]:
+        from cnstudio.write.notes.marks import mark_text
+
+        session = self.request.session(state)
+        layout = session.layout(self.request.text)
+        return (yield from mark_text(session.background.measurer, layout, self.start, self.end))
+
+
+@dataclass(frozen=True)
+class FindReasons:
+    request: DraftRequest
+
+    def run(self, state: WorkerState) -> Generator[object, None, Reasons]:
+        from cnstudio.write.notes.reasons import find_reasons
+
+        session, cursor = self.request.session(state), self.request.cursor
+        layout = session.layout(self.request.text)
+        return (yield from find_reasons(session.background.measurer, session.space, layout, cursor))
+
+
+@dataclass(frozen=True)
+class FindAlternatives:
+    request: DraftRequest
+
+    def run(self, state: WorkerState) -> Generator[object, None, Alternatives]:
+        from cnstudio.write.notes.alternatives import find_alternatives
+
+        session = self.request.session(state)
+        layout = session.layout(self.request.text)
+        return (yield from find_alternatives(session.background, layout, self.request.cursor))
+
+
+@dataclass(frozen=True)
+class CollectMeasurements:
+    request: DraftRequest
+
+    def run(self, state: WorkerState) -> Generator[object, None, Changes]:
+        return (yield from self.request.session(state).unsaved(self.request.text))
+
+
+@dataclass(frozen=True)
+class GatherReportData:
+    """Its updates are outlines."""
+
+    request: DraftRequest
+
+    def run(self, state: WorkerState) -> Generator[object, None, ReportData]:
+        request, text = self.request, self.request.text
+        is_long = request.session(state).layout(text).is_long
+        outline = (yield from OutlineDraft(request).run(state)) if is_long else None
+        scores = yield from quietly(ScoreExcerpt(request).run(state))
+        if is_long or scores.status is not Status.OK:
+            return ReportData(text, scores, outline)
+        marks = yield from quietly(MarkDraft(request, 0, len(text)).run(state))
+        reasons = yield from quietly(FindReasons(request).run(state))
+        return ReportData(text, scores, marks=marks, reasons=reasons)
+
+
+@dataclass(frozen=True)
+class MarkTexts:
+    """Its updates are each text with its marks."""
+
+    texts: Sequence[str]
+    corpus: str
+
+    def run(self, state: WorkerState) -> Generator[object, None, None]:
+        from cnstudio.write.notes.layout import Layout
+        from cnstudio.write.notes.marks import mark_text
+
+        scorer = yield from quietly(scorers_in(state).scorer(self.corpus))
+        for text in self.texts:
+            layout = Layout(text, scorer.measurer)
+            yield text, (yield from quietly(mark_text(scorer.measurer, layout, 0, len(text))))

@@ -1,0 +1,81 @@
+"""A long text's scores along its length, read outwards from the cursor."""
+
+import time
+from collections.abc import Generator
+
+from cnstudio.progress import Progress, quietly
+from cnstudio.scoring.scorer import Scorer
+from cnstudio.scoring.scores import SENSELESS, Scores
+from cnstudio.text.sections import sections
+from cnstudio.write.notes.layout import Layout
+from cnstudio.write.notes.results import Chapter, Outline, Point
+
+_SECONDS_BETWEEN_REPORTS = 0.7
+
+
+class Outliner:
+    """Each passage and chapter is scored as a text of its own, as a selection of it would be."""
+
+    def __init__(self, scorer: Scorer) -> None:
+        self._scorer = scorer
+        self._known: dict[str, Scores] = {}
+
+    def steps(self, layout: Layout, cursor: int) -> Generator[object, None, Outline]:
+        chapters = [
+            (
+                section,
+                layout.typed_span(section.start, section.end),
+                layout.text[section.start : section.end],
+            )
+            for section in sections(layout.typed, layout.normalised)
+        ]
+        passages = [passage.text for passage in layout.passages]
+        unread = self._scorer.measurer.unread(layout.passages)
+        current = {*passages, *(text for *_, text in chapters)} - unread
+        known = self._known = {text: self._known[text] for text in current & self._known.keys()}
+
+        def outline() -> Outline:
+            return Outline(
+                [
+                    _point(*layout.typed_span(*span), known.get(text))
+                    for span, text in zip(layout.spans, passages, strict=True)
+                ],
+                [
+                    Chapter(section.title, *span, section.is_scene, known.get(text))
+                    for section, span, text in chapters
+                ],
+                Progress("Reading", sum(text in known for text in passages), len(passages)),
+            )
+
+        here = layout.passage_at(cursor)
+        order = sorted(
+            range(len(passages)), key=lambda index: (passages[index] in unread, abs(index - here))
+        )
+        # A chapter comes straight after the last of its passages.
+        turn = {index: place for place, index in enumerate(order)}
+        queue = [(turn[index], False, text) for index, text in enumerate(passages)]
+        for _, span, text in chapters:
+            first, last = map(layout.passage_at, span)
+            queue.append((max(turn[index] for index in range(first, last + 1)), True, text))
+
+        reported = time.monotonic()
+        for *_, text in sorted(queue):
+            if text not in known:
+                if text in unread:  # one that is too short to score alone still counts in the whole
+                    yield from self._scorer.measurer.predictions(
+                        self._scorer.measurer.passage(text)
+                    )
+                known[text] = yield from quietly(self._scorer.steps(text))
+                if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+                    yield outline()
+                    reported = time.monotonic()
+        return outline()
+
+
+def _point(start: int, end: int, scores: Scores | None) -> Point:
+    if scores is None:
+        return Point(start, end, None, None, makes_sense=True)
+    if scores.verdict in SENSELESS:  # nonsense does well on DSI
+        return Point(start, end, None, None, makes_sense=False)
+    percentile = scores.percentiles.get
+    return Point(start, end, percentile("guarded_cn"), percentile("dsi"), makes_sense=True)

@@ -1,0 +1,112 @@
+"""What explaining gives. Light to import, as it crosses from the worker to the window.
+
+Every `start` and `end` counts code points of the text as it was typed.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cnstudio.progress import Progress
+from cnstudio.scoring.scores import Scores
+
+
+@dataclass(frozen=True)
+class DraftScores:
+    scores: Scores
+    is_whole: bool  # or else they are those of the passage at the cursor, and the rest is unread
+    is_long: bool
+
+
+class WordMark(NamedTuple):
+    start: int
+    end: int
+    probability: float
+    expected: tuple[tuple[str, float], ...]  # other continuations, with their probabilities
+    is_word: bool
+    has_context: bool  # the first word of a passage has none
+
+
+class SentenceMark(NamedTuple):
+    start: int
+    end: int
+    contribution: float  # DSI with the sentence, less DSI without it
+    strength: float  # the same, scaled so that the largest among its fellows is ±1
+
+
+@dataclass(frozen=True)
+class Marks:
+    words: list[WordMark]
+    sentences: list[SentenceMark]
+    senseless: list[tuple[int, int]]
+    by_passage: bool  # contributions are to a passage's DSI, not the whole text's
+
+
+class Neighbour(NamedTuple):
+    title: str
+    author: str
+    likeness: float
+
+
+class IdeaPair(NamedTuple):
+    first: str
+    second: str
+    distance: float
+
+
+@dataclass(frozen=True)
+class Reasons:
+    neighbours: list[Neighbour]
+    topic: str
+    pairs: list[IdeaPair]
+    by_passage: bool
+
+
+class Alternative(NamedTuple):
+    word: str
+    probability: float
+    scores: Scores
+
+
+@dataclass(frozen=True)
+class Alternatives:
+    start: int
+    end: int
+    original: Alternative
+    others: list[Alternative]
+    by_passage: bool
+
+
+class Point(NamedTuple):
+    """One passage. Its percentiles are None until it is read, or if it cannot be scored."""
+
+    start: int
+    end: int
+    guarded_cn: float | None
+    dsi: float | None
+    makes_sense: bool
+
+
+class Chapter(NamedTuple):
+    title: str
+    start: int
+    end: int
+    is_scene: bool
+    scores: Scores | None  # None until it is read
+
+
+@dataclass(frozen=True)
+class Outline:
+    points: list[Point]
+    chapters: list[Chapter]
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class ReportData:
+    """All that a report shows. A long text has an outline, and a short one marks and reasons."""
+
+    text: str
+    scores: Scores
+    outline: Outline | None = None
+    marks: Marks | None = None
+    reasons: Reasons | None = None

@@ -1,0 +1,83 @@
+"""What the worker keeps for the open draft, which all of the draft's jobs share."""
+
+from collections.abc import Generator
+from functools import lru_cache
+from pathlib import Path
+
+from cnstudio.errors import UserError
+from cnstudio.inference.loaded import Models
+from cnstudio.progress import Steps, quietly
+from cnstudio.reference.reference import ReferenceCorpus
+from cnstudio.scoring.cache import Cache
+from cnstudio.scoring.scorer import Scorer
+from cnstudio.scoring.scorers import Scorers
+from cnstudio.scoring.scores import MAX_CHARACTERS, Scores, Status
+from cnstudio.text.sections import sections
+from cnstudio.worker.state import WorkerState
+from cnstudio.write.drafts import measurements
+from cnstudio.write.notes.layout import Layout
+from cnstudio.write.notes.outline import Outliner
+from cnstudio.write.notes.results import DraftScores
+
+# With more unread than an edit leaves, the passage at the cursor does not wait for the rest.
+_UNREAD_AFTER_AN_EDIT = 4
+_SPARE_ENTRIES = 5000  # enough to undo the deletion of 50,000 words
+
+
+class DraftSession:
+    def __init__(self, models: Models, corpus: ReferenceCorpus, saved: Path) -> None:
+        self._cache = Cache(_SPARE_ENTRIES)
+        self.background = Scorer(models, corpus, self._cache)
+        self._typing = self.background.for_typing()
+        self.space = corpus.space
+        self.outliner = Outliner(self.background)
+        self._saved = saved
+        self._layout = lru_cache(2)(lambda typed: Layout(typed, self._typing.measurer))
+        for count, (key, values) in enumerate(measurements.read_all(saved)):
+            self._cache.make_room(count)
+            self._cache.put(key, values)
+
+    def layout(self, typed: str) -> Layout:
+        if len(typed) > MAX_CHARACTERS:
+            raise UserError(f"The draft is over the limit of {MAX_CHARACTERS:,} characters.")
+        return self._layout(typed)
+
+    def score(self, typed: str, cursor: int) -> Generator[object, None, DraftScores]:
+        if len(typed) > MAX_CHARACTERS:
+            return DraftScores(Scores(Status.TOO_LONG), is_whole=True, is_long=False)
+        layout = self.layout(typed)
+        if len(self._typing.measurer.unread(layout.passages)) > _UNREAD_AFTER_AN_EDIT:
+            passage = layout.passages[layout.passage_at(cursor)]
+            scores = yield from quietly(self._typing.steps(passage.text))
+            return DraftScores(scores, is_whole=False, is_long=True)
+        scores = yield from self._typing.steps_of_normalised(layout.text)
+        return DraftScores(scores, is_whole=True, is_long=layout.is_long)
+
+    def unsaved(self, typed: str) -> Steps[measurements.Changes]:
+        """What would bring the saved measurements up to this text."""
+        layout = self.layout(typed)
+        texts = [layout.text]
+        if layout.is_long:
+            texts += (passage.text for passage in layout.passages)
+            texts += (layout.text[s.start : s.end] for s in sections(typed, layout.normalised))
+        wanted: set[bytes] = set()
+        for text in texts:
+            wanted |= self.background.measurer.cache_keys(text, self.space)
+            yield None
+        held = {key: values for key in wanted if (values := self._cache.get(key)) is not None}
+        saved = measurements.read_keys(self._saved)
+        new = {key: values for key, values in held.items() if key not in saved}
+        return measurements.Changes(self._saved, new, saved - wanted)
+
+
+class OpenSession:
+    """Holds the open draft's session. Another draft's is let go."""
+
+    def __init__(self, state: WorkerState) -> None:
+        self._scorers = scorers = state.get(Scorers)
+        self._session = lru_cache(1)(
+            lambda corpus, saved: DraftSession(scorers.models_of(corpus), corpus, saved)
+        )
+
+    def of(self, corpus: str, saved: Path) -> DraftSession:
+        return self._session(self._scorers.corpus(corpus), saved)

@@ -1,0 +1,82 @@
+"""What was measured under an earlier guard."""
+
+import json
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from cnstudio.corpora import listing
+from cnstudio.corpora.gather import gather
+from cnstudio.corpora.sharing import export_corpus, import_corpus
+from cnstudio.errors import UserError
+from cnstudio.progress import finish
+from cnstudio.reference.file import corpus_path, open_corpus, write_facts
+from cnstudio.reference.reference import ReferenceCorpus
+from cnstudio.scoring.formulas import EARNED_SURPRISAL, METHOD
+from cnstudio.scoring.scorers import Scorers
+from cnstudio.scoring.scores import RANKED, Verdict, scores_from_json
+from cnstudio.worker.state import WorkerState
+from tests.support import SHORT_STORY
+
+pytestmark = pytest.mark.usefixtures("own_home")
+
+
+def label_as(method):
+    """With norms that are wrong for today's guard."""
+    with closing(open_corpus(corpus_path("tales"), read_only=False)) as database:
+        write_facts(database, method=method)
+        with database.atomic():
+            database.execute("UPDATE norms SET scores = zeroblob(length(scores))")
+
+
+def test_a_corpus_is_brought_up_to_date_with_no_model_run(model_runs):
+    current = ReferenceCorpus(corpus_path("tales")).norms
+    label_as("text 1, guard 1")
+    assert not listing.measured_otherwise()
+    scorers = Scorers(WorkerState())
+    renewed = scorers.corpus("tales")
+    assert (renewed.method, model_runs) == (METHOD, [])
+    for name in (*RANKED, EARNED_SURPRISAL):
+        assert np.array_equal(renewed.norms.scores_near(name, 10), current.scores_near(name, 10))
+    assert finish(scorers.score(SHORT_STORY, "tales")).guarded_cn > 0
+    assert not list(renewed.path.parent.glob("*.renewed*"))
+
+
+def test_one_from_a_later_guard_is_refused_and_left_as_it_is():
+    label_as("text 1, guard 99")
+    before = corpus_path("tales").read_bytes()
+    with pytest.raises(UserError, match="guard 99"):
+        finish(Scorers(WorkerState()).score(SHORT_STORY, "tales"))
+    assert corpus_path("tales").read_bytes() == before
+
+
+def test_one_without_its_text_says_what_to_do(tmp_path):
+    label_as("text 1, guard 1")
+    export_corpus("tales", tmp_path / "bare.cncorpus", with_text=False)
+    import_corpus(tmp_path / "bare.cncorpus", "bare")
+    with pytest.raises(UserError, match="ask for a new export"):
+        finish(Scorers(WorkerState()).score(SHORT_STORY, "bare"))
+
+
+def test_stored_scores_still_open():
+    """Drafts' snapshots and experiments hold them in this form."""
+    stored = {
+        **dict.fromkeys(RANKED, 0.25),
+        "status": "ok",
+        "words": 26,
+        "verdict": "creative",
+        "sense": 1.0,
+        "percentiles": dict.fromkeys(RANKED, 60.0),
+        "provenance": {"models": "m", "corpus": "fiction@0", "method": "text 1, guard 1"},
+    }
+    scores = scores_from_json(json.dumps(stored))
+    assert (scores.verdict, scores.guarded_cn) == (Verdict.CREATIVE, 0.25)
+    assert scores.provenance.method == "text 1, guard 1"
+
+
+def test_a_corpus_leaves_out_texts_in_another_language():
+    spanish = "La abuela guardaba los sellos en una lata de galletas junto a la ventana."
+    documents, notes = finish(gather([SHORT_STORY, spanish]))
+    assert [each.text for each in documents] == [SHORT_STORY]
+    assert notes == ["Of 2 texts, it left out 1 in another language."]

@@ -1,0 +1,142 @@
+import math
+import random
+
+import pytest
+
+from cnstudio.errors import UserError
+from cnstudio.inference.catalogue import Role
+from cnstudio.progress import finish
+from cnstudio.write.drafts import measurements
+from cnstudio.write.notes.alternatives import find_alternatives
+from cnstudio.write.notes.marks import mark_text
+from cnstudio.write.notes.reasons import find_reasons
+from cnstudio.write.session import DraftSession
+from tests.support import SHORT_STORY, STORY, book, random_words
+from tests.yardsticks import reference_next_tokens
+
+
+@pytest.fixture
+def session(models, corpus, tmp_path):
+    return DraftSession(models, corpus, tmp_path / "measurements.sqlite")
+
+
+def marks_of(session, text):
+    return finish(mark_text(session.background.measurer, session.layout(text), 0, len(text)))
+
+
+def test_a_words_chance_and_rivals_are_those_that_transformers_gives(session):
+    (late,) = [
+        w for w in marks_of(session, SHORT_STORY).words if w.start == SHORT_STORY.index("late")
+    ]
+    reference = reference_next_tokens("The ferry was")
+    assert math.log(late.probability) == pytest.approx(math.log(reference[" late"]), abs=0.25)
+    assert late.expected[0][0] == max(reference, key=reference.get)
+    for piece, probability in late.expected:
+        assert probability == pytest.approx(reference[piece], rel=0.2)
+
+
+def test_a_sentences_contribution_is_what_deleting_it_would_cost(session, score):
+    marks = marks_of(session, STORY)
+    assert len(marks.sentences) == 10
+    assert max(abs(each.strength) for each in marks.sentences) == 1
+    for start, end, contribution, _ in marks.sentences[::4]:
+        without = finish(session.background.measurer.dsi(f"{STORY[:start]}{STORY[end:]}".strip()))
+        assert contribution == pytest.approx(score(STORY).dsi - without, abs=1e-6)
+
+
+def test_only_the_sentence_of_random_words_is_marked_as_senseless(session):
+    salad = random_words(12, random.Random(0))
+    text = f"{SHORT_STORY} {salad} She paid him in herring and went aboard."
+    assert [text[start:end] for start, end in marks_of(session, text).senseless] == [salad[:-1]]
+
+
+def test_reasons_name_the_neighbours_topic_and_distant_ideas(session, score):
+    text = (
+        "The captain steered the rocket past the planet, and the crew watched the stars from the "
+        "ship. Far below them his grandmother was pickling onions."
+    )
+    reasons = finish(
+        find_reasons(session.background.measurer, session.space, session.layout(text), 0)
+    )
+    assert "planet" in reasons.topic
+    likeness = [neighbour.likeness for neighbour in reasons.neighbours]
+    assert likeness == sorted(likeness, reverse=True)
+    assert likeness[0] > score(text).retention
+    assert all(neighbour.title and neighbour.author for neighbour in reasons.neighbours)
+    ideas = [word for pair in reasons.pairs for word in pair[:2]]
+    assert len(set(ideas)) == 8
+    assert all(idea in text.lower() for idea in ideas)
+    assert not {"the", "and", "was"} & set(ideas)
+    assert reasons.pairs[0].distance > score(text).dsi
+
+
+def test_alternatives_are_less_expected_and_their_scores_are_true(session, score):
+    text = "It was a cold night, and the old man walked slowly home along the river."
+    found = finish(find_alternatives(session.background, session.layout(text), text.index("old n")))
+    assert (text[found.start : found.end], found.original.word) == ("cold", "cold")
+    assert {"chilly", "snowy", "rainy", "frozen"} & {other.word for other in found.others}
+    for other in found.others:
+        assert other.probability < found.original.probability
+        assert not other.word.startswith("cold")
+        true = score(text.replace("cold", other.word))
+        assert other.scores.guarded_cn == pytest.approx(true.guarded_cn, rel=0.01)
+        assert other.scores.dsi == pytest.approx(true.dsi, abs=0.00001)
+
+
+@pytest.mark.parametrize("text", ["", "?! …", "one   —   two"])
+def test_alternatives_need_a_word(session, text):
+    with pytest.raises(UserError, match="cursor in a word"):
+        finish(find_alternatives(session.background, session.layout(text), len(text) // 2 + 1))
+
+
+@pytest.mark.parametrize("text", ["", "?!", "Bee", "😀 x", "a\u0301\u200b. \U000f0000."])
+def test_next_to_no_text_can_still_be_marked(session, text):
+    marks = marks_of(session, text)
+    assert all(0 <= word.start < word.end <= len(text) for word in marks.words)
+
+
+def read_whole(session, text, cursor=0):
+    outline = finish(session.outliner.steps(session.layout(text), cursor))
+    return outline, finish(session.score(text, cursor))
+
+
+def test_a_manuscript_from_first_passage_to_reopening(
+    session, models, corpus, score, model_runs, tmp_path
+):
+    text = book(chapters=3)
+    layout, measurer = session.layout(text), session.background.measurer
+    cursor = layout.typed_span(*layout.spans[-2])[0] + 5
+
+    first = finish(session.score(text, cursor))
+    assert len(measurer.unread(layout.passages)) == len(layout.passages) - 1
+    assert not measurer.unread(layout.passages[-2:-1])
+    assert (first.is_whole, first.scores.words) == (False, score(layout.passages[-2].text).words)
+
+    outline, whole = read_whole(session, text, cursor)
+    assert (whole.is_whole, outline.progress.fraction) == (True, 1)
+    assert [chapter.title for chapter in outline.chapters] == [f"Chapter {n}" for n in (1, 2, 3)]
+    chapter = outline.chapters[1]
+    alone = score(text[chapter.start : chapter.end])
+    assert chapter.scores.guarded_cn == pytest.approx(alone.guarded_cn, rel=0.01)
+
+    edited = text.replace("That was day 3.", "That was, alas, day 3.", 1)
+    model_runs.clear()
+    outline, whole = read_whole(session, edited)
+    assert 1 <= model_runs.count(Role.ENCODER) <= 3
+
+    measurements.apply(finish(session.unsaved(text)))
+    measurements.apply(changes := finish(session.unsaved(edited)))
+    assert 0 < len(changes.removed) <= len(changes.added) <= 10
+    model_runs.clear()
+    reopened = DraftSession(models, corpus, tmp_path / "measurements.sqlite")
+    assert finish(reopened.score(edited, 0)) == whole
+    assert read_whole(reopened, edited)[0] == outline
+    assert all(word.expected for word in marks_of(reopened, edited).words)
+    assert model_runs == []
+
+
+def test_passages_too_short_to_score_alone_do_not_hold_up_the_whole(session):
+    text = "\n\n".join([SHORT_STORY, *(f"{number} " + "!?" * 120 for number in range(6))])
+    outline, whole = read_whole(session, text)
+    assert whole.is_whole
+    assert outline.points[-1].guarded_cn is None
