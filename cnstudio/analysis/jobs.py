@@ -8,7 +8,7 @@ from cnstudio.analysis.report_files import report_files
 from cnstudio.analysis.requests import GroupByCondition, PowerPlan, RaterAgreement, Validation
 from cnstudio.analysis.session import Memory, ScoringSession, Work
 from cnstudio.analysis.sources import Source
-from cnstudio.reports.document import Inks, Report
+from cnstudio.reports.document import Palette, Report
 from cnstudio.scoring.jobs import scorers_in
 from cnstudio.worker.state import WorkerState
 
@@ -58,7 +58,7 @@ class PlanPower:
 @dataclass(frozen=True)
 class DrawFigures:
     report: Report
-    inks: Inks
+    palette: Palette
     dpi: float
 
     def run(self, state: WorkerState) -> Work[list[bytes]]:
@@ -67,7 +67,7 @@ class DrawFigures:
         pictures = []
         for figure in self.report.figures:
             yield None
-            pictures.append(draw(figure.plot, self.inks, self.dpi))
+            pictures.append(draw(figure.plot, self.palette, self.dpi))
         return pictures
 
 

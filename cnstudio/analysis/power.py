@@ -8,7 +8,7 @@ from cnstudio.analysis.requests import PowerPlan
 from cnstudio.analysis.stats.power import MOST_PER_GROUP, detectable, power, size_for_power
 from cnstudio.errors import UserError
 from cnstudio.reports import apa
-from cnstudio.reports.document import Figure, Paragraph, PowerCurves, Report, Sheet, Table
+from cnstudio.reports.document import CsvTable, Figure, Paragraph, PowerCurves, Report, ReportTable
 
 _LARGEST_D = 10
 
@@ -29,7 +29,7 @@ def plan_power(plan: PowerPlan) -> Report:
     }
     first, second = plan.sizes
     report = Report("Power", f"Groups of {first:,} and {second:,}, at α = {plan.alpha:g}.")
-    report.main = Sheet(["effect", "difference", "power", "needed_per_group", "detectable"])
+    report.main = CsvTable(["effect", "difference", "power", "needed_per_group", "detectable"])
     smallest = detectable(first, second, plan.target, plan.alpha)
     rows, found = [], {}
     for name, (title, difference, spread) in effects.items():
@@ -66,7 +66,7 @@ def plan_power(plan: PowerPlan) -> Report:
         if difference
     ]
     report.add(
-        Table("Power of each test", header, rows, note),
+        ReportTable("Power of each test", header, rows, note),
         Paragraph(
             "A crossover needs both simple effects as well as the interaction, so plan for the "
             "weakest of the three. S and published CN are often 0, and then have less power than "

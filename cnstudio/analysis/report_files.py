@@ -13,7 +13,7 @@ from cnstudio.files.atomic import write_for_user
 from cnstudio.files.export import check_writable, delimited_line, distinct_name
 from cnstudio.locations import RESOURCES
 from cnstudio.progress import Progress, Steps
-from cnstudio.reports.document import Inks, Report, Sheet
+from cnstudio.reports.document import CsvTable, Palette, Report
 from cnstudio.reports.web_page import web_page
 
 PAGE, DOCUMENT = "report.html", "report.docx"
@@ -36,17 +36,19 @@ def report_files(report: Report) -> Steps[dict[str, bytes]]:
     files, pictures = dict(report.attachments), []
     for number, figure in enumerate(report.figures, 1):
         yield Progress("Drawing", number - 1, len(report.figures) + 1)
-        pictures.append(draw(figure.plot, Inks(), _PRINT_DPI))
+        pictures.append(draw(figure.plot, Palette(), _PRINT_DPI))
         files[f"figure-{number}.png"] = pictures[-1]
-        files[f"figure-{number}.svg"] = draw(figure.plot, Inks(), None)
+        files[f"figure-{number}.svg"] = draw(figure.plot, Palette(), None)
 
     def embedded(number: int) -> str:
         return f"data:image/png;base64,{base64.b64encode(pictures[number - 1]).decode()}"
 
-    files[PAGE] = web_page(report, Inks(), embedded, alone=True).encode()
+    files[PAGE] = web_page(report, Palette(), embedded, alone=True).encode()
     files[DOCUMENT] = word_file(report, pictures)
     if report.script:
-        statistics = Sheet(["statistic", "value"], [[*each] for each in report.statistics.items()])
+        statistics = CsvTable(
+            ["statistic", "value"], [[*each] for each in report.statistics.items()]
+        )
         files |= {"data.csv": _csv(report.data), "statistics.csv": _csv(statistics)}
         files["analysis.R"] = r_script(report).encode()
     return files
@@ -87,6 +89,6 @@ def _r_strings(names: list[str]) -> str:
     return f"c({', '.join(map(json.dumps, names))})"
 
 
-def _csv(sheet: Sheet) -> bytes:
+def _csv(sheet: CsvTable) -> bytes:
     """Without the byte order mark that Excel likes and R does not."""
     return "".join([delimited_line(sheet.columns), *map(delimited_line, sheet.rows)]).encode()

@@ -53,7 +53,7 @@ class PowerCurves:
 Plot = InteractionPlot | ForestPlot | ScatterPlots | BoxPlots | PowerCurves
 
 
-class Inks(NamedTuple):
+class Palette(NamedTuple):
     page: str = "#ffffff"
     text: str = "#111111"
     muted: str = "#5c5c5c"
@@ -73,7 +73,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     title: str
     header: list[str]
     rows: list[list[str]]
@@ -88,11 +88,11 @@ class Figure:
     note: str = ""
 
 
-Block = Heading | Paragraph | Table | Figure
+Block = Heading | Paragraph | ReportTable | Figure
 
 
 @dataclass
-class Sheet:
+class CsvTable:
     columns: list[str] = field(default_factory=list)
     rows: list[list[Cell]] = field(default_factory=list)
 
@@ -103,8 +103,8 @@ class Report:
     subtitle: str = ""
     blocks: list[Block] = field(default_factory=list)
     messages: list[str] = field(default_factory=list)  # what a command says besides its table
-    main: Sheet = field(default_factory=Sheet)  # a command's table
-    data: Sheet = field(default_factory=Sheet)  # what the tests were run on; never a text
+    main: CsvTable = field(default_factory=CsvTable)  # a command's table
+    data: CsvTable = field(default_factory=CsvTable)  # what the tests were run on; never a text
     script: str = ""  # the name of the R script that repeats them
     settings: dict[str, list[str] | bool] = field(default_factory=dict)  # and its variables
     statistics: dict[str, float] = field(default_factory=dict)  # by the script's names for them

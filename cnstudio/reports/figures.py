@@ -17,14 +17,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from cnstudio.reports import document as doc
-from cnstudio.reports.document import Inks
+from cnstudio.reports.document import Palette
 
 WIDTH_INCHES = 6.5  # the text of a page with one-inch margins
 _MORE_COLOURS = ("#009e73", "#cc79a7", "#8a8a8a")
 _PANELS_ACROSS = 4
 
 
-def draw(plot: doc.Plot, inks: Inks, dpi: float | None) -> bytes:
+def draw(plot: doc.Plot, palette: Palette, dpi: float | None) -> bytes:
     """A PNG, or without `dpi` an SVG."""
     style: Any = {
         "text.parse_math": False,  # a label with two dollar signs is not a formula
@@ -35,10 +35,10 @@ def draw(plot: doc.Plot, inks: Inks, dpi: float | None) -> bytes:
         "axes.formatter.useoffset": False,
         "legend.frameon": False,
         "svg.fonttype": "none",
-        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), inks.page),
-        **dict.fromkeys(("text.color", "axes.labelcolor"), inks.text),
-        **dict.fromkeys(("xtick.labelcolor", "ytick.labelcolor"), inks.text),
-        **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), inks.muted),
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), palette.page),
+        **dict.fromkeys(("text.color", "axes.labelcolor"), palette.text),
+        **dict.fromkeys(("xtick.labelcolor", "ytick.labelcolor"), palette.text),
+        **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), palette.muted),
     }
     # A warning of a missing glyph or a cramped layout would print the user's labels.
     with matplotlib.rc_context(style), warnings.catch_warnings(action="ignore"):
@@ -46,21 +46,21 @@ def draw(plot: doc.Plot, inks: Inks, dpi: float | None) -> bytes:
         (FigureCanvasAgg if dpi else FigureCanvasSVG)(figure)
         match plot:
             case doc.InteractionPlot():
-                _interaction(figure, plot, inks)
+                _interaction(figure, plot, palette)
             case doc.ForestPlot():
-                _forest(figure, plot, inks)
+                _forest(figure, plot, palette)
             case doc.ScatterPlots():
-                _scatter(figure, plot, inks)
+                _scatter(figure, plot, palette)
             case doc.BoxPlots():
-                _boxes(figure, plot, inks)
+                _boxes(figure, plot, palette)
             case doc.PowerCurves():
-                _power(figure, plot, inks)
+                _power(figure, plot, palette)
         figure.savefig(picture := io.BytesIO(), format="png" if dpi else "svg", dpi="figure")
     return picture.getvalue()
 
 
-def _styles(inks: Inks) -> Iterator[dict[str, Any]]:
-    colours = itertools.cycle((inks.first, inks.second, *_MORE_COLOURS))
+def _styles(palette: Palette) -> Iterator[dict[str, Any]]:
+    colours = itertools.cycle((palette.first, palette.second, *_MORE_COLOURS))
     lines = itertools.cycle(("-", "--", "-.", ":"))
     for colour, marker, line in zip(colours, itertools.cycle("os^Dv*P"), lines, strict=False):
         yield {"color": colour, "marker": marker, "linestyle": line}
@@ -75,11 +75,11 @@ def _bars(intervals: list[doc.Interval]) -> tuple[Any, Any]:
     return values, np.abs([values - low, high - values])
 
 
-def _interaction(figure: Figure, plot: doc.InteractionPlot, inks: Inks) -> None:
+def _interaction(figure: Figure, plot: doc.InteractionPlot, palette: Palette) -> None:
     axes, places = figure.subplots(), np.arange(len(plot.conditions))
     random, gap = np.random.default_rng(0), 0.36 / len(plot.groups)
     handles: list[Any] = []
-    for number, (group, style) in enumerate(zip(plot.groups, _styles(inks), strict=False)):
+    for number, (group, style) in enumerate(zip(plot.groups, _styles(palette), strict=False)):
         centres = places + (number - (len(plot.groups) - 1) / 2) * gap
         jitter = random.uniform(-gap / 3.5, gap / 3.5, (len(group.participants), 1))
         # One line with gaps, since a thousand separate ones take seconds to draw.
@@ -90,7 +90,7 @@ def _interaction(figure: Figure, plot: doc.InteractionPlot, inks: Inks) -> None:
         axes.plot(x, y, color=style["color"], linewidth=0.6, alpha=0.28)
         axes.plot(x, y, style["marker"], color=style["color"], markersize=3.6, alpha=0.6, mew=0)
         values, errors = _bars(group.means)
-        bold: dict[str, Any] = {"linewidth": 2, "markersize": 8, "markeredgecolor": inks.page}
+        bold: dict[str, Any] = {"linewidth": 2, "markersize": 8, "markeredgecolor": palette.page}
         handles.append(axes.errorbar(centres, values, errors, **style, **bold, zorder=3))
     axes.set_xticks(places, [_wrapped(each, 60 // len(places)) for each in plot.conditions])
     axes.set(xlim=(-0.4, places[-1] + 0.4), ylabel=_wrapped(plot.measure, 40))
@@ -98,19 +98,19 @@ def _interaction(figure: Figure, plot: doc.InteractionPlot, inks: Inks) -> None:
     figure.legend(handles, names, loc="outside right upper", handlelength=3)
 
 
-def _forest(figure: Figure, plot: doc.ForestPlot, inks: Inks) -> None:
+def _forest(figure: Figure, plot: doc.ForestPlot, palette: Palette) -> None:
     figure.set_figheight(1.1 + 0.27 * len(plot.pearson))
     axes, places = figure.subplots(), np.arange(len(plot.pearson))
     kinds = (("Pearson r", plot.pearson, -0.16), ("Spearman ρ", plot.spearman, 0.16))
-    for (name, rows, shift), style in zip(kinds, _styles(inks), strict=False):
+    for (name, rows, shift), style in zip(kinds, _styles(palette), strict=False):
         values, errors = _bars([interval for _, interval in rows])
         style |= {"linestyle": "", "markersize": 4.5, "linewidth": 1.2}
         axes.errorbar(values, places + shift, xerr=errors, label=name, **style)
-    axes.axvline(0, color=inks.muted, linewidth=0.7)
+    axes.axvline(0, color=palette.muted, linewidth=0.7)
     if plot.single_rater is not None:
-        axes.axvline(plot.single_rater, color=inks.text, ls=":", label="Single-rater average")
+        axes.axvline(plot.single_rater, color=palette.text, ls=":", label="Single-rater average")
     for place in places[::2]:
-        axes.axhspan(place - 0.5, place + 0.5, color=inks.muted, alpha=0.07, linewidth=0)
+        axes.axhspan(place - 0.5, place + 0.5, color=palette.muted, alpha=0.07, linewidth=0)
     axes.set_yticks(places, [textwrap.shorten(name, 34) for name, _ in plot.pearson])
     axes.set(ylim=(places[-1] + 0.5, -0.5), xlabel="Correlation with the criterion")
     axes.tick_params(axis="y", length=0)
@@ -126,7 +126,7 @@ def _panels(figure: Figure, count: int, across: int, height: float, **shared: An
     return list(grid.flat[:count])
 
 
-def _scatter(figure: Figure, plot: doc.ScatterPlots, inks: Inks) -> None:
+def _scatter(figure: Figure, plot: doc.ScatterPlots, palette: Palette) -> None:
     height = 1.45 if len(plot.scores) > 2 else 2.6
     panels = _panels(figure, len(plot.scores), _PANELS_ACROSS, height, sharey=True)
     for axes, (name, values) in zip(panels, plot.scores, strict=True):
@@ -134,37 +134,41 @@ def _scatter(figure: Figure, plot: doc.ScatterPlots, inks: Inks) -> None:
         x, y = points[:, ~np.isnan(points).any(axis=0)]
         opacity = min(0.5, 7 / math.sqrt(len(x)))
         axes.plot(
-            x, y, "o", color=inks.first, ms=2.6, mew=0, alpha=opacity, rasterized=len(x) > 5e3
+            x, y, "o", color=palette.first, ms=2.6, mew=0, alpha=opacity, rasterized=len(x) > 5e3
         )
-        axes.plot(*np.polynomial.Polynomial.fit(x, y, 1).linspace(2), c=inks.second, scaley=False)
+        axes.plot(
+            *np.polynomial.Polynomial.fit(x, y, 1).linspace(2), c=palette.second, scaley=False
+        )
         axes.set_xlabel(_wrapped(name, 20), fontsize=8)
         axes.xaxis.set_major_locator(MaxNLocator(3))
         axes.tick_params(labelsize=7)
     figure.supylabel(_wrapped(plot.criterion, 45), fontsize=9)
 
 
-def _boxes(figure: Figure, plot: doc.BoxPlots, inks: Inks) -> None:
+def _boxes(figure: Figure, plot: doc.BoxPlots, palette: Palette) -> None:
     for axes, (name, values) in zip(
         _panels(figure, len(plot.panels), 2, 2.3), plot.panels, strict=True
     ):
-        line = {"color": inks.first}
+        line = {"color": palette.first}
         axes.boxplot(
             values,
             tick_labels=[*map(str, plot.lengths)],
             boxprops=line,
             whiskerprops=line,
             capprops=line,
-            medianprops={"color": inks.second, "linewidth": 1.6},
-            flierprops={"markersize": 3, "markeredgecolor": inks.first},
+            medianprops={"color": palette.second, "linewidth": 1.6},
+            flierprops={"markersize": 3, "markeredgecolor": palette.first},
         )
         axes.set(title=name, xlabel="Words in each part")
 
 
-def _power(figure: Figure, plot: doc.PowerCurves, inks: Inks) -> None:
+def _power(figure: Figure, plot: doc.PowerCurves, palette: Palette) -> None:
     axes = figure.subplots()
-    for number, ((name, powers), style) in enumerate(zip(plot.curves, _styles(inks), strict=False)):
+    for number, ((name, powers), style) in enumerate(
+        zip(plot.curves, _styles(palette), strict=False)
+    ):
         axes.plot(plot.sizes, powers, **style, label=name, ms=4, markevery=(number * 0.02, 0.1))
-    axes.axhline(plot.target, color=inks.muted, linewidth=0.7)
+    axes.axhline(plot.target, color=palette.muted, linewidth=0.7)
     axes.set(ylim=(0, 1.02), xlabel="Participants in each group", ylabel="Power")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(loc="outside right upper", handlelength=3)

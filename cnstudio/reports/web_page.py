@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from cnstudio.reports import apa
-from cnstudio.reports.document import Figure, Heading, Inks, Paragraph, Report, Table
+from cnstudio.reports.document import Figure, Heading, Palette, Paragraph, Report, ReportTable
 
 _STYLE = """
 h1 {{ font-size: x-large; margin: 0; }}
@@ -30,13 +30,13 @@ h2, p.caption { break-after: avoid; }
 """
 
 
-def web_page(report: Report, inks: Inks, source: Callable[[int], str], *, alone: bool) -> str:
+def web_page(report: Report, palette: Palette, source: Callable[[int], str], *, alone: bool) -> str:
     """`source` gives the address of each figure by its number. `alone` is for a browser."""
     parts = [
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{html.escape(report.title)}</title>",
-        f"<style>{_STYLE.format(**inks._asdict())}{_PAGE_STYLE * alone}</style></head><body>",
+        f"<style>{_STYLE.format(**palette._asdict())}{_PAGE_STYLE * alone}</style></head><body>",
         f"<h1>{_text(report.title)}</h1>",
         f'<p class="subtitle">{_text(report.subtitle)}</p>',
     ]
@@ -48,7 +48,7 @@ def web_page(report: Report, inks: Inks, source: Callable[[int], str], *, alone:
                 parts.append(f'<p class="caution"><b>Caution.</b> {_text(block.text)}</p>')
             case Paragraph():
                 parts.append(f"<p>{_text(block.text)}</p>")
-            case Table():
+            case ReportTable():
                 parts += [_caption("Table", number, block.title), _table(block), _note(block.note)]
             case Figure():
                 described = html.escape(apa.plain(block.title))
@@ -73,7 +73,7 @@ def _note(note: str) -> str:
     return note and f'<p class="note"><i>Note.</i> {_text(note)}</p>'
 
 
-def _table(table: Table) -> str:
+def _table(table: ReportTable) -> str:
     def line(tag: str, cells: list[str], is_last: bool = False) -> str:
         marked = []
         for place, cell in enumerate(cells):

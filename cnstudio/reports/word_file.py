@@ -12,7 +12,7 @@ from docx.oxml.ns import nsdecls
 from docx.shared import Inches, Pt, RGBColor
 
 from cnstudio.reports import apa
-from cnstudio.reports.document import Figure, Heading, Paragraph, Report, Table
+from cnstudio.reports.document import Figure, Heading, Paragraph, Report, ReportTable
 
 _TEXT_INCHES = 6.5
 _LONGEST_LABEL = 30  # in characters; a longer one wraps
@@ -31,7 +31,7 @@ def word_file(report: Report, pictures: Sequence[bytes]) -> bytes:
                 paragraph = document.add_paragraph()
                 paragraph.add_run("Caution. " * block.is_caution).bold = True
                 _write(paragraph, block.text)
-            case Table():
+            case ReportTable():
                 _caption(document, f"Table {number}", block.title)
                 _table(document, block)
                 _note(document, block.note)
@@ -81,7 +81,7 @@ def _note(document: Document, note: str) -> None:
     _write(paragraph, note and f"{apa.italic('Note.')} {note}", 9)
 
 
-def _table(document: Document, block: Table) -> None:
+def _table(document: Document, block: ReportTable) -> None:
     """Ruled above and below its header and at its foot, and kept on one page."""
     table = document.add_table(len(block.rows) + 1, len(block.header))
     table.autofit = False

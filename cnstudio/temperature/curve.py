@@ -17,7 +17,7 @@ _RESAMPLES = 2000
 _INTERVAL = (2.5, 97.5)
 
 
-class Estimate(NamedTuple):
+class CurvePoint(NamedTuple):
     temperature: float
     mean: float
     low: float
@@ -52,10 +52,10 @@ class Curve:
         self.unscored = {each: len(self.samples[each]) - len(scored[each]) for each in scored}
         self._scored = {temperature: group for temperature, group in scored.items() if group}
 
-    def estimates(self, measure: str) -> list[Estimate]:
+    def estimates(self, measure: str) -> list[CurvePoint]:
         """Means with 95% bootstrap intervals, of the texts that could be scored."""
         return [
-            Estimate(temperature, mean, *map(float, np.percentile(resampled, _INTERVAL)))
+            CurvePoint(temperature, mean, *map(float, np.percentile(resampled, _INTERVAL)))
             for temperature, (mean, resampled) in self._bootstrap(measure, 1).items()
         ]
 

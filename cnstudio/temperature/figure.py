@@ -7,7 +7,7 @@ from html import escape
 from typing import NamedTuple
 
 from cnstudio.scoring.scores import Scores
-from cnstudio.temperature.curve import Curve, Estimate, Shape
+from cnstudio.temperature.curve import Curve, CurvePoint, Shape
 
 PANELS = {
     "guarded_cn": "Guarded CN",
@@ -168,7 +168,7 @@ class Figure:
         ]
 
 
-def _series(panel: _Panel, points: Sequence[Estimate], ink: str, *, is_second: bool) -> list[str]:
+def _series(panel: _Panel, points: Sequence[CurvePoint], ink: str, *, is_second: bool) -> list[str]:
     def path(places: Sequence[tuple[float, float]]) -> str:
         return " ".join(f"{panel.x(temperature)},{panel.y(value)}" for temperature, value in places)
 

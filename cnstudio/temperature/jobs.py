@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cnstudio.progress import quietly
 from cnstudio.scoring.jobs import scorers_in
-from cnstudio.temperature.sweep import Slot, Sweep
+from cnstudio.temperature.sweep import SampleKey, Sweep
 from cnstudio.worker.state import WorkerState
 
 
@@ -14,7 +14,7 @@ class RunSweep:
     """Its updates are samples."""
 
     sweep: Sweep
-    done: frozenset[Slot] = frozenset()
+    done: frozenset[SampleKey] = frozenset()
     tidies: bool = False
 
     def run(self, state: WorkerState) -> Generator[object, None, None]:

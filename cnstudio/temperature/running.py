@@ -7,13 +7,13 @@ from cnstudio.inference.generation import Writer, prompt_tokens
 from cnstudio.progress import quietly
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import MIN_WORDS
-from cnstudio.temperature.sweep import Sample, Slot, Sweep
+from cnstudio.temperature.sweep import Sample, SampleKey, Sweep
 from cnstudio.text.sentences import sentence_starts
 from cnstudio.text.words import count_words
 
 
 def run_sweep(
-    sweep: Sweep, model: llama.Model, scorer: Scorer, done: Set[Slot], *, tidies: bool
+    sweep: Sweep, model: llama.Model, scorer: Scorer, done: Set[SampleKey], *, tidies: bool
 ) -> Generator[Sample | None, None, None]:
     """Yields each sample that is not done. `tidies` ends each where a writer could go on."""
     groups = sweep.groups()

@@ -14,7 +14,7 @@ from cnstudio.locations import home_folder
 from cnstudio.metrics.sampling import Cuts
 from cnstudio.scoring.scores import scores_from_json, scores_to_json
 from cnstudio.store.database import Format, open_database
-from cnstudio.temperature.sweep import Sample, Slot, Sweep
+from cnstudio.temperature.sweep import Sample, SampleKey, Sweep
 
 _TITLE_CHARACTERS = 40
 
@@ -39,7 +39,7 @@ class Experiment:
     sweep: Sweep
     model_title: str
     id: int | None = None  # None until it has a sample, and for one that is not kept
-    samples: dict[Slot, Sample] = field(default_factory=dict)
+    samples: dict[SampleKey, Sample] = field(default_factory=dict)
     is_kept: bool = True
 
     @property
@@ -100,7 +100,7 @@ def with_samples(experiment: Experiment) -> Experiment:
     with _experiments() as database:
         for row in database.table("samples").rows_where("experiment = ?", [experiment.id]):
             if scores := scores_from_json(row["scores"]):
-                slot = Slot(*(row[name] for name in Slot._fields))
+                slot = SampleKey(*(row[name] for name in SampleKey._fields))
                 samples[slot] = Sample(
                     slot, row["seed"], row["text"], row["tokens"], bool(row["ended"]), scores
                 )

@@ -22,7 +22,7 @@ _LARGEST_GROUP = 16
 _DRAFT_CHARACTERS = 1500
 
 
-class Slot(NamedTuple):
+class SampleKey(NamedTuple):
     stage: int  # 0, and then one for each refinement
     temperature: float
     round: int
@@ -30,7 +30,7 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class Sample:
-    slot: Slot
+    slot: SampleKey
     seed: int
     text: str
     tokens: int
@@ -75,21 +75,23 @@ class Sweep:
             if not holds:
                 raise UserError(problem)
 
-    def groups(self) -> list[list[Slot]]:
+    def groups(self) -> list[list[SampleKey]]:
         """Round by round, so that a rough whole curve comes first. Each is decoded together."""
         groups = []
         for stage, temperatures in enumerate([self.temperatures, *self.refinements]):
             count = len(temperatures)
             size = max(_GROUP // count, 1) * count
             size = math.ceil(size / math.ceil(size / _LARGEST_GROUP))
-            slots = [Slot(stage, each, n) for n in range(self.samples) for each in temperatures]
+            slots = [
+                SampleKey(stage, each, n) for n in range(self.samples) for each in temperatures
+            ]
             groups += [slots[start : start + size] for start in range(0, len(slots), size)]
         return groups
 
     def size(self) -> int:
         return self.samples * sum(map(len, [self.temperatures, *self.refinements]))
 
-    def seed_of(self, slot: Slot) -> int:
+    def seed_of(self, slot: SampleKey) -> int:
         return zlib.crc32(f"{self.seed} {slot.stage} {slot.temperature:.6f} {slot.round}".encode())
 
 

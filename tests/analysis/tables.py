@@ -7,7 +7,7 @@ import numpy as np
 
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.reports import apa
-from cnstudio.reports.document import Table
+from cnstudio.reports.document import ReportTable
 
 EXPECTED = Path(__file__).parent / "expected"
 COLUMNS = ["participant", "group", "condition", "cn", "surprise", "coherence"]
@@ -47,7 +47,9 @@ def dataset(rows, columns=COLUMNS, text=""):
 
 def table(report, title):
     """The rows of the table whose title starts so, each by its plain headings."""
-    (found,) = [b for b in report.blocks if isinstance(b, Table) and b.title.startswith(title)]
+    (found,) = [
+        b for b in report.blocks if isinstance(b, ReportTable) and b.title.startswith(title)
+    ]
     return [dict(zip(map(plain, found.header), map(plain, row), strict=True)) for row in found.rows]
 
 

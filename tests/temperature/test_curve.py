@@ -12,7 +12,7 @@ from cnstudio.temperature import store
 from cnstudio.temperature.curve import Curve, Shape
 from cnstudio.temperature.export import export_experiments
 from cnstudio.temperature.summary import best_temperature, papers_claim
-from cnstudio.temperature.sweep import Sample, Slot, Sweep
+from cnstudio.temperature.sweep import Sample, SampleKey, Sweep
 
 TEMPERATURES = (0.2, 0.6, 1.0, 1.4, 1.8)
 
@@ -21,7 +21,7 @@ def simulated(guarded, published=(0,) * 5, count=8, spread=0.1):
     rng = random.Random(0)
     return [
         Sample(
-            Slot(0, temperature, n),
+            SampleKey(0, temperature, n),
             n,
             "=text",
             1,

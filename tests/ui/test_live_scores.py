@@ -19,9 +19,10 @@ from cnstudio.inference import prepared
 from cnstudio.inference.catalogue import Role, scoring_models
 from cnstudio.locations import SAMPLE_STORY
 from cnstudio.metrics import cn
+from cnstudio.reports import wording
+from cnstudio.reports.wording import NO_SCORE
 from cnstudio.scoring.scores import Status
-from cnstudio.ui.widgets import theme, wording
-from cnstudio.ui.widgets.wording import NO_SCORE
+from cnstudio.ui.widgets import theme
 from cnstudio.ui.write.scores.score_panel import UP_TO_DATE, UPDATING
 from tests.hub import serving
 from tests.support import SHORT_STORY, STORY, shuffled

@@ -12,7 +12,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QToolTip
 
-from cnstudio.ui.widgets import wording
+from cnstudio.reports import wording
 from cnstudio.ui.write.history.comparison import Comparison
 from cnstudio.ui.write.scores.live_scores import Scope
 from tests.files.stories import saved_every_way

@@ -23,7 +23,7 @@ from cnstudio.files.cells import Cell
 from cnstudio.metrics import Floats
 from cnstudio.progress import Progress
 from cnstudio.reports import apa
-from cnstudio.reports.document import Heading, Paragraph, Report, Sheet
+from cnstudio.reports.document import CsvTable, Heading, Paragraph, Report
 from cnstudio.scoring.scores import MIN_WORDS, Status
 
 _DESIGN_COLUMNS = ["participant", "group", "condition", "order"]
@@ -166,8 +166,8 @@ def _add_methods(report: Report, design: Design, scores: list[str]) -> None:
     )
 
 
-def _main_table(fits: dict[str, Fit], measures: dict[str, _Measure]) -> Sheet:
-    sheet = Sheet(["effect", "F", "df1", "df2", "p", "partial_eta_squared"])
+def _main_table(fits: dict[str, Fit], measures: dict[str, _Measure]) -> CsvTable:
+    sheet = CsvTable(["effect", "F", "df1", "df2", "p", "partial_eta_squared"])
     is_corrected, is_named = next(iter(fits.values())).model.conditions > 2, len(measures) > 1
     sheet.columns += ["p_greenhouse_geisser"] * is_corrected + ["measure"] * is_named
     names = {each.column: each.score or each.column for each in measures.values()}
@@ -189,7 +189,7 @@ def _export(
     columns = [*_DESIGN_COLUMNS, *values]
     for name in design.covariates:
         columns.append(r_name(name, columns))
-    report.data = Sheet(columns)
+    report.data = CsvTable(columns)
     report.settings = {
         "measures": tested,
         "covariates": columns[len(columns) - len(design.covariates) :],

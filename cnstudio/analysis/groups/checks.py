@@ -19,7 +19,7 @@ from cnstudio.analysis.stats.correlation import varies
 from cnstudio.analysis.stats.intervals import ALPHA
 from cnstudio.errors import UserError
 from cnstudio.reports import apa
-from cnstudio.reports.document import Report, Table
+from cnstudio.reports.document import Report, ReportTable
 
 
 def add_assumptions(report: Report, fits: Mapping[str, Fit]) -> None:
@@ -54,7 +54,7 @@ def add_assumptions(report: Report, fits: Mapping[str, Fit]) -> None:
         "On the residuals; Levene's test is centred on medians. A small p casts doubt on "
         "normality, or on equal variances. The permutation tests do not assume normality."
     )
-    report.add(Table("Normality and equality of variances", header, rows, note, labels=2))
+    report.add(ReportTable("Normality and equality of variances", header, rows, note, labels=2))
 
 
 def read_orders(design: Design, column: str) -> dict[str, str]:
@@ -121,5 +121,5 @@ def add_order_check(report: Report, fits: Mapping[str, Fit], orders: Mapping[str
         "is practice or fatigue; order alone can be carry-over from the first condition."
     )
     report.add(
-        Table("The order check", ["Measure", "Effect", *EFFECT_HEADER], rows, note, labels=2)
+        ReportTable("The order check", ["Measure", "Effect", *EFFECT_HEADER], rows, note, labels=2)
     )

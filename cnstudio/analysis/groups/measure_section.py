@@ -15,7 +15,7 @@ from cnstudio.reports.document import (
     InteractionPlot,
     Paragraph,
     Report,
-    Table,
+    ReportTable,
 )
 
 EFFECT_HEADER = [apa.F, apa.DF, apa.P, apa.ETA, apa.CI]
@@ -94,7 +94,7 @@ def _add_means(report: Report, fit: Fit, key: str, decimals: int, has_floor: boo
     header = [design.between, design.within, apa.N, apa.italic("Mdn"), apa.M, apa.SD]
     header += [*[f"Adjusted {apa.M}"] * is_adjusted, apa.CI, *["At 0"] * has_floor]
     note = f"Intervals are for the {kind}, with the error pooled over groups."
-    report.add(Table(f"Descriptive statistics for {fit.title}", header, rows, note, labels=2))
+    report.add(ReportTable(f"Descriptive statistics for {fit.title}", header, rows, note, labels=2))
 
 
 def _add_anova(report: Report, fit: Fit, key: str) -> None:
@@ -131,7 +131,7 @@ def _add_anova(report: Report, fit: Fit, key: str) -> None:
         )
     header.append(apa.subscripted(apa.P, "perm"))
     kind = "ANCOVA" if design.covariates else "ANOVA"
-    report.add(Table(f"Mixed {kind} on {fit.title}", header, rows, note))
+    report.add(ReportTable(f"Mixed {kind} on {fit.title}", header, rows, note))
 
 
 def _add_simple_effects(report: Report, fit: Fit, key: str, decimals: int) -> None:
@@ -169,4 +169,4 @@ def _add_simple_effects(report: Report, fit: Fit, key: str, decimals: int) -> No
         f"({apa.subscripted(apa.D, 'z')})."
     )
     note += f" {apa.NONE} marks values that do not vary." * any(apa.NONE in row for row in rows)
-    report.add(Table(f"Simple effects on {fit.title}", header, rows, note))
+    report.add(ReportTable(f"Simple effects on {fit.title}", header, rows, note))

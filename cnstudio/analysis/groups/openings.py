@@ -18,7 +18,7 @@ from cnstudio.analysis.stats.intervals import ALPHA
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats
 from cnstudio.reports import apa
-from cnstudio.reports.document import Paragraph, Report, Table
+from cnstudio.reports.document import Paragraph, Report, ReportTable
 from cnstudio.scoring.openings import opening
 from cnstudio.scoring.scores import MIN_WORDS, Status
 from cnstudio.text.normalise import normalise
@@ -115,4 +115,6 @@ def _add_tests(
         header = ["Measure", "Effect", *EFFECT_HEADER, apa.subscripted(apa.P, "perm")]
         header.append(f"{apa.P}, whole texts")
         note = "Each text was cut to the same length and scored again, as timed texts are shorter."
-        report.add(Table(f"The ANOVAs on the first {length} words", header, rows, note, labels=2))
+        report.add(
+            ReportTable(f"The ANOVAs on the first {length} words", header, rows, note, labels=2)
+        )

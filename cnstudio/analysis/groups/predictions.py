@@ -6,7 +6,7 @@ from cnstudio.analysis.groups.design import Design
 from cnstudio.analysis.groups.fitting import Fit
 from cnstudio.analysis.stats.intervals import ALPHA
 from cnstudio.reports import apa
-from cnstudio.reports.document import Heading, Report, Table
+from cnstudio.reports.document import Heading, Report, ReportTable
 
 HELD, PARTLY, FAILED, REVERSED = "Held", "Held in part", "Did not hold", "Reversed"
 UNTESTED = "Not tested"
@@ -53,7 +53,9 @@ def add_predictions(report: Report, design: Design, fits: Mapping[str, Fit | Non
         report.messages += [f"{claim}: {outcome.lower()}. {evidence}"] * (score in fits)
     note = f"The ADHD group is “{design.adhd}”, and supported is “{design.supported}”. {_RULE}"
     header = ["Prediction", "Outcome", "Evidence"]
-    report.add(Table("Predictions of Thorarinson and Hensgen (2026)", header, rows, note, labels=3))
+    report.add(
+        ReportTable("Predictions of Thorarinson and Hensgen (2026)", header, rows, note, labels=3)
+    )
 
 
 def _counts(fit: Fit, effect: str) -> bool:

@@ -13,7 +13,7 @@ from cnstudio.analysis.stats.correlation import complete
 from cnstudio.metrics import Floats
 from cnstudio.progress import Steps
 from cnstudio.reports import apa
-from cnstudio.reports.document import Paragraph, Report, Table
+from cnstudio.reports.document import Paragraph, Report, ReportTable
 from cnstudio.scoring.scores import SENSELESS, Status, Verdict
 
 _OFF_CORPUS_WORTH_A_CAUTION = 0.25
@@ -41,7 +41,7 @@ def add_left_out(report: Report, design: Design, samples: Mapping[str, Sample]) 
             )
     if rows:
         header = ["Participant", design.between, "Left out of", "Reason"]
-        report.add(Table("Participants who were left out", header, rows, labels=4))
+        report.add(ReportTable("Participants who were left out", header, rows, labels=4))
     else:
         report.add(Paragraph("Every participant has every measure in every condition."))
 
@@ -96,7 +96,7 @@ def add_cell_quality(report: Report, design: Design) -> Steps[None]:
         "same length, where 50 is typical. Typos are the share of words, names apart, that are "
         "not in the lexicon. Off corpus and nonsense are shares of the scored texts, by verdict."
     )
-    report.add(Table("The texts in each cell", header, rows, note, labels=2))
+    report.add(ReportTable("The texts in each cell", header, rows, note, labels=2))
     if senseless := sum(judged[each] for each in SENSELESS):
         report.caution(
             f"The analysis includes {apa.counted(senseless, 'text')} judged to be nonsense, which "

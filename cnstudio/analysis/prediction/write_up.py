@@ -13,8 +13,8 @@ from cnstudio.reports.document import (
     Heading,
     Paragraph,
     Report,
+    ReportTable,
     ScatterPlots,
-    Table,
 )
 from cnstudio.scoring.predicted_rating.figures import (
     agreement,
@@ -62,7 +62,7 @@ def write_up(
     elif better := [name for name, r in rival_r.items() if r >= found.r]:
         report.caution(f"The model does no better than these do alone: {apa.listed(better)}.")
     report.add(
-        Table(
+        ReportTable(
             "Agreement with the raters",
             ["Score", apa.R, apa.CI, f"{apa.R} beyond length"],
             [
@@ -96,7 +96,7 @@ def write_up(
     )
 
 
-def _weights(model: RatingModel) -> Table:
+def _weights(model: RatingModel) -> ReportTable:
     formulas = {"Alone": model.alone, "Among answers": model.among_answers}
     fitted = {title: formula for title, formula in formulas.items() if formula}
 
@@ -106,7 +106,7 @@ def _weights(model: RatingModel) -> Table:
 
     terms = ["Intercept", *_TITLES.values(), "Prediction interval, ±"]
     rows = zip(terms, *map(column, fitted.values()), strict=True)
-    return Table(
+    return ReportTable(
         "Weights, fitted to all the texts",
         ["Term", *fitted],
         [list(row) for row in rows if set(row[1:]) != {apa.NONE}],

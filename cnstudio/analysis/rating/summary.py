@@ -12,12 +12,12 @@ from cnstudio.analysis.stats.agreement import FEWEST_TEXTS, Agreement, agreement
 from cnstudio.analysis.stats.correlation import complete
 from cnstudio.errors import UserError
 from cnstudio.reports import apa
-from cnstudio.reports.document import Heading, Paragraph, Report, Sheet, Table
+from cnstudio.reports.document import CsvTable, Heading, Paragraph, Report, ReportTable
 
 _FORMS = ("icc2_1", "icc2_k", "icc3_1", "icc3_k")
 
 
-def agreement_table(found: Mapping[str, Agreement | None]) -> Table:
+def agreement_table(found: Mapping[str, Agreement | None]) -> ReportTable:
     rows = []
     for scale, each in found.items():
         if each is None:
@@ -35,7 +35,7 @@ def agreement_table(found: Mapping[str, Agreement | None]) -> Table:
     )
     if None in found.values():
         note += f" It takes two raters, and {FEWEST_TEXTS} texts that are not all rated alike."
-    return Table("Agreement among raters", header, rows, note, labels=2)
+    return ReportTable("Agreement among raters", header, rows, note, labels=2)
 
 
 def summarise_ratings(dataset: Dataset) -> Report:
@@ -46,9 +46,9 @@ def summarise_ratings(dataset: Dataset) -> Report:
     places = {code: row for row, (code, is_excluded) in enumerate(rows) if code and not is_excluded}
     subtitle = f"{dataset.name}. {apa.counted(len(places), 'text')}."
     report = Report("Blind rating", subtitle, script="agreement")
-    report.main = Sheet(["scale", "texts", "judges"])
+    report.main = CsvTable(["scale", "texts", "judges"])
     report.main.columns += [f"{form}{end}" for form in _FORMS for end in ("", "_low", "_high")]
-    report.data = Sheet(["scale", "text", "judge", "rating"])
+    report.data = CsvTable(["scale", "text", "judge", "rating"])
     found, progress = {}, []
     for scale, columns in dataset.raters.items():
         ratings = np.array([dataset.numbers(name)[list(places.values())] for name in columns])
@@ -68,7 +68,9 @@ def summarise_ratings(dataset: Dataset) -> Report:
         if each:
             report.record(key, **{name: getattr(each, name) for name in each._fields[2:]})
     report.add(
-        Table("Ratings so far", ["Scale", "Judge", "Rated", apa.M, apa.SD], progress, labels=2),
+        ReportTable(
+            "Ratings so far", ["Scale", "Judge", "Rated", apa.M, apa.SD], progress, labels=2
+        ),
         agreement_table(found),
         Heading("Methods"),
         Paragraph(

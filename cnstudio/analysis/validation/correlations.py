@@ -27,8 +27,8 @@ from cnstudio.reports.document import (
     Heading,
     Paragraph,
     Report,
+    ReportTable,
     ScatterPlots,
-    Table,
 )
 
 _RIVALS = {"surprise": "S alone", "perplexity": "perplexity"}  # in Experiments 1 and 2
@@ -82,7 +82,7 @@ def add_correlations(report: Report, cases: Cases, criterion: str) -> None:
             " The single-rater average is each rater's correlation with the mean of all, as in the "
             "DSI paper. It flatters raters, who are part of that mean; the last row does not."
         )
-    report.add(Table(f"Correlations with {criterion}, and AUC", header, rows, note))
+    report.add(ReportTable(f"Correlations with {criterion}, and AUC", header, rows, note))
     if tested:
         points = [(titles[key], cases[key].tolist()) for key in tested]
         plots = ScatterPlots(criterion.removeprefix("the "), y.tolist(), points)
@@ -124,7 +124,9 @@ def add_comparisons(report: Report, cases: Cases) -> None:
         "strongly negative. For ρ the test is approximate. "
         "* Also below .05 after Holm's correction for the whole column."
     )
-    report.add(Table("Differences between correlations with the criterion", header, rows, note, 2))
+    report.add(
+        ReportTable("Differences between correlations with the criterion", header, rows, note, 2)
+    )
 
 
 def add_further_ratings(report: Report, cases: Cases) -> None:
@@ -144,7 +146,9 @@ def add_further_ratings(report: Report, cases: Cases) -> None:
     for start in range(0, len(cases.also), 4):  # as many as fit across a page
         header = ["Score", *(cases.titles[key] for key in cases.also[start : start + 4])]
         part = [[row[0], *row[1 + start : 5 + start]] for row in rows]
-        report.add(Table("Spearman's ρ with further ratings", header, part, "With 95% intervals."))
+        report.add(
+            ReportTable("Spearman's ρ with further ratings", header, part, "With 95% intervals.")
+        )
 
 
 def _hypothesis(cases: Cases, rival: str, test: Difference) -> str:

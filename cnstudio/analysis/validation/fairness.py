@@ -9,7 +9,7 @@ from cnstudio.analysis.stats.regression import increment
 from cnstudio.analysis.validation.cases import Cases
 from cnstudio.analysis.validation.faults import FEWEST_TEXTS
 from cnstudio.reports import apa
-from cnstudio.reports.document import Heading, Report, Table
+from cnstudio.reports.document import Heading, Report, ReportTable
 
 
 def add_fairness(report: Report, cases: Cases) -> None:
@@ -71,11 +71,13 @@ def add_fairness(report: Report, cases: Cases) -> None:
     else:
         report.say("No difference between the groups was significant, which is no proof of none.")
     header = ["Score", "Group", apa.N, apa.R, apa.CI, "ρ", apa.CI, apa.M, f"Criterion {apa.M}"]
-    report.add(Table("Correlations with the criterion in each group", header, within, labels=2))
+    report.add(
+        ReportTable("Correlations with the criterion in each group", header, within, labels=2)
+    )
     header = ["Score", "Groups", f"Δ{apa.R}", apa.CI, apa.Z, apa.P, "Lead", apa.CI, apa.P]
     note = (
         f"Δ{apa.R} is tested with Fisher's {apa.Z}. Lead is how much higher the first group scores "
         f"at the same criterion, in {apa.SD}s of the score, from a regression on both. Noisy "
         "ratings alone give a lead to the group that is rated higher."
     )
-    report.add(Table("Differences between the groups", header, between, note, labels=2))
+    report.add(ReportTable("Differences between the groups", header, between, note, labels=2))

@@ -3,7 +3,7 @@
 from cnstudio.analysis.stats.regression import Increment, increment
 from cnstudio.analysis.validation.cases import Cases
 from cnstudio.reports import apa
-from cnstudio.reports.document import Heading, Report, Table
+from cnstudio.reports.document import Heading, Report, ReportTable
 
 
 def add_incremental(report: Report, cases: Cases) -> None:
@@ -43,7 +43,7 @@ def add_incremental(report: Report, cases: Cases) -> None:
         "The interval is Alf and Graf's (1999), which is rough for a small gain. A score that is "
         "constant, or is one of the covariates, is left out."
     )
-    report.add(Table("What each score adds", [*header, apa.F, apa.P, "β"], rows, note))
+    report.add(ReportTable("What each score adds", [*header, apa.F, apa.P, "β"], rows, note))
     if leads:
         focus = "dsi" if "dsi" in leads and leads[0] in cases.ours else leads[0]
         _add_weights(report, cases, focus, found[focus])
@@ -73,4 +73,4 @@ def _add_weights(report: Report, cases: Cases, score: str, found: Increment) -> 
             )
     header = ["Step", "Predictor", apa.B, apa.CI, "β", apa.CI, apa.P]
     title = f"Hierarchical regression of the criterion, adding {cases.titles[score]}"
-    report.add(Table(title, header, rows, f"{apa.italic('N')} = {found.n:,}.", labels=2))
+    report.add(ReportTable(title, header, rows, f"{apa.italic('N')} = {found.n:,}.", labels=2))

@@ -13,7 +13,7 @@ from cnstudio.analysis.stats.correlation import correlate
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats
 from cnstudio.reports import apa
-from cnstudio.reports.document import BoxPlots, Figure, Heading, Report, Table
+from cnstudio.reports.document import BoxPlots, Figure, Heading, Report, ReportTable
 from cnstudio.scoring.scores import Scores, Status
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import word_spans
@@ -79,7 +79,7 @@ def add_length_analysis(
     header = ["Score", "Words", "Parts", apa.M, apa.SD, f"{apa.R} with the whole", apa.CI]
     report.add(
         Figure("Scores of the same texts, in parts of each length", BoxPlots([*lengths], complete)),
-        Table("Scores by the length of the parts", header, rows, note),
+        ReportTable("Scores by the length of the parts", header, rows, note),
     )
 
 

@@ -18,7 +18,7 @@ from cnstudio.analysis.validation.selection import is_repeated
 from cnstudio.metrics import Floats
 from cnstudio.progress import Steps
 from cnstudio.reports import apa
-from cnstudio.reports.document import Heading, Paragraph, Report, Table
+from cnstudio.reports.document import Heading, Paragraph, Report, ReportTable
 
 _NO_FIT = (
     f" {apa.NONE} marks a model with no proper solution, or under {FEWEST_CASES} complete cases."
@@ -80,7 +80,9 @@ def _add_prompts(report: Report, cases: Cases, prompts: list[str]) -> None:
             rows.append([title, prompt, f"{r.n:,}", *apa.share(r.r), *apa.share(rho.r)])
     report.settings["prompts"] = prompts
     header = ["Score", "Prompt", apa.N, apa.R, apa.CI, "ρ", apa.CI]
-    report.add(Table("Correlations with the criterion for each prompt", header, rows, labels=2))
+    report.add(
+        ReportTable("Correlations with the criterion for each prompt", header, rows, labels=2)
+    )
 
 
 def _add_omega(report: Report, cases: Cases, found: dict[str, float]) -> None:
@@ -93,7 +95,7 @@ def _add_omega(report: Report, cases: Cases, found: dict[str, float]) -> None:
         "prompts the loadings are equal, and ω is α."
     )
     note += _NO_FIT * any(map(np.isnan, found.values()))
-    report.add(Table("Reliability across prompts", ["Measure", "ω"], rows, note))
+    report.add(ReportTable("Reliability across prompts", ["Measure", "ω"], rows, note))
 
 
 def _add_latent(
@@ -110,4 +112,4 @@ def _add_latent(
         rows.append([cases.titles[key], model.capitalize(), *cells])
     header = ["Score", "Errors", apa.N, apa.R, apa.CI, f"χ² ({apa.DF})", "CFI", "RMSEA"]
     note += " Fitted by maximum likelihood." + _NO_FIT * (None in fits.values())
-    report.add(Table("Latent correlations with the ratings", header, rows, note, labels=2))
+    report.add(ReportTable("Latent correlations with the ratings", header, rows, note, labels=2))

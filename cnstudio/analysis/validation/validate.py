@@ -17,7 +17,7 @@ from cnstudio.analysis.validation.reliability import add_reliability
 from cnstudio.analysis.validation.selection import is_repeated, select
 from cnstudio.progress import Progress
 from cnstudio.reports import apa
-from cnstudio.reports.document import Heading, Paragraph, Report, Sheet
+from cnstudio.reports.document import CsvTable, Heading, Paragraph, Report
 
 _MAIN_COLUMNS = (
     *("pearson", "pearson_low", "pearson_high", "pearson_p"),
@@ -57,7 +57,7 @@ def validate(dataset: Dataset, request: Validation, session: ScoringSession) -> 
         yield report  # to be read during the wait
         yield from add_length_analysis(report, cases.dataset, request.only == "dsi", session)
     _add_methods(report, cases, selection.criterion)
-    report.main = Sheet(["score", "n", *_MAIN_COLUMNS])
+    report.main = CsvTable(["score", "n", *_MAIN_COLUMNS])
     for key in (name.removesuffix("/n") for name in report.statistics if name.endswith("/n")):
         figures = (report.statistics.get(f"{key}/{column}") for column in _MAIN_COLUMNS)
         count = int(report.statistics[f"{key}/n"])
@@ -108,4 +108,4 @@ def _export(report: Report, cases: Cases) -> None:
             numbers = frame[role].map({level: place for place, level in enumerate(levels, 1)})
             frame.insert(1, f"{role}.number", numbers.astype("Int64"))
     rows = frame.astype(object).where(pd.notna(frame), None).to_numpy().tolist()
-    report.data = Sheet([*frame.columns], rows)
+    report.data = CsvTable([*frame.columns], rows)

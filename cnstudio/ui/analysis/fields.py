@@ -155,7 +155,7 @@ def corpus_options(dataset: Dataset) -> dict[str, object]:
     return {own: None, **named} if dataset.is_scored else {**named}
 
 
-class Form(QWidget):
+class AnalysisForm(QWidget):
     """The options of one analysis."""
 
     changed = Signal()

@@ -18,7 +18,7 @@ from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.reports.apa import SCORE_TITLES
 from cnstudio.scoring.columns import LEADING_COLUMNS
 from cnstudio.scoring.scores import MIN_WORDS
-from cnstudio.ui.analysis.fields import Form, One, Several, corpus_options, number_box
+from cnstudio.ui.analysis.fields import AnalysisForm, One, Several, corpus_options, number_box
 from cnstudio.worker.messages import Job
 
 _PARTICIPANT = ("participant", "participant_id", "subject", "pid", "id")
@@ -41,7 +41,7 @@ def _own_columns(dataset: Dataset, names: list[str]) -> dict[str, str]:
     }
 
 
-class GroupsForm(Form):
+class GroupsForm(AnalysisForm):
     def __init__(self) -> None:
         super().__init__()
         self.participant, self.between, self.within = One(), One(), One()
@@ -125,7 +125,7 @@ class GroupsForm(Form):
             box.offer_columns(_levels(self._dataset, column.value), "By its name")
 
 
-class ValidationForm(Form):
+class ValidationForm(AnalysisForm):
     def __init__(self) -> None:
         super().__init__()
         self.criteria, self.scores = Several("Choose…"), Several("None")

@@ -4,11 +4,11 @@ from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.jobs import PlanPower
 from cnstudio.analysis.requests import PowerPlan
 from cnstudio.analysis.session import Memory
-from cnstudio.ui.analysis.fields import Form, number_box
+from cnstudio.ui.analysis.fields import AnalysisForm, number_box
 from cnstudio.worker.messages import Job
 
 
-class PowerForm(Form):
+class PowerForm(AnalysisForm):
     needs_data = False
 
     def __init__(self) -> None:

@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QCheckBox
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.prediction.job import FitRatingModel
 from cnstudio.analysis.session import Memory
-from cnstudio.ui.analysis.fields import Form, One, Several
+from cnstudio.ui.analysis.fields import AnalysisForm, One, Several
 from cnstudio.ui.widgets.controls import label
 from cnstudio.worker.messages import Job
 
 
-class PredictionForm(Form):
+class PredictionForm(AnalysisForm):
     def __init__(self) -> None:
         super().__init__()
         self.criteria, self.participant = Several("Choose…"), One()

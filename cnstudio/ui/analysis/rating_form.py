@@ -16,12 +16,12 @@ from cnstudio.analysis.requests import RaterAgreement
 from cnstudio.analysis.session import Memory
 from cnstudio.analysis.sources import Source
 from cnstudio.errors import UserError
-from cnstudio.ui.analysis.fields import Form, One
+from cnstudio.reports.wording import counted
+from cnstudio.ui.analysis.fields import AnalysisForm, One
 from cnstudio.ui.analysis.rating_dialog import RatingDialog
 from cnstudio.ui.widgets.controls import button, confirm, label, primary_button, telling_failure
 from cnstudio.ui.widgets.open_dialog import choose_files
 from cnstudio.ui.widgets.save_dialog import choose_destination
-from cnstudio.ui.widgets.wording import counted
 from cnstudio.worker.messages import Job
 
 _NONE_YET = (
@@ -31,7 +31,7 @@ _NONE_YET = (
 )
 
 
-class RatingForm(Form):
+class RatingForm(AnalysisForm):
     rated = Signal()
 
     def __init__(self) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QImage, QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from cnstudio.analysis.jobs import DrawFigures
-from cnstudio.reports.document import Inks, Report
+from cnstudio.reports.document import Palette, Report
 from cnstudio.reports.web_page import web_page
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.theme import current_theme
@@ -26,13 +26,13 @@ class ReportView(QTextBrowser):
         self.setTabChangesFocus(True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._inks = self._current_inks()
+        self._palette = self._current_palette()
         self.drawing = JobSlot(jobs, Priority.BRIEF)
         self.drawing.done.connect(self._show_pictures)
 
     def show_report(self, report: Report | None) -> None:
         """Its text comes at once, and each figure keeps its place until it is drawn."""
-        self.report, self._inks = report, self._current_inks()
+        self.report, self._palette = report, self._current_palette()
         self.drawing.disregard()
         if report is None:
             self.pictures = []
@@ -43,14 +43,14 @@ class ReportView(QTextBrowser):
         self._render()
         if report.figures:
             dpi = _DOTS_PER_POINT * self.font().pointSizeF() * self.devicePixelRatioF()
-            self.drawing.submit(DrawFigures(report, self._inks, dpi))
+            self.drawing.submit(DrawFigures(report, self._palette, dpi))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if (
             event.type() == QEvent.Type.StyleChange
             and self.report
-            and self._inks != self._current_inks()
+            and self._palette != self._current_palette()
         ):
             self.show_report(self.report)
 
@@ -59,9 +59,9 @@ class ReportView(QTextBrowser):
         self.setViewportMargins(spare, 0, spare, 0)
         super().resizeEvent(event)
 
-    def _current_inks(self) -> Inks:
+    def _current_palette(self) -> Palette:
         theme = current_theme()
-        return Inks(theme.page, theme.text, theme.muted, theme.accent, theme.warm)
+        return Palette(theme.page, theme.text, theme.muted, theme.accent, theme.warm)
 
     def _show_pictures(self, drawn: list[bytes]) -> None:
         self.pictures = [QImage.fromData(each) for each in drawn]
@@ -79,6 +79,6 @@ class ReportView(QTextBrowser):
             picture = self.pictures[number] if number < len(self.pictures) else blank
             kind = QTextDocument.ResourceType.ImageResource
             self.document().addResource(kind, QUrl(f"figure:{number + 1}"), picture)
-        self.setHtml(web_page(self.report, self._inks, "figure:{}".format, alone=False))
+        self.setHtml(web_page(self.report, self._palette, "figure:{}".format, alone=False))
         self.document().size()  # lays it all out, or the scroll bar would not reach as far
         self.verticalScrollBar().setValue(place)

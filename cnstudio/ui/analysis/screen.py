@@ -13,8 +13,9 @@ from cnstudio.analysis.study_source import StudySource
 from cnstudio.errors import UserError
 from cnstudio.files.tables import TABLE_SUFFIXES
 from cnstudio.locations import RESOURCES
+from cnstudio.reports.wording import counted
 from cnstudio.study.storage.study import Study
-from cnstudio.ui.analysis.fields import Form
+from cnstudio.ui.analysis.fields import AnalysisForm
 from cnstudio.ui.analysis.forms import GroupsForm, ValidationForm
 from cnstudio.ui.analysis.power_form import PowerForm
 from cnstudio.ui.analysis.prediction_form import PredictionForm
@@ -23,7 +24,6 @@ from cnstudio.ui.analysis.results import Results
 from cnstudio.ui.widgets.controls import Choice, button, column, label, one_shot, row, scrolling
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.open_dialog import choose_file
-from cnstudio.ui.widgets.wording import counted
 from cnstudio.worker.messages import Priority
 
 EXAMPLE = RESOURCES / "simulated-study.csv"
@@ -54,7 +54,7 @@ class AnalysisScreen(QFrame):
         self.groups, self.validation = GroupsForm(), ValidationForm()
         self.rating, self.power = RatingForm(), PowerForm()
         self.prediction = PredictionForm()
-        self._forms: dict[str, Form] = {
+        self._forms: dict[str, AnalysisForm] = {
             "Group by condition": self.groups,
             "Validation": self.validation,
             "Blind rating": self.rating,
@@ -79,7 +79,7 @@ class AnalysisScreen(QFrame):
         self.study_button.hide()
 
     @property
-    def form(self) -> Form:
+    def form(self) -> AnalysisForm:
         return list(self._forms.values())[self.tabs.currentIndex()]
 
     @property

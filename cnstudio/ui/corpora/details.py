@@ -8,12 +8,12 @@ from cnstudio.corpora.listing import Summary
 from cnstudio.errors import UserError
 from cnstudio.inference.installed import CHOOSABLE, find_model
 from cnstudio.reference.reference import ReferenceCorpus
+from cnstudio.reports.wording import counted
 from cnstudio.ui.corpora.distributions import DistributionsTab
 from cnstudio.ui.corpora.over_time import OverTimeTab
 from cnstudio.ui.corpora.topics import TopicsTab
 from cnstudio.ui.widgets.controls import Notice, column, label
 from cnstudio.ui.widgets.jobs import Jobs
-from cnstudio.ui.widgets.wording import counted
 
 
 class Details(QWidget):

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from cnstudio.metrics import Floats
 from cnstudio.reference.norms import Norms
+from cnstudio.reports import wording
 from cnstudio.scoring.scores import RANKED
-from cnstudio.ui.widgets import wording
 from cnstudio.ui.widgets.controls import Choice, column, label, row
 from cnstudio.ui.widgets.plots import ThemedPlot
 from cnstudio.ui.widgets.theme import Theme, translucent

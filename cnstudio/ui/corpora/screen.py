@@ -17,7 +17,7 @@ from cnstudio.ui.corpora.details import Details
 from cnstudio.ui.corpora.dialogs import PeriodDialog, SourcesDialog
 from cnstudio.ui.widgets.controls import (
     Notice,
-    Table,
+    SummaryTable,
     ask_name,
     button,
     column,
@@ -49,7 +49,7 @@ class CorporaScreen(QFrame):
         self.summaries: list[Summary] = []
         self._writing_corpus = writing_corpus
         self.controller = controller = CorpusController(self, jobs)
-        self.list = Table("Corpora", ["Corpus", "Documents"])
+        self.list = SummaryTable("Corpora", ["Corpus", "Documents"])
         self.bar = JobBar("Stop", controller.stop)
         self.problem = Notice()
         self._jobs = jobs
@@ -202,7 +202,7 @@ class CorporaScreen(QFrame):
             self.refresh()
 
     def _lay_out(self) -> None:
-        draft_list = frame("drawer")
+        draft_list = frame("left_panel")
         draft_list.setFixedWidth(_LIST_IN_LINES * self.fontMetrics().height())
         left = column(draft_list, (10, 12, 10, 10), spacing=8)
         new = button("New corpus…", lambda: self._ask_sources(None))

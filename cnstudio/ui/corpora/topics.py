@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from cnstudio.corpora.browsing import Topic
 from cnstudio.corpora.jobs import MapTopics
-from cnstudio.ui.widgets.controls import Table, column, label, row, tooltip
+from cnstudio.ui.widgets.controls import SummaryTable, column, label, row, tooltip
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.plots import ThemedPlot
 from cnstudio.ui.widgets.theme import Theme, translucent
@@ -58,7 +58,7 @@ class TopicsTab(QWidget):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self.map = _Map()
-        self.table = Table("Topics", ["Topic", "Share"])
+        self.table = SummaryTable("Topics", ["Topic", "Share"])
         self.typical = label(wrap=True)
         self._slot = JobSlot(jobs, Priority.BRIEF)
         self._slot.done.connect(self._show_topics)

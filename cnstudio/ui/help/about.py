@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
 from cnstudio import __version__
+from cnstudio.reports import wording
 from cnstudio.ui.help.page_view import PageView, plain_view
 from cnstudio.ui.help.pages import SHIPPED
-from cnstudio.ui.widgets import wording
 from cnstudio.ui.widgets.controls import button, column, label, row
 from cnstudio.ui.widgets.theme import icon
 

@@ -115,7 +115,7 @@ class Manual(QDialog):
 
     def _lay_out(self) -> None:
         line = self.fontMetrics().height()
-        draft_list = frame("drawer")
+        draft_list = frame("left_panel")
         draft_list.setFixedWidth(_LIST_IN_LINES * line)
         left = column(draft_list, (10, 12, 10, 10), spacing=8)
         left.addLayout(row(self.back_button, self.search))

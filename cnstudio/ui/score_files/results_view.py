@@ -10,9 +10,9 @@ from cnstudio.batch.results import RANKABLE, Results
 from cnstudio.files.cells import Row
 from cnstudio.files.export import check_exportable, export_table
 from cnstudio.reference.norms import Norms
+from cnstudio.reports import wording
 from cnstudio.scoring.scores import Status, Verdict
 from cnstudio.text.search import search_pattern
-from cnstudio.ui.widgets import wording
 from cnstudio.ui.widgets.controls import (
     Choice,
     button,

@@ -15,6 +15,7 @@ from cnstudio.errors import UserError
 from cnstudio.files.word_vectors import VECTOR_SUFFIXES
 from cnstudio.reference.file import DEFAULT_CORPUS, corpus_files, corpus_path
 from cnstudio.reference.reference import ReferenceCorpus
+from cnstudio.reports.wording import counted
 from cnstudio.scoring.predicted_rating.file import SUFFIX as RATING_SUFFIX
 from cnstudio.store.settings import read_setting, write_setting
 from cnstudio.ui.score_files.extra_files import ExtraFiles
@@ -33,7 +34,6 @@ from cnstudio.ui.widgets.controls import (
 from cnstudio.ui.widgets.job_bar import JobBar
 from cnstudio.ui.widgets.jobs import Jobs
 from cnstudio.ui.widgets.source_picker import SourcePicker
-from cnstudio.ui.widgets.wording import counted
 
 _LAST_BATCH = "last batch"
 _REFRESH_MS = 700

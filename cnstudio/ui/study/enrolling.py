@@ -12,7 +12,7 @@ from cnstudio.study.running.roster import Participant
 from cnstudio.study.storage.study import Study
 from cnstudio.study.storage.versions import current_protocol
 from cnstudio.ui.study.forms import Form, FormDialog
-from cnstudio.ui.widgets.controls import Table, column, confirm, label, primary_button, row
+from cnstudio.ui.widgets.controls import SummaryTable, column, confirm, label, primary_button, row
 
 _REASON = "the reason"  # which no field can be called
 _NO_NAMES = "Type no names here. Keep the list that links IDs to people somewhere else."
@@ -56,7 +56,7 @@ def import_table(parent: QWidget, study: Study, path: Path) -> None:
         return
     enrolled = enrolment.enrol_all(study, found.rows)
     dialog = QDialog(parent)
-    table = Table("New IDs", ["Row below the header", "Group", "ID"])
+    table = SummaryTable("New IDs", ["Row below the header", "Group", "ID"])
     pairs = enumerate(zip(found.rows, enrolled, strict=True), 1)
     table.show_rows([[str(number), details.group, who] for number, (details, who) in pairs])
     layout = column(dialog, (20, 18, 20, 16), spacing=12)

@@ -21,7 +21,15 @@ from cnstudio.ui.study import passphrases
 from cnstudio.ui.study.forms import FormDialog
 from cnstudio.ui.study.person import ask_erasure
 from cnstudio.ui.study.recovery_sheet import RecoverySheet
-from cnstudio.ui.widgets.controls import Table, button, column, label, row, tell, telling_failure
+from cnstudio.ui.widgets.controls import (
+    SummaryTable,
+    button,
+    column,
+    label,
+    row,
+    tell,
+    telling_failure,
+)
 from cnstudio.ui.widgets.open_dialog import choose_files, choose_folder
 from cnstudio.ui.widgets.save_dialog import choose_destination
 
@@ -43,7 +51,7 @@ class LaptopsTab(QFrame):
     def __init__(self, study: Study) -> None:
         super().__init__()
         self._study = study
-        self.laptops = Table("Laptops", ["Laptop", "IDs", "Enrolled", "Finished"])
+        self.laptops = SummaryTable("Laptops", ["Laptop", "IDs", "Enrolled", "Finished"])
         self.backups = label(kind="muted", wrap=True)
         issue = button("Issue a laptop…", self._ask_issue)
         self._one_folder = button("Stop using it", lambda: self._use_folder(None))

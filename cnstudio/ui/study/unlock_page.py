@@ -18,7 +18,7 @@ from cnstudio.ui.study.passphrases import add_new_passphrase, new_passphrase
 from cnstudio.ui.study.recovery_sheet import RecoverySheet
 from cnstudio.ui.widgets.controls import (
     Notice,
-    Table,
+    SummaryTable,
     button,
     column,
     confirm,
@@ -44,7 +44,7 @@ class UnlockPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.paths: list[Path] = []
-        self.list = Table("Studies", ["Study"])
+        self.list = SummaryTable("Studies", ["Study"])
         self.title = label(kind="heading", wrap=True)
         self.about = label(kind="muted", wrap=True)
         self.entry = QLineEdit(placeholderText="Passphrase or recovery key")
@@ -153,7 +153,7 @@ class UnlockPage(QWidget):
 
     def _lay_out(self) -> None:
         line = self.fontMetrics().height()
-        draft_list = frame("drawer")
+        draft_list = frame("left_panel")
         draft_list.setFixedWidth(_LIST_IN_LINES * line)
         left = column(draft_list, (10, 12, 10, 10), spacing=8)
         left.addLayout(row(button("New study…", self._ask_new), button("Open…", self._choose_file)))

@@ -9,13 +9,13 @@ from PySide6.QtGui import QShowEvent, QTextCursor
 from PySide6.QtWidgets import QListWidget, QSlider, QWidget
 
 from cnstudio.errors import UserError
+from cnstudio.reports import wording
 from cnstudio.temperature.curve import Shape
 from cnstudio.temperature.jobs import RunSweep
 from cnstudio.temperature.sweep import Sample, Sweep, draft_ending
 from cnstudio.ui.models.setup import GeneratorSetup
 from cnstudio.ui.temperature.controller import SweepController
 from cnstudio.ui.temperature.figure_view import FigureView
-from cnstudio.ui.widgets import wording
 from cnstudio.ui.widgets.controls import action_button, button, column, label, one_shot, row
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor

@@ -196,7 +196,7 @@ class TemperatureScreen(QFrame):
         left.addLayout(row(self.run_button, None, action_button(self._sweeps.follow)))
         left.addWidget(self.setup)
         left.addStretch(1)
-        draft_list = frame("drawer")
+        draft_list = frame("left_panel")
         draft_list.setFixedWidth(_FORM_IN_LINES * self.fontMetrics().height())
         column(draft_list).addWidget(scrolling(settings))
         self._tools = QWidget()

@@ -5,8 +5,8 @@ from html import escape
 
 from PySide6.QtWidgets import QFrame, QTextEdit
 
+from cnstudio.reports import wording
 from cnstudio.temperature.sweep import Sample
-from cnstudio.ui.widgets import wording
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.theme import current_theme
 from cnstudio.ui.write.text.shading import shaded_markup

@@ -154,7 +154,7 @@ class Choice(QWidget):
             self.box.setCurrentIndex(self._values.index(value))
 
 
-class Table(QTreeWidget):
+class SummaryTable(QTreeWidget):
     """A column of names, and then columns of figures."""
 
     def __init__(self, name: str, headers: Sequence[str]) -> None:

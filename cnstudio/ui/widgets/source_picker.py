@@ -10,10 +10,10 @@ from cnstudio.batch.jobs import ReadInputs
 from cnstudio.errors import UserError
 from cnstudio.files.inputs import INPUT_SUFFIXES
 from cnstudio.files.tables import Table
+from cnstudio.reports.wording import counted
 from cnstudio.ui.widgets.controls import Choice, Notice, button, column, label, row
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.open_dialog import choose_files, choose_folder
-from cnstudio.ui.widgets.wording import counted
 from cnstudio.worker.messages import Priority
 
 

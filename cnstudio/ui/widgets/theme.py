@@ -55,14 +55,14 @@ DARK = Theme(
 )
 
 _STYLE = """
-QMainWindow, QDialog, QTextEdit, #page, #booth {{ background: {page}; }}
+QMainWindow, QDialog, QTextEdit, #page, #participant {{ background: {page}; }}
 #panel, #rail, QMenuBar {{ background: {panel}; }}
 QMenuBar {{ border-bottom: 1px solid {line}; }}
 QMenuBar::item {{ padding: 4px 10px; background: transparent; }}
 QMenuBar::item:selected {{ background: {tint}; }}
 #rail {{ border-right: 1px solid {line}; }}
-#side {{ border-left: 1px solid {line}; background: {panel}; }}
-#drawer {{ border-right: 1px solid {line}; background: {panel}; }}
+#right_panel {{ border-left: 1px solid {line}; background: {panel}; }}
+#left_panel {{ border-right: 1px solid {line}; background: {panel}; }}
 #strip {{ border-top: 1px solid {line}; }}
 #popup {{ background: {panel}; border: 1px solid {faded}; }}
 #card {{ background: {panel}; border: 1px solid {line}; border-radius: 8px; }}
@@ -147,13 +147,15 @@ QPushButton#primary {{
 }}
 QPushButton#primary:disabled {{ background: {faded}; border-color: {faded}; }}
 QToolButton:focus, QPushButton:focus, QPushButton#primary:focus {{ border-color: {text}; }}
-#booth QLabel, #booth QPushButton, #booth QLineEdit {{ font-size: {large}pt; }}
-#booth QLabel[kind="heading"] {{ font-size: {headline}pt; }}
-#booth QLabel[kind="muted"], #booth QToolButton {{ font-size: {heading}pt; }}
-#booth QPushButton {{ padding: 9px 24px; }}
-#booth QPushButton:checked {{ background: {accent}; color: {on_accent}; font-weight: 600; }}
-#booth QTextEdit {{ border: 1px solid {faded}; border-radius: 8px; }}
-#booth QTextEdit:focus {{ border-color: {accent}; }}
+#participant QLabel, #participant QPushButton, #participant QLineEdit {{ font-size: {large}pt; }}
+#participant QLabel[kind="heading"] {{ font-size: {headline}pt; }}
+#participant QLabel[kind="muted"], #participant QToolButton {{ font-size: {heading}pt; }}
+#participant QPushButton {{ padding: 9px 24px; }}
+#participant QPushButton:checked {{
+    background: {accent}; color: {on_accent}; font-weight: 600;
+}}
+#participant QTextEdit {{ border: 1px solid {faded}; border-radius: 8px; }}
+#participant QTextEdit:focus {{ border-color: {accent}; }}
 QProgressBar {{ border: none; border-radius: 3px; background: {line}; max-height: 6px; }}
 QProgressBar::chunk {{ border-radius: 3px; background: {accent}; }}
 QScrollBar:vertical {{ width: 10px; background: transparent; }}

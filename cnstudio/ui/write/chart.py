@@ -19,9 +19,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from cnstudio.reports.wording import ordinal
 from cnstudio.ui.widgets.controls import tooltip
 from cnstudio.ui.widgets.theme import Theme, current_theme, translucent
-from cnstudio.ui.widgets.wording import ordinal
 
 _POINTS_PER_SMOOTHING = 50  # with more than this, the lines are moving averages
 

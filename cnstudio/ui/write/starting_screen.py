@@ -13,7 +13,7 @@ _HEADER_PADDING = 25
 class SidebarFrame(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self.setObjectName("side")
+        self.setObjectName("right_panel")
         self.setFixedWidth(max(_SIDE_IN_LINES * self.fontMetrics().height(), 380))
 
 

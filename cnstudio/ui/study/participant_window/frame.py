@@ -21,7 +21,7 @@ class Frame(QFrame):
     def __init__(self, is_passphrase: Callable[[str], bool] | None) -> None:
         """With no passphrase to check, as in a preview, anyone may leave."""
         super().__init__()
-        self.setObjectName("booth")
+        self.setObjectName("participant")
         self.setWindowTitle("Writing study")
         self.page: QWidget | None = None
         self.question: QWidget | None = None

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
+from cnstudio.reports.wording import moment
 from cnstudio.ui.widgets.controls import (
     button,
     column,
@@ -26,7 +27,6 @@ from cnstudio.ui.widgets.controls import (
     telling_failure,
 )
 from cnstudio.ui.widgets.theme import current_theme
-from cnstudio.ui.widgets.wording import moment
 from cnstudio.ui.write.drafts.open_draft import OpenDraft
 from cnstudio.write.drafts.library import Entry
 
@@ -62,7 +62,7 @@ class DraftList(QFrame):
 
     def __init__(self, open_draft: OpenDraft) -> None:
         super().__init__()
-        self.setObjectName("drawer")
+        self.setObjectName("left_panel")
         self.setFixedWidth(max(_WIDTH_IN_LINES * self.fontMetrics().height(), 260))
         self._open_draft = open_draft
         self.entries: list[Entry] = []

@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
+from cnstudio.reports.wording import counted
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words
 from cnstudio.ui.widgets.controls import action_button, label, one_shot, row
-from cnstudio.ui.widgets.wording import counted
 from cnstudio.ui.write.drafts.open_draft import OpenDraft
 
 _REFRESH_MS = 200

@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QComboBox, QDialog, QFrame, QHBoxLayout, QTextEdit, QWidget
 
 from cnstudio.errors import UserError
+from cnstudio.reports import wording
 from cnstudio.scoring.scores import Scores
-from cnstudio.ui.widgets import wording
-from cnstudio.ui.widgets.controls import Table, button, column, label, row
+from cnstudio.ui.widgets.controls import SummaryTable, button, column, label, row
 from cnstudio.ui.widgets.theme import current_theme, translucent
 from cnstudio.ui.write.history.versions import Versions
 from cnstudio.write.drafts.differences import Change, Piece, differences
@@ -28,7 +28,7 @@ class Comparison(QDialog):
         self._listed = list(versions.all)
         self.choices = QComboBox(), QComboBox()
         self.text = QTextEdit(readOnly=True)
-        self.table = Table("Change in each score", ["", "From", "To", "Change"])
+        self.table = SummaryTable("Change in each score", ["", "From", "To", "Change"])
         for choice, name, first in zip(self.choices, ("From", "To"), (earlier, 0), strict=True):
             choice.setAccessibleName(name)
             choice.setMaximumWidth(_WIDTH_IN_LINES * self.fontMetrics().height())

@@ -3,9 +3,9 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from cnstudio.reports import wording
 from cnstudio.scoring.scores import SENSELESS
-from cnstudio.ui.widgets import wording
-from cnstudio.ui.widgets.controls import Table, button, column, label, one_shot, row
+from cnstudio.ui.widgets.controls import SummaryTable, button, column, label, one_shot, row
 from cnstudio.ui.write.chart import Chart, Plot, Stop
 from cnstudio.ui.write.history.comparison import Comparison
 from cnstudio.ui.write.history.versions import Version, Versions
@@ -23,7 +23,7 @@ class HistoryTab(QWidget):
         super().__init__()
         self._versions = versions
         self.chart = Chart("Scores over the draft's history", 6.5)
-        self.table = Table("Versions", ["Version", *wording.SUMMARY_TITLES])
+        self.table = SummaryTable("Versions", ["Version", *wording.SUMMARY_TITLES])
         self.note = label(_EMPTY, "muted", wrap=True)
         self.name_button = button("", lambda: versions.name(self._chosen()))
         self.compare_button = button("Compare…", self.compare)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from cnstudio.ui.widgets import wording
-from cnstudio.ui.widgets.controls import Table, column, label
+from cnstudio.reports import wording
+from cnstudio.ui.widgets.controls import SummaryTable, column, label
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor
 from cnstudio.write.notes.results import Chapter, Outline
@@ -28,7 +28,7 @@ class ChaptersTab(QWidget):
     def __init__(self, editor: Editor, live: LiveScores) -> None:
         super().__init__()
         self.chapters: list[Chapter] = []
-        self.table = Table("Chapters and scenes", ["Chapter", *wording.SUMMARY_TITLES])
+        self.table = SummaryTable("Chapters and scenes", ["Chapter", *wording.SUMMARY_TITLES])
         self.note = label(kind="small", wrap=True)
         self._editor = editor
         layout = column(self, (0, 6, 0, 0), spacing=4)

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QApplication
 
 from cnstudio import __version__
 from cnstudio.reference.reference import ReferenceCorpus
+from cnstudio.reports import wording
 from cnstudio.scoring.scores import SENSELESS, Scores
-from cnstudio.ui.widgets import wording
 from cnstudio.ui.widgets.plane import Plane
 from cnstudio.ui.widgets.theme import LIGHT
-from cnstudio.ui.write import explanations
 from cnstudio.ui.write.manuscript.chapters import chapter_rows
 from cnstudio.ui.write.manuscript.curve import outline_plot
 from cnstudio.ui.write.text.shading import shaded_markup
+from cnstudio.write import explanations
 from cnstudio.write.notes.results import Marks, Outline, ReportData
 
 _CURVE_SIZE = QSize(620, 170)

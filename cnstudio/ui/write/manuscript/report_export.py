@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QProgressDialog
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import write_for_user
 from cnstudio.progress import TimeLeft
+from cnstudio.reports import wording
 from cnstudio.scoring.scores import Status
-from cnstudio.ui.widgets import wording
 from cnstudio.ui.widgets.controls import tell, telling_failure
 from cnstudio.ui.widgets.save_dialog import choose_destination
 from cnstudio.ui.write.drafts.open_draft import OpenDraft

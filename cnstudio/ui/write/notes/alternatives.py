@@ -5,11 +5,11 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame
 
 from cnstudio.errors import UserError
-from cnstudio.ui.widgets.controls import Table, column, label
-from cnstudio.ui.write import explanations
+from cnstudio.ui.widgets.controls import SummaryTable, column, label
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor
 from cnstudio.worker.messages import Priority
+from cnstudio.write import explanations
 from cnstudio.write.jobs import FindAlternatives
 from cnstudio.write.notes.results import Alternatives
 
@@ -22,7 +22,7 @@ class AlternativesPopup(QFrame):
         super().__init__(editor, Qt.WindowType.Popup)
         self.setObjectName("popup")
         self.found: Alternatives | None = None
-        self.table = Table("Alternatives", ["Word", "Chance", "Guarded CN", "DSI"])
+        self.table = SummaryTable("Alternatives", ["Word", "Chance", "Guarded CN", "DSI"])
         self.heading = label(wrap=True)
         self.note = label(kind="small", wrap=True)
         self._editor = editor

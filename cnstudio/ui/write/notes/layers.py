@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QToolTip
 
 from cnstudio.ui.widgets.controls import one_shot, tooltip
 from cnstudio.ui.widgets.theme import current_theme
-from cnstudio.ui.write import explanations
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor, Highlight
 from cnstudio.ui.write.text.shading import sentence_shade, word_shade
 from cnstudio.worker.messages import Priority
+from cnstudio.write import explanations
 from cnstudio.write.jobs import MarkDraft
 from cnstudio.write.notes.results import Marks
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
+from cnstudio.reports.wording import MEASURES, NO_SCORE, figure, rank
 from cnstudio.ui.widgets.controls import label, set_stale
 from cnstudio.ui.widgets.theme import current_theme
-from cnstudio.ui.widgets.wording import MEASURES, NO_SCORE, figure, rank
 
 
 class Gauge(QWidget):

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QSizePolicy, 
 
 from cnstudio.progress import Progress, TimeLeft
 from cnstudio.reference.reference import ReferenceCorpus
+from cnstudio.reports import wording
 from cnstudio.scoring.scores import SENSELESS, Scores, Status
-from cnstudio.ui.widgets import wording
 from cnstudio.ui.widgets.controls import column, label, set_stale, set_style_flag, tooltip
 from cnstudio.ui.widgets.plane import Plane
 from cnstudio.ui.write.scores.live_scores import Scope

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from cnstudio.scoring.scores import Scores, Status
 from cnstudio.ui.widgets.controls import column, label, one_shot, scrolling, set_stale
-from cnstudio.ui.write import explanations
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.worker.messages import Priority
+from cnstudio.write import explanations
 from cnstudio.write.jobs import FindReasons
 from cnstudio.write.notes.results import Reasons
 

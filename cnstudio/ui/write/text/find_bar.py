@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QTextCharFormat
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
+from cnstudio.reports.wording import counted
 from cnstudio.text.search import search_pattern
 from cnstudio.text.words import Span
 from cnstudio.ui.widgets.controls import button, label, one_shot, row
 from cnstudio.ui.widgets.theme import current_theme, translucent
-from cnstudio.ui.widgets.wording import counted
 from cnstudio.ui.write.text.editor import Editor
 
 _REFRESH_MS = 200

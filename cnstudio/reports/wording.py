@@ -1,4 +1,4 @@
-"""What the window says about scores."""
+"""What the window and its reports say about scores."""
 
 from datetime import datetime
 from typing import NamedTuple

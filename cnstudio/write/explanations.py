@@ -1,7 +1,7 @@
 """Why a text scores as it does, in plain words."""
 
+from cnstudio.reports.wording import MEASURES, change, ordinal
 from cnstudio.scoring.scores import SENSELESS, Scores
-from cnstudio.ui.widgets.wording import MEASURES, change, ordinal
 from cnstudio.write.notes.results import Alternative, Alternatives, Reasons, SentenceMark, WordMark
 
 LAYERS = {
