@@ -21,6 +21,7 @@ from cnstudio.files.tables import Table
 from cnstudio.progress import Progress
 from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.worker.messages import Job
+from cnstudio.worker.plans import Plan, carry_out
 from cnstudio.worker.state import WorkerState
 
 __all__ = ["UserError", "build_corpus", "corpora", "score", "score_files"]
@@ -99,16 +100,12 @@ def _paths(given: _Paths) -> list[Path]:
     return [Path(given)] if isinstance(given, str | PathLike) else [Path(each) for each in given]
 
 
-def _run(job: Job, progress: _Report) -> Any:
-    steps = job.run(_state)
-    try:
-        while True:
-            if isinstance(update := next(steps), Progress) and progress:
-                progress(update)
-    except StopIteration as end:
-        return end.value
-    finally:
-        steps.close()
+def _run(work: Job | Plan[Any], progress: _Report) -> Any:
+    def report(update: object) -> None:
+        if progress and isinstance(update, Progress):
+            progress(update)
+
+    return carry_out(work, lambda job: job.run(_state), report)
 
 
 def _score(
@@ -116,9 +113,7 @@ def _score(
 ) -> list[dict[str, Cell]]:
     if rank_by not in (None, *RANKABLE):
         raise UserError(f"`rank_by` must be one of {', '.join(RANKABLE)}.")
-    batch.run(
-        lambda job: _run(job, progress), lambda: progress(batch.progress) if progress else None
-    )
+    _run(batch.plan(), progress)
     results = Results(batch, rank_by)
     rows = results.rows()
     if output:

@@ -103,7 +103,7 @@ def scoring_files(window: Window) -> None:
     screen = window.score_files
     wait_until(lambda: screen.batch)
     screen.score_button.click()
-    wait_until(lambda: not screen.runner.running)
+    wait_until(lambda: not screen.slot.busy)
     photograph(window, "score-files")
 
 

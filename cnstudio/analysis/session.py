@@ -2,17 +2,18 @@
 
 import hashlib
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from cnstudio.analysis.dataset import Dataset
+from cnstudio.batch.loop import provenance_key, score_each
 from cnstudio.corpora.listing import OWN_CORPUS
 from cnstudio.errors import UserError
 from cnstudio.files.cells import Cell
 from cnstudio.metrics import Floats, unit_rows
-from cnstudio.progress import Progress, quietly
+from cnstudio.progress import quietly
 from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.scoring.columns import (
     LEADING_COLUMNS,
@@ -26,19 +27,12 @@ from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words
 
 if TYPE_CHECKING:
+    from cnstudio.scoring.predicted_rating.model import Features
     from cnstudio.scoring.scorers import Scorers
 
 T = TypeVar("T")
 Work = Generator[object, None, T]
-Memory = dict[bytes, Any]
-
-
-@dataclass(frozen=True)
-class Measured:
-    """Sent as it is found, so that the window can spare a later analysis the work."""
-
-    key: bytes
-    value: object
+Memory = dict[bytes, Any]  # the window keeps it, to spare a later analysis the work
 
 
 class ScoringSession:
@@ -67,7 +61,15 @@ class ScoringSession:
         def score(text: str) -> Work[Scores]:
             return self._scorers.score(text, corpus)
 
-        return (yield from self._each(texts, f"scores {basis}", activity, score))
+        return (yield from self._each(texts, "scores", basis, activity, score))
+
+    def examples(self, texts: Sequence[str]) -> Work[list["tuple[Features, Floats] | None"]]:
+        """What a rating model is fitted to."""
+        from cnstudio.scoring.predicted_rating.examples import measure_example
+
+        scorer = yield from self._scorers.scorer(DEFAULT_CORPUS)
+        measure = partial(measure_example, scorer.measurer)
+        return (yield from self._each(texts, "example", scorer.provenance, "Measuring", measure))
 
     def centroid_distances(self, texts: Sequence[str], corpus: str) -> Work[Floats]:
         """The cosine distance to the corpus's mean vector, over passages weighted as for Δ."""
@@ -87,7 +89,7 @@ class ScoringSession:
                 yield None
             return 1 - float(np.average(cosines, weights=[len(p.tokens.ids) for p in passages]))
 
-        return np.array((yield from self._each(texts, f"centroid {basis}", "Baselines", distance)))
+        return np.array((yield from self._each(texts, "centroid", basis, "Baselines", distance)))
 
     def corpus_to_score_with(self, dataset: Dataset, chosen: str | None) -> Work[str | None]:
         """None if the table's own scores will do: it has some, and no others are asked for."""
@@ -104,7 +106,9 @@ class ScoringSession:
         if name == OWN_CORPUS or (yield from self._provenance(name)) != scored_with:
             raise UserError(
                 f"These texts are scored with {scored_with.corpus or scored_with.models} "
-                f"({scored_with.method}), and this computer does not have that very version."
+                f"({scored_with.method}), and this computer does not have that very version. "
+                "Score them all again: a study on its Data tab or with `cnstudio study score "
+                "--again`, and a table with `cnstudio score`."
             )
         return name
 
@@ -115,14 +119,17 @@ class ScoringSession:
         return scorer.provenance
 
     def _each(
-        self, texts: Sequence[str], basis: str, activity: str, measure: Callable[[str], Work[T]]
+        self,
+        texts: Sequence[str],
+        kind: str,
+        basis: Provenance,
+        activity: str,
+        measure: Callable[[str], Work[T]],
     ) -> Work[list[T]]:
-        keys = [hashlib.sha256(f"{basis} {t}".encode(errors="replace")).digest() for t in texts]
-        new = {key: text for key, text in zip(keys, texts, strict=True) if key not in self._memory}
-        for done, (key, text) in enumerate(new.items()):
-            yield Progress(activity, done, len(new))
-            self._memory[key] = yield from quietly(measure(text))
-            yield Measured(key, self._memory[key])
+        prefix = f"{kind} {provenance_key(basis)} "
+        keys = [hashlib.sha256((prefix + text).encode(errors="replace")).digest() for text in texts]
+        by_key = dict(zip(keys, texts, strict=True))
+        yield from score_each(by_key, self._memory, lambda k: quietly(measure(by_key[k])), activity)
         return [self._memory[key] for key in keys]
 
 

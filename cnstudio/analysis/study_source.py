@@ -21,10 +21,10 @@ from cnstudio.study.storage.versions import versions
 class StudySource(Source):
     def __init__(self, study: Study) -> None:
         self._study = study
-        sheet = long_table(study)
-        if not sheet.rows:
+        table = long_table(study)
+        if not table.rows:
             raise UserError("Nobody has taken part in this study yet. Pilots are never analysed.")
-        dataset = Dataset.of(study.name, sheet.columns, sheet.rows, "text")
+        dataset = Dataset.of(study.name, table.columns, table.rows, "text")
         participants = dataset.cells("participant")
         notes = []
         if waiting := [

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from sqlite_utils import Database, Migrations
 
+from cnstudio.batch.loop import provenance_key
 from cnstudio.errors import UserError
 from cnstudio.locations import batches_folder, index_file
-from cnstudio.scoring.scores import Provenance, Scores, scores_from_json, scores_to_json
+from cnstudio.scoring.scores import Provenance, Scores, Status, scores_from_json, scores_to_json
 from cnstudio.store.database import Format, delete_database, open_database
 
 _ABANDONED_AFTER_SECONDS = 30 * 24 * 3600
@@ -27,26 +28,26 @@ def create_journal(database: Database) -> None:
 class Journal:
     """If it cannot be read or written, the batch only loses its means to resume."""
 
-    def __init__(self, file: Path, provenance: Provenance) -> None:
-        self._file = file
-        self._basis = repr(provenance)
+    def __init__(self, file: Path, provenance: Provenance, scores: list[Scores | None]) -> None:
+        """It fills `scores`, by row: at once with what the file holds, and then as rows come."""
+        self._file, self._provenance, self._scores = file, provenance, scores
+        self._basis = provenance_key(provenance)
         self._unwritten: list[tuple[int, str, str]] = []
         self._written_at = 0.0
+        stored = self._read() if len(scores) > 1 else {}
+        scores[:] = [
+            scores_from_json(stored[row]) if row in stored else None for row in range(len(scores))
+        ]
 
-    def read(self) -> dict[int, Scores]:
-        try:
-            with closing(self._open()) as database:
-                rows = database.execute(
-                    "SELECT row, scores FROM scores WHERE basis = ?", [self._basis]
-                )
-                return {row: scores for row, stored in rows if (scores := scores_from_json(stored))}
-        except (UserError, OSError, sqlite3.Error):
-            with suppress(OSError):
-                delete_database(self._file)
-            return {}
+    def __contains__(self, row: int) -> bool:
+        return self._scores[row] is not None
 
-    def write(self, row: int, scores: Scores) -> None:
-        self._unwritten.append((row, self._basis, scores_to_json(scores)))
+    def __setitem__(self, row: int, scores: Scores) -> None:
+        if scores.provenance not in (None, self._provenance):
+            raise UserError("The corpus was changed during the batch. Score it again.")
+        self._scores[row] = scores
+        if scores.status is not Status.FAILED and len(self._scores) > 1:
+            self._unwritten.append((row, self._basis, scores_to_json(scores)))
         if time.monotonic() - self._written_at > _SECONDS_BETWEEN_WRITES:
             self.flush()
 
@@ -61,9 +62,21 @@ class Journal:
             database.conn.executemany("REPLACE INTO scores VALUES (?, ?, ?)", self._unwritten)
         self._unwritten, self._written_at = [], time.monotonic()
 
+    def _read(self) -> dict[int, str]:
+        try:
+            with closing(self._open()) as database:
+                query = "SELECT row, scores FROM scores WHERE basis = ?"
+                return dict(database.execute(query, [self._basis]).fetchall())
+        except (UserError, OSError, sqlite3.Error):
+            with suppress(OSError):
+                delete_database(self._file)
+            return {}
+
     def _open(self) -> Database:
         self._file.parent.mkdir(0o700, parents=True, exist_ok=True)
-        return open_database(self._file, _FORMAT)
+        database = open_database(self._file, _FORMAT)
+        database.execute("PRAGMA synchronous = OFF")  # or typing would wait for the disk
+        return database
 
 
 def delete_batch_files(key: str) -> None:

@@ -30,8 +30,8 @@ class Results:
             *LEADING_COLUMNS,
             "rating_basis",
             *static,
-            *["dsi_static_mean"] * (len(static) > 1),
-            *["rank"] * bool(rank_by),
+            *(["dsi_static_mean"] if len(static) > 1 else []),
+            *(["rank"] if rank_by else []),
             *PROVENANCE_COLUMNS,
         ]
         self.columns = list(batch.table.columns)
@@ -68,7 +68,7 @@ class Results:
             *score_cells(scores),
             rounded(scores.rating_basis if scores else None),
             *map(rounded, static),
-            *[self.ranks[number]] * bool(self.rank_by),
+            *([self.ranks[number]] if self.rank_by else []),
             *provenance_cells(scores),
         ]
 

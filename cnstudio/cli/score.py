@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from cnstudio.batch.batch import ROW_JOBS, Batch
+from cnstudio.batch.batch import Batch
 from cnstudio.batch.results import FAST_DSI, Results
 from cnstudio.cli.console import ProgressLine, print_row, say
 from cnstudio.errors import UserError
 from cnstudio.files.export import check_exportable, export_table
 from cnstudio.files.inputs import read_inputs
 from cnstudio.scoring.scores import Status
-from cnstudio.worker.messages import Job
 from cnstudio.worker.supervisor import BlockingWorker
 
 
@@ -38,26 +37,20 @@ def score(
     def print_rows() -> None:
         """The header waits for the first, so that a missing model leaves no half result."""
         nonlocal printed
-        for number in range(printed, batch.done):
-            if not number:
+        while printed < len(batch.scores) and batch.scores[printed]:
+            if not printed:
                 print_row(results.columns)
-            print_row(results.row(number))
-        printed = batch.done
+            print_row(results.row(printed))
+            printed += 1
+
+    def show(update: object) -> None:
+        if not (output or rank_by):
+            line.clear()
+            print_rows()
+        line.update(update)
 
     with BlockingWorker() as worker, ProgressLine() as line:
-
-        def run_job(job: Job) -> object:
-            is_one_of_many = isinstance(job, ROW_JOBS) and len(table.texts) > 1
-            if is_one_of_many:
-                line.show(batch.progress)
-            return worker.run(job, lambda update: None if is_one_of_many else line.update(update))
-
-        def after_row() -> None:
-            if not (output or rank_by):
-                line.clear()
-                print_rows()
-
-        batch.run(run_job, after_row)
+        worker.run(batch.plan(), show)
     if output:
         export_table(output, results.columns, results.rows())
     elif not table.texts:
@@ -66,7 +59,7 @@ def score(
         results.rank()
         print_rows()
     batch.forget()
-    resumed = "It went on from an earlier run that was stopped." * batch.is_resumed
+    resumed = "It went on from an earlier run that was stopped." if batch.is_resumed else ""
     for note in filter(None, [*batch.notes, results.renamed, resumed]):
         say(note)
     return int(any(scores and scores.status is Status.FAILED for scores in batch.scores))

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Generator
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from cnstudio.errors import UserError
 from cnstudio.worker.state import WorkerState
@@ -17,6 +17,7 @@ class Priority(IntEnum):
     BACKGROUND = 3
 
 
+@runtime_checkable
 class Job(Protocol):
     def run(self, state: WorkerState) -> Generator[object, None, object]:
         """Runs in the worker. Each yield lets other work in, and sends an update unless None."""

@@ -5,7 +5,7 @@ import multiprocessing
 import queue
 import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -22,6 +22,7 @@ from cnstudio.worker.messages import (
     Slot,
     Update,
 )
+from cnstudio.worker.plans import Plan, carry_out
 from cnstudio.worker.process import serve
 
 _tickets = itertools.count(1)  # shared, so that no late event passes for a new worker's
@@ -177,7 +178,10 @@ class BlockingWorker:
     def __exit__(self, *exception: object) -> None:
         self._worker.close()
 
-    def run(self, job: Job, on_update: Callable[[Any], None] = lambda _: None) -> Any:
+    def run(self, work: Job | Plan[Any], on_update: Callable[[Any], None] = lambda _: None) -> Any:
+        return carry_out(work, self._steps_of, on_update)
+
+    def _steps_of(self, job: Job) -> Generator[object, None, object]:
         self._worker.submit(self._slot, job)
         while True:
             try:
@@ -188,4 +192,4 @@ class BlockingWorker:
                 raise event.error
             if isinstance(event, Done):
                 return event.value
-            on_update(event.value)
+            yield event.value

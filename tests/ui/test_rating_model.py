@@ -51,7 +51,7 @@ def test_a_lab_fits_saves_and_uses_its_own_model(start, qtbot, tmp_path, monkeyp
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(file), ""))
     press(scoring, "Add rating model…")
     press(scoring, "Score")
-    qtbot.waitUntil(lambda: not scoring.runner.running, timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: not scoring.slot.busy, timeout=PATIENCE_MS)
     rated, too_long = scoring.batch.scores
     assert rated.predicted_rating == pytest.approx(np.mean([row[1] for row in rows[:56]]), abs=10)
     assert (rated.rating_basis[:8], too_long.rating_basis) == ("ratings@", "too_long")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog
 from cnstudio.corpora import listing
 from cnstudio.files.tables import read_table
 from cnstudio.inference import installed, prepared
+from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.ui.corpora.dialogs import PeriodDialog, SourcesDialog
 from tests.support import SHORT_STORY, little_stories, write_csv
 from tests.ui.driving import PATIENCE_MS, answer, cells, drop, press, save_to, settled
@@ -47,7 +48,7 @@ def test_a_dropped_table_is_scored_ranked_filtered_and_exported(
     window.go_to(screen)
     press(screen, "Go on with class.csv")
     qtbot.waitUntil(
-        lambda: bool(screen.batch and screen.batch.is_finished and not screen.runner.running),
+        lambda: bool(screen.batch and screen.batch.is_finished and not screen.slot.busy),
         timeout=PATIENCE_MS,
     )
     assert screen.batch.is_resumed
@@ -129,8 +130,10 @@ def test_a_corpus_is_built_through_a_crash_browsed_and_used_for_writing(start, q
     window.go_to(window.corpora)
     answer("Delete it")
     press(window.corpora, "Remove…")
-    assert settled(qtbot, window).provenance.corpus.startswith("fiction@")
-    assert "Scores now compare with fiction" in window.write.open_draft.notice.message.text()
+    assert settled(qtbot, window).provenance.corpus.startswith(f"{DEFAULT_CORPUS}@")
+    assert (
+        f"Scores now compare with {DEFAULT_CORPUS}" in window.write.open_draft.notice.message.text()
+    )
 
 
 def test_periods_and_sharing(start, qtbot, tmp_path, monkeypatch):

@@ -7,6 +7,7 @@ import pytest
 
 from cnstudio.errors import UserError
 from cnstudio.progress import finish
+from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.scoring.jobs import ScoreText
 from cnstudio.worker.messages import Done, JobCrashedError, Priority, Slot, Update
 from cnstudio.worker.side_by_side import side_by_side
@@ -70,7 +71,7 @@ def test_submitting_does_not_wait_for_a_stuck_worker(worker, events):
 
 
 def test_a_killed_worker_restarts_and_finishes_the_job(worker, events, score):
-    ticket = worker.submit(DRAFT, ScoreText(STORY, "fiction"))
+    ticket = worker.submit(DRAFT, ScoreText(STORY, DEFAULT_CORPUS))
     until(events, Update, ticket)
     killed = worker.pid
     psutil.Process(killed).kill()

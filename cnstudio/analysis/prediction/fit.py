@@ -1,7 +1,6 @@
 """From a table of rated texts to a fitted model and its cross-validated figures."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 
@@ -14,31 +13,17 @@ from cnstudio.analysis.stats.correlation import varies
 from cnstudio.analysis.validation.selection import select
 from cnstudio.errors import UserError
 from cnstudio.inference.installed import default_identities
-from cnstudio.metrics import Floats
-from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.reports import apa
 from cnstudio.reports.document import Report
-from cnstudio.scoring.predicted_rating.examples import measure_example
 from cnstudio.scoring.predicted_rating.file import SUFFIX, model_bytes
 from cnstudio.scoring.predicted_rating.fitting import FEWEST_TEXTS, FOLDS, Example, Fitter
-from cnstudio.scoring.predicted_rating.model import Features
 
 MODEL_FILE = f"ratings{SUFFIX}"
 _MOST_TEXTS = 3000  # every fold compares each text with all the others
 
-_Measured = tuple[Features, Floats] | None
-
-
-class ExampleSession(ScoringSession):
-    def measured(self, texts: Sequence[str]) -> Work[list[_Measured]]:
-        scorer = yield from self._scorers.scorer(DEFAULT_CORPUS)
-
-        measure = partial(measure_example, scorer.measurer)
-        return (yield from self._each(texts, f"example {scorer.provenance}", "Measuring", measure))
-
 
 def fit_to_raters(
-    table: Dataset, request: Validation, uses_answers: bool, session: ExampleSession
+    table: Dataset, request: Validation, uses_answers: bool, session: ScoringSession
 ) -> Work[Report]:
     if not table.text_column:
         raise UserError(f"The model is fitted to texts. Choose the text column of {table.name}.")
@@ -50,7 +35,7 @@ def fit_to_raters(
     )
     _check_enough(authors)
     examples, left_out = [], []
-    for place, measured in enumerate((yield from session.measured(texts))):
+    for place, measured in enumerate((yield from session.examples(texts))):
         if measured and measured[0].makes_sense:
             examples.append(Example(*measured, ratings[place], authors[place]))
         else:
@@ -69,7 +54,7 @@ def fit_to_raters(
     if left_out:
         report.caution(
             "Left out as too short, in another language or partly nonsense: "
-            f"data row{'s' * bool(left_out[1:])} {apa.listed(left_out, 20)}."
+            f"data {'rows' if left_out[1:] else 'row'} {apa.listed(left_out, 20)}."
         )
     write_up(report, model, examples, held_out, selection.criterion)
     return report

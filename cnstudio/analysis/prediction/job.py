@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.requests import Validation
-from cnstudio.analysis.session import Memory, Work
+from cnstudio.analysis.session import Memory, ScoringSession, Work
 from cnstudio.reports.document import Report
 from cnstudio.scoring.jobs import scorers_in
 from cnstudio.worker.state import WorkerState
@@ -19,9 +19,9 @@ class FitRatingModel:
     memory: Memory = field(default_factory=dict)
 
     def run(self, state: WorkerState) -> Work[Report]:
-        from cnstudio.analysis.prediction.fit import ExampleSession, fit_to_raters
+        from cnstudio.analysis.prediction.fit import fit_to_raters
 
         request = Validation(self.criteria, participant=self.participant)
         return fit_to_raters(
-            self.dataset, request, self.uses_answers, ExampleSession(scorers_in(state), self.memory)
+            self.dataset, request, self.uses_answers, ScoringSession(scorers_in(state), self.memory)
         )

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from cnstudio.analysis.jobs import MakeReportFiles
 from cnstudio.analysis.report_files import write_folder
-from cnstudio.analysis.session import Measured, Memory
+from cnstudio.analysis.session import Memory
 from cnstudio.analysis.sources import Source
+from cnstudio.batch.loop import Measured
 from cnstudio.errors import UserError
 from cnstudio.reports.document import Heading, Report
 from cnstudio.ui.analysis.report_view import ReportView

@@ -23,7 +23,7 @@ class ExtraFiles(QPushButton):
 
     def hold(self, paths: Sequence[str | Path | None]) -> None:
         self.paths = [Path(each) for each in paths if each]
-        count = f" ({len(self.paths)})" * self._several
+        count = f" ({len(self.paths)})" if self._several else ""
         self.setText(f"Remove {self._noun}{count}" if self.paths else f"Add {self._noun}…")
 
     def _toggle(self) -> None:

@@ -139,7 +139,7 @@ class ResultsView(QWidget):
         if not self.results:
             return
         text, scores = self.results.batch.table.texts[number], self.results.batch.scores[number]
-        more = "\n[…]" * (len(text) > _SHOWN_CHARACTERS)
+        more = "\n[…]" if len(text) > _SHOWN_CHARACTERS else ""
         self.text.setPlainText(text[:_SHOWN_CHARACTERS].replace("\u2029", "\n\n") + more)
         if scores and scores.verdict:
             self.verdict.setText(wording.reading(scores)[0])

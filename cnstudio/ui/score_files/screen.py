@@ -20,7 +20,6 @@ from cnstudio.scoring.predicted_rating.file import SUFFIX as RATING_SUFFIX
 from cnstudio.store.settings import read_setting, write_setting
 from cnstudio.ui.score_files.extra_files import ExtraFiles
 from cnstudio.ui.score_files.results_view import ResultsView
-from cnstudio.ui.score_files.runner import BatchRunner
 from cnstudio.ui.widgets.controls import (
     Choice,
     Notice,
@@ -32,8 +31,9 @@ from cnstudio.ui.widgets.controls import (
     row,
 )
 from cnstudio.ui.widgets.job_bar import JobBar
-from cnstudio.ui.widgets.jobs import Jobs
+from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.source_picker import SourcePicker
+from cnstudio.worker.messages import Priority
 
 _LAST_BATCH = "last batch"
 _REFRESH_MS = 700
@@ -63,7 +63,7 @@ class ScoreFilesScreen(QFrame):
         self.notes = Notice()
         self.empty = label(_EMPTY, "muted", wrap=True)
         self.view = ResultsView(ReferenceCorpus(corpus_path(DEFAULT_CORPUS)).norms)
-        self.runner = BatchRunner(self, jobs)
+        self.slot = JobSlot(jobs, Priority.BACKGROUND)
         self._starts_when_read = False
         self._plotted_corpus: object = None
         self._refresh = one_shot(self, _REFRESH_MS, self._show_results)
@@ -71,8 +71,9 @@ class ScoreFilesScreen(QFrame):
         for source in (self.picker, self.word_vectors, self.rating_model):
             source.changed.connect(self._set_up_batch)
         self.corpus.box.activated.connect(self._set_up_batch)
-        self.runner.progressed.connect(self._advance, Qt.ConnectionType.QueuedConnection)
-        self.runner.ended.connect(self._end, Qt.ConnectionType.QueuedConnection)
+        self.slot.updated.connect(self._advance)
+        self.slot.done.connect(self._end)
+        self.slot.failed.connect(self._end)
         self._set_up_batch()
 
     def open_files(self, paths: Sequence[Path]) -> None:
@@ -94,7 +95,7 @@ class ScoreFilesScreen(QFrame):
         self._show_results()
 
     def _set_up_batch(self) -> None:
-        self.runner.stop()
+        self.slot.cancel()
         self.batch = None
         self.notes.say()
         if table := self.picker.table:
@@ -134,11 +135,11 @@ class ScoreFilesScreen(QFrame):
             write_setting(_LAST_BATCH, {**choices, **absolute})
         self.notes.say()
         self.bar.begin(counted(len(self.batch.scores), "text"))
-        self.runner.start(self.batch)
+        self.slot.submit(self.batch.plan())
         self._show_controls()
 
     def _pause(self) -> None:
-        self.runner.stop()
+        self.slot.cancel()
         self._show_controls()
 
     def _advance(self, update: object) -> None:
@@ -146,10 +147,10 @@ class ScoreFilesScreen(QFrame):
         if not self._refresh.isActive():
             self._refresh.start()
 
-    def _end(self, problem: str) -> None:
-        if not (self.batch and self.view.results and (problem or self.batch.is_finished)):
-            return  # it was another batch's end
-        self._pause()
+    def _end(self, problem: UserError | None) -> None:
+        assert self.batch
+        assert self.view.results
+        self._show_controls()
         self._show_results()
         notes = [note for note in self.batch.notes if note not in self.batch.table.notes]
         self.notes.say(problem or " ".join([*notes, self.view.results.renamed]).strip())
@@ -171,7 +172,7 @@ class ScoreFilesScreen(QFrame):
         self.view.refresh()
 
     def _clear(self) -> None:
-        self.runner.stop()
+        self.slot.cancel()
         if self.batch:
             self.batch.forget()
         with suppress(UserError):
@@ -194,11 +195,9 @@ class ScoreFilesScreen(QFrame):
 
     def _show_controls(self) -> None:
         batch = self.batch
-        self.bar.setVisible(self.runner.running)
+        self.bar.setVisible(self.slot.busy)
         self.score_button.setText("Resume" if batch and batch.done else "Score")
-        self.score_button.setVisible(
-            bool(batch and not batch.is_finished and not self.runner.running)
-        )
+        self.score_button.setVisible(bool(batch and not batch.is_finished and not self.slot.busy))
         for widget in (self.corpus, self.word_vectors, self.rating_model, self.clear_button):
             widget.setVisible(self.picker.table is not None)
         self.view.setVisible(batch is not None)

@@ -168,7 +168,7 @@ class Window(QMainWindow):
             self.preparation.close()
         self.open_draft.shut()
         if "score_files" in built:
-            self.score_files.runner.stop()
+            self.score_files.slot.cancel()
         if "models" in built:
             self.models.adding.jobs.worker.close()
         self.jobs.worker.close()

@@ -1,8 +1,12 @@
 """A worker's events as Qt signals, on the window's thread."""
 
+from typing import Any
+
 from PySide6.QtCore import QObject, Qt, Signal
 
+from cnstudio.errors import UserError
 from cnstudio.worker.messages import Event, Failed, Job, Priority, Slot, Update
+from cnstudio.worker.plans import Plan, result_of, resume
 from cnstudio.worker.supervisor import Worker
 
 
@@ -22,7 +26,7 @@ class Jobs(QObject):
 
 
 class JobSlot(QObject):
-    """Runs one job at a time, and reports on the latest alone."""
+    """Runs one job or plan at a time, and reports on the latest alone."""
 
     updated = Signal(object)
     done = Signal(object)
@@ -32,32 +36,50 @@ class JobSlot(QObject):
         super().__init__(jobs)
         self._jobs = jobs
         self._slot = Slot(priority)
+        self._plan: Plan[Any] | None = None
         self._ticket: int | None = None
         jobs.arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
-        return self._ticket is not None
+        return self._plan is not None
 
-    def submit(self, job: Job) -> None:
-        self._ticket = self._jobs.worker.submit(self._slot, job)
+    def submit(self, work: Job | Plan[Any]) -> None:
+        self.disregard()
+        self._plan = result_of(work) if isinstance(work, Job) else work
+        self._advance(self._plan, None)
 
     def disregard(self) -> None:
         """Drop the job's results. It runs on until it is replaced, and so still fills the cache."""
-        self._ticket = None
+        plan, self._plan, self._ticket = self._plan, None, None
+        if plan:
+            plan.close()
 
     def cancel(self) -> None:
-        self._ticket = None
+        self.disregard()
         self._jobs.worker.submit(self._slot, None)
 
     def _receive(self, event: Event) -> None:
-        if event.ticket != self._ticket:
+        if event.ticket != self._ticket or not self._plan:
             return
         if isinstance(event, Update):
             self.updated.emit(event.value)
-            return
-        self._ticket = None
-        if isinstance(event, Failed):
-            self.failed.emit(event.error)
         else:
-            self.done.emit(event.value)
+            self._advance(self._plan, event.error if isinstance(event, Failed) else event.value)
+
+    def _advance(self, plan: Plan[Any], outcome: object) -> None:
+        while self._plan is plan:  # whoever gets an update may cancel or replace it
+            try:
+                step = resume(plan, outcome)
+            except StopIteration as end:
+                self.disregard()
+                self.done.emit(end.value)
+            except UserError as error:
+                self.disregard()
+                self.failed.emit(error)
+            else:
+                if isinstance(step, Job):
+                    self._ticket = self._jobs.worker.submit(self._slot, step)
+                    return
+                outcome = None
+                self.updated.emit(step)

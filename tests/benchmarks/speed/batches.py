@@ -52,7 +52,7 @@ class Sides:
         for worker, (name, (corpus, is_fast)) in zip(self._workers, ways.items(), strict=True):
             with self._timing(name) as results:
                 batch = Batch(Table([], [[] for _ in stories], stories), corpus, is_fast=is_fast)
-                batch.run(worker.run)
+                worker.run(batch.plan())
                 results += batch.scores
         self.read(stories, "stories")
 
