@@ -15,7 +15,7 @@ import psutil
 from cnstudio import __version__
 from cnstudio.corpora.listing import summaries
 from cnstudio.inference.catalogue import catalogue
-from cnstudio.inference.cores import model_threads
+from cnstudio.inference.cores import GPU_SWITCH, model_threads
 from cnstudio.inference.installed import installed_models
 from cnstudio.inference.prepared import model_state
 from cnstudio.locations import home_folder, models_folder
@@ -26,6 +26,7 @@ _LIBRARIES = ("PySide6-Essentials", "llama-cpp-python", "onnxruntime", "numpy", 
 _VARIABLES = (
     "CNSTUDIO_HOME",
     "CNSTUDIO_MODELS",
+    GPU_SWITCH,
     "HF_ENDPOINT",
     "HTTPS_PROXY",
     "REQUESTS_CA_BUNDLE",

@@ -33,5 +33,5 @@ def define_output(
         action="append" if several else "store",
         default=[] if several else None,
         required=required,
-        help=summary + "; repeat it for several" * several,
+        help=f"{summary}; repeat it for several" if several else summary,
     )

@@ -1,6 +1,5 @@
 """The command line, as documented in docs/command-line.md."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -98,8 +97,6 @@ def _define_sweep(parser: Parser) -> None:
     ):
         described = f"{summary} (default: %(default)s)"
         parser.add_argument(f"--{name}", type=type(default), default=default, help=described)
-    # Or argparse would take "-0.5,1" for an option, and not say what is wrong with it.
-    parser._negative_number_matcher = re.compile(r"-\.?\d")
     parser.add_argument("--model", metavar="NAME", help="any GGUF model of `cnstudio models list`")
     parser.add_argument(
         "--continue",

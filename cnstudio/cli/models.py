@@ -27,7 +27,7 @@ def list_models() -> int:
     )
     chosen = installed.chosen_identities().values()
     for model in installed.installed_models():
-        state, is_chosen = model.state(thorough=True), "yes" * (model.identity in chosen)
+        state, is_chosen = model.state(thorough=True), "yes" if model.identity in chosen else ""
         facts = (model.megabytes, model.licence, model.identity, model.memory_megabytes)
         print_row([model.name, model.role, state, *facts, is_chosen])
     return 0

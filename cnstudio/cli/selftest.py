@@ -91,7 +91,7 @@ class _RunKernels:
         expect(word == "time", f"llama.cpp follows 'Once upon a' with '{word}'")
         found = kernel_features()
         is_fallback = "SSSE3" in found and "AVX2" not in found
-        warning = ". Without AVX2 the models run more slowly" * is_fallback
+        warning = ". Without AVX2 the models run more slowly" if is_fallback else ""
         return f"llama.cpp ran with {' '.join(found)}{warning}"
 
 

@@ -151,7 +151,7 @@ def window(folder: Path) -> str:
     environment = {**os.environ, "CNSTUDIO_HOME": str(folder)}
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
         environment["QT_QPA_PLATFORM"] = "offscreen"
-    program = [sys.executable] + ["-m", "cnstudio"] * (not getattr(sys, "frozen", False))
+    program = [sys.executable, *([] if getattr(sys, "frozen", False) else ["-m", "cnstudio"])]
     with (
         (complaints := folder / "errors.txt").open("wb") as errors,
         subprocess.Popen([*program, SAMPLE_STORY], env=environment, stderr=errors) as app,

@@ -38,8 +38,10 @@ def define_study(add: Add) -> None:
         "--without-participants", action="store_true", help="only the protocol and the withdrawals"
     )
     parser = add("merge", merge, "take in other laptops' bundles", "file")
-    parser.add_argument("bundles", metavar="BUNDLE", type=Path, nargs="+")
-    add("score", score, "score the responses that have no score yet", "file")
+    parser.add_argument("incoming", metavar="BUNDLE", type=Path, nargs="+")
+    parser = add("score", score, "score the responses that have no score yet", "file")
+    summary = "score every response with this computer's corpus and method, and freeze those"
+    parser.add_argument("--again", action="store_true", help=summary)
     parser = add("export", export, "give the data, unencrypted", "file")
     parser.add_argument("--shape", choices=SHAPES, default="long", help="default: %(default)s")
     parser.add_argument("--without-text", action="store_true", help="leave the responses out")
@@ -99,10 +101,10 @@ def send(file: Path, bundle: Path, without_participants: bool) -> int:
     return 0
 
 
-def merge(file: Path, bundles: Sequence[Path]) -> int:
+def merge(file: Path, incoming: Sequence[Path]) -> int:
     refused = False
     with unlocked(file) as study:
-        for bundle in bundles:
+        for bundle in incoming:
             try:
                 say(f"{bundle.name}: {_merge(study, bundle)}")
             except UserError as error:
@@ -111,19 +113,16 @@ def merge(file: Path, bundles: Sequence[Path]) -> int:
     return int(refused)
 
 
-def score(file: Path) -> int:
+def score(file: Path, again: bool) -> int:
     with unlocked(file) as study, BlockingWorker() as worker, ProgressLine() as line:
-        work = scoring.Scoring(study)
-        while job := work.next_job():
-            line.show(work.progress)
-            try:
-                work.take(worker.run(job))
-            except UserError as error:
-                work.take_failure(error)
-    say(f"Responses scored: {work.done - work.crashes}.")
-    if work.crashes:
-        say(f"The models crashed on {work.crashes} more.")
-    return int(bool(work.crashes))
+        scored, crashed = worker.run(scoring.score_responses(study, again=again), line.update)
+        standing = versions.standing(study)
+    say(f"Responses scored: {scored}.")
+    if crashed:
+        say(f"The models crashed on {crashed} more.")
+    if again:
+        say(f"The protocol is {standing}.")
+    return int(bool(crashed))
 
 
 def export(file: Path, shape: str, without_text: bool, output: Path | None) -> int:
@@ -132,12 +131,13 @@ def export(file: Path, shape: str, without_text: bool, output: Path | None) -> i
             for written in export_study(study, output, shape, with_text=not without_text):
                 say(f"Wrote {written}, unencrypted.")
         else:
-            sheet = table_of(study, shape, with_text=not without_text)
+            table = table_of(study, shape, with_text=not without_text)
             note_export(study, None, f"{shape} table")
-            for row in sheet.with_header:
+            for row in table.with_header:
                 print_row(row)
         if waiting := len(scoring.unscored(study)):
-            say(f"Responses with no score yet: {waiting}. Run `cnstudio study score`.")
+            advice = scoring.outdated_notice(study) or "Run `cnstudio study score`."
+            say(f"Responses with no score yet: {waiting}. {advice}")
     return 0
 
 

@@ -1,1 +1,1 @@
-"""Writing studies: the protocol, enrolment, runs, custody and export."""
+"""Writing studies: the protocol, enrolment, runs, storage and export."""

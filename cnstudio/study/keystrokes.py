@@ -114,7 +114,7 @@ def _bursts(marks: Sequence[Event]) -> list[int]:
     for event in marks:
         if event.kind != Kind.EDIT or event.milliseconds - last >= PAUSE_MILLISECONDS:
             bursts.append(0)
-        bursts[-1] += len(event.text) * (event.kind == Kind.EDIT)
+        bursts[-1] += len(event.text) if event.kind == Kind.EDIT else 0
         last = event.milliseconds
     return [each for each in bursts if each]
 

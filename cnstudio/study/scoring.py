@@ -1,90 +1,117 @@
 """Scoring the responses. Texts go to the worker's memory, and scores straight into the study."""
 
+from contextlib import suppress
 from dataclasses import asdict
-from typing import NamedTuple
 
+from cnstudio.batch.loop import provenance_key, score_each
 from cnstudio.errors import UserError
-from cnstudio.progress import Progress
-from cnstudio.scoring.jobs import ScoreText
+from cnstudio.scoring.jobs import GetReady, ScoreText
 from cnstudio.scoring.scores import Provenance, Scores, Status, scores_from_json, scores_to_json
 from cnstudio.study.running.tasks import Ended
-from cnstudio.study.storage.records import Records
-from cnstudio.study.storage.versions import Version, versions
-from cnstudio.worker.messages import JobCrashedError
+from cnstudio.study.storage.study import Study
+from cnstudio.study.storage.versions import add_version, basis_here, versions
+from cnstudio.worker.plans import Plan, result_of
+
+TrialKey = tuple[str, int]  # the participant, and the trial's position
 
 
-class Unscored(NamedTuple):
-    participant: str
-    trial: int
-    text: str
+class OtherBasisError(UserError):
+    """This computer's models, corpus or method are not those that the study froze."""
 
 
-def stored_scores(study: Records) -> dict[tuple[str, int], Scores]:
-    """By the newest version's corpus and models alone, so that all of them can be compared."""
-    basis = [repr(version.basis) for version in versions(study)[-1:]]
-    rows = study.rows("SELECT * FROM scores WHERE basis = ?", "".join(basis))
-    found = {(row["participant"], row["trial"]): scores_from_json(row["body"]) for row in rows}
-    return {trial: scores for trial, scores in found.items() if scores}
+class _ScoreTable:
+    """A study's scores under one basis. Those under any other are left as they are."""
+
+    def __init__(self, study: Study, basis: Provenance) -> None:
+        self._study, self._basis = study, basis
+        rows = study.rows("SELECT * FROM scores WHERE basis = ?", provenance_key(basis))
+        found = {(row["participant"], row["trial"]): scores_from_json(row["body"]) for row in rows}
+        self.scores = {key: scores for key, scores in found.items() if scores}
+
+    def __contains__(self, key: TrialKey) -> bool:
+        return key in self.scores and self.scores[key].status is not Status.FAILED
+
+    def __setitem__(self, key: TrialKey, scores: Scores) -> None:
+        if scores.provenance not in (None, self._basis):
+            raise UserError("The corpus was changed during the scoring, which has stopped.")
+        # Through the response, whose participant may have been erased in the meantime.
+        self._study.execute(
+            "REPLACE INTO scores SELECT participant, trial, ?, ? FROM responses "
+            "WHERE participant = ? AND trial = ?",
+            provenance_key(self._basis),
+            scores_to_json(scores),
+            *key,
+        )
 
 
-def unscored(study: Records) -> list[Unscored]:
+def stored_scores(study: Study) -> dict[TrialKey, Scores]:
+    """Under the newest version's basis alone, so that all of them can be compared."""
+    frozen = versions(study)
+    return _ScoreTable(study, frozen[-1].basis).scores if frozen else {}
+
+
+def unscored(study: Study, basis: Provenance | None = None) -> dict[TrialKey, str]:
     """A text that was cut short by stopping is not an answer to its prompt, so it gets no score."""
-    done = {at for at, scores in stored_scores(study).items() if scores.status is not Status.FAILED}
+    if not (frozen := versions(study)):
+        return {}
+    table = _ScoreTable(study, basis or frozen[-1].basis)
     rows = study.rows(
         "SELECT participant, trial, text FROM responses JOIN participants USING (participant) "
         "WHERE trial > 0 AND NOT pilot AND ended IN (?, ?) ORDER BY participant, trial",
         str(Ended.FINISHED),
         str(Ended.DEADLINE),
     )
-    return [each for each in (Unscored(*row.values()) for row in rows) if each[:2] not in done]
+    texts = {(row["participant"], row["trial"]): row["text"] for row in rows}
+    return {key: text for key, text in texts.items() if key not in table}
 
 
-class Scoring:
-    """A job for each response that has no score yet. Its caller runs them as suits it."""
+def score_responses(study: Study, *, again: bool = False) -> Plan[tuple[int, int]]:
+    """Returns how many were scored, and how many crashed.
 
-    def __init__(self, study: Records) -> None:
-        self._study = study
-        self._waiting = unscored(study)
-        self._versions = versions(study)
-        self.done = self.crashes = 0
+    `again` moves the study to this computer's basis. That is frozen last of all, so the old scores
+    stay in use until the new ones are complete.
+    """
+    if again and not study.is_master:
+        raise UserError("Only the master copy can score the study again.")
+    if not (versions(study) and (again or unscored(study))):
+        return 0, 0
+    version = versions(study)[-1]
+    corpus = version.protocol.corpus
+    here: Provenance = yield GetReady(corpus)
+    if here != version.basis and not again:
+        raise OtherBasisError(_describe_difference(study, here))
+    texts = unscored(study, here)
 
-    @property
-    def progress(self) -> Progress:
-        return Progress("Scoring", self.done, len(self._waiting))
+    def score(key: TrialKey) -> Plan[object]:
+        return result_of(ScoreText(texts[key], corpus), with_updates=False)
 
-    def next_job(self) -> ScoreText | None:
-        if self.done == len(self._waiting):
-            return None
-        return ScoreText(self._waiting[self.done].text, self._versions[-1].protocol.corpus)
-
-    def take(self, scores: Scores) -> None:
-        version = self._versions[-1]
-        if scores.provenance:
-            _check_basis(version, scores.provenance)
-        # Through the response, whose participant may have been erased in the meantime.
-        self._study.execute(
-            "REPLACE INTO scores SELECT participant, trial, ?, ? FROM responses "
-            "WHERE participant = ? AND trial = ?",
-            repr(version.basis),
-            scores_to_json(scores),
-            *self._waiting[self.done][:2],
-        )
-        self.done += 1
-
-    def take_failure(self, error: UserError) -> None:
-        """Only a crash is that one text's affair."""
-        if not isinstance(error, JobCrashedError):
-            raise error
-        self.take(Scores(Status.FAILED))
-        self.crashes += 1
+    crashes = yield from score_each(texts, _ScoreTable(study, here), score)
+    if here != version.basis:
+        add_version(study, version.protocol, here)
+    return len(texts) - len(crashes), len(crashes)
 
 
-def _check_basis(version: Version, found: Provenance) -> None:
-    here = asdict(found)
-    for name, frozen in asdict(version.basis).items():
-        if here[name] != frozen:
-            raise UserError(
-                f"Version {version.label} of the protocol froze the {name} {frozen}, and this "
-                f"computer has {here[name]}. Score where that is installed, or save a new version "
-                "on the master copy, which scores every response anew."
-            )
+def outdated_notice(study: Study) -> str:
+    """Why this computer cannot add to the study's scores, if that shows without loading a model."""
+    for version in versions(study)[-1:]:
+        with suppress(UserError):  # a missing corpus, which scoring reports
+            here = basis_here(version.protocol)
+            if (here.corpus, here.method) != (version.basis.corpus, version.basis.method):
+                return _describe_difference(study, here)
+    return ""
+
+
+def _describe_difference(study: Study, here: Provenance) -> str:
+    version = versions(study)[-1]
+    frozen, found = asdict(version.basis), asdict(here)
+    differing = [name for name in frozen if frozen[name] != found[name]]
+    theirs, ours = (
+        " and ".join(f"the {name} '{basis[name]}'" for name in differing)
+        for basis in (frozen, found)
+    )
+    where = "" if study.is_master else " on the master copy, and merge its next bundle here"
+    return (
+        f"Version {version.label} of the protocol froze {theirs}, and this computer has {ours}. "
+        "Their scores cannot be compared, so none are added. To score every response anew, choose "
+        f"Score all again on the Data tab, or run `cnstudio study score --again`{where}."
+    )

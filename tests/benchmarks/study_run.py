@@ -33,7 +33,7 @@ def lateness(folder):
     study, drawn, show_page = new_study(folder / "timed.cnstudy", protocol), [], Frame.show_page
     Frame.show_page = lambda *arguments: (show_page(*arguments), drawn.append(time.perf_counter()))
     (launcher := Launcher(QWidget(screen := QWidget()))).launch(Run(study, enrolled(study)))
-    frame = launcher.sitting.frame
+    frame = launcher.controller.frame
     for number in range(1, TRIALS + 1):
         trial = advance_to_trial(frame, number)
         while frame.page is trial:
@@ -41,7 +41,7 @@ def lateness(folder):
             QTest.qWait(20)
         closed = trial.writing.milliseconds() - 1000 * SECONDS
         yield closed, 1000 * (drawn[-1] - drawn[-2] - SECONDS)
-    launcher.sitting.leave()
+    launcher.controller.leave()
     screen.close()
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from cnstudio.inference import prepared
 from cnstudio.inference.catalogue import Role, default_model
+from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.temperature.store import list_experiments
 from tests.support import ROOT, SHORT_STORY, cnstudio, little_stories, write_csv
 
@@ -104,19 +105,19 @@ def test_dsi_alone_needs_one_model_and_several_files_join(story, table, tmp_path
         ("score absent.txt", "No such file"),
         ("score models", "holds no document"),
         ("score run.py", "Save it as"),
-        ("score {table} --corpus poetry", "Available: fiction"),
+        ("score {table} --corpus poetry", "ml-abstracts"),
         ("score {table} --text-column essay", "'id', 'Story', 'dsi'"),
         ("score {table} -o {table}", "one of the inputs"),
         ("score {table} -o out.pdf", ".xlsx"),
         ("score README.md", "cnstudio models prepare"),
         ("score {table} --corpus self", "at least 50 different documents"),
         ("score {table} --only dsi --rank-by cn", "no cn to rank by"),
-        ("corpus build fiction {table}", "already"),
+        (f"corpus build {DEFAULT_CORPUS} {{table}}", "already"),
         ("corpus build ../up {table}", "cannot name a corpus"),
-        ("corpus remove fiction", "starter corpus"),
+        (f"corpus remove {DEFAULT_CORPUS}", "starter corpus"),
         ("corpus import README.md", "not a database"),
         ("models use gpt-9", "no model named"),
-        ("sweep Hello --temperatures -0.5,1", "cannot be negative"),
+        ("sweep Hello --temperatures=-0.5,1", "cannot be negative"),
         ("sweep Hello --samples 0", "Samples must be"),
         ("sweep Hello --model gpt-9", "no model named"),
         ("sweep Hello", "cnstudio models prepare"),
@@ -192,7 +193,8 @@ def test_a_corpus_is_exported_imported_used_and_removed(own_home, tmp_path, stor
     assert "55 documents" in cnstudio("corpus", "restrict", "tales", "early", "--to", 2010).stderr
     assert cnstudio("corpus", "remove", "tales").returncode == 0
     listed = [(row["name"], row["documents"]) for row in cnstudio("corpus", "list").rows]
-    assert listed[1:] == [("ml-abstracts", "7959"), ("early", "55"), ("shared", "60")]
+    assert ("ml-abstracts", "7959") in listed
+    assert listed[-2:] == [("early", "55"), ("shared", "60")]
     result = cnstudio("score", story, "--corpus", "shared", "--rank-by", "dsi")
     assert (result.rows[0]["rank"], result.rows[0]["corpus"][:7]) == ("1", "shared@")
     assert "uncertain by about 13 points" in result.stderr

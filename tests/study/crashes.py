@@ -10,7 +10,7 @@ from tests.support import ROOT
 
 
 def killed_run(folder):
-    """The study, each sitting's report, and for each trial the age of the oldest key it lost."""
+    """The study, each attempt's report, and for each trial the age of the oldest key it lost."""
     study = new_study(folder / "killed.cnstudy", quiet_protocol())
     who = enrolled(study)
     study.close()

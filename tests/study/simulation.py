@@ -1,9 +1,12 @@
 """Simulated participants. Their details are drawn at random, and their texts are put together."""
 
 import random
+from dataclasses import replace
 
 import msgspec
 
+from cnstudio.batch.loop import provenance_key
+from cnstudio.scoring.scores import Scores, Status, scores_to_json
 from cnstudio.study.keystrokes import Event, Kind
 from cnstudio.study.protocol.file import template
 from cnstudio.study.running.enrolment import enrol, read_details
@@ -12,10 +15,11 @@ from cnstudio.study.running.tasks import BASELINE, Ended
 from cnstudio.study.running.writing import Writing
 from cnstudio.study.storage import bundles, opening
 from cnstudio.study.storage.study import Study
-from cnstudio.study.storage.versions import current_protocol
+from cnstudio.study.storage.versions import add_version, basis_here, current_protocol
 from tests.support import little_stories
 
 PASSPHRASE = "heron’s café 'quoted' stick"
+OLD_METHOD = "text 1, guard 0"
 STORIES = little_stories(300, seed=6)
 
 
@@ -98,3 +102,13 @@ def bundle_of(study, **options):
     path = study.path.with_name(f"{study.laptop_name} {count}.cnbundle")
     bundles.send_bundle(study, path, **options)
     return path
+
+
+def scored_by_an_old_method(study):
+    """One participant, frozen and scored as an earlier release would have left them."""
+    protocol = current_protocol(study)
+    add_version(study, protocol, basis := replace(basis_here(protocol), method=OLD_METHOD))
+    who = take_part(study, enrolled(study)).participant.id
+    body = scores_to_json(Scores(Status.OK, dsi=0.5, provenance=basis))
+    for trial in (1, 2):
+        study.insert("scores", participant=who, trial=trial, basis=provenance_key(basis), body=body)

@@ -2,6 +2,7 @@ import pytest
 
 from cnstudio.errors import UserError
 from cnstudio.files.export import export_table
+from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.study.export.tables import long_table, wide_table
 from cnstudio.study.running import enrolment, run
 from cnstudio.study.running.balance import balance
@@ -95,7 +96,7 @@ def test_the_protocol_freezes_at_the_first_real_participant(study):
         "cn",
         "2",
     )
-    assert one.basis.corpus.startswith("fiction@")
+    assert one.basis.corpus.startswith(f"{DEFAULT_CORPUS}@")
     assert "SmolLM2-135M" in one.basis.models
     assert (run.Run(study, first).protocol, run.Run(study, second).protocol) == (
         one.protocol,

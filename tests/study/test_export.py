@@ -7,14 +7,13 @@ import pyreadstat
 import pytest
 
 from cnstudio.errors import UserError
-from cnstudio.scoring.scores import Provenance, Scores, Status
 from cnstudio.study.export.files import SHAPES, export_study, table_of
 from cnstudio.study.export.tables import long_table, wide_table
 from cnstudio.study.keystrokes import Event, Kind
 from cnstudio.study.protocol.file import protocol_text, template
 from cnstudio.study.running import run
-from cnstudio.study.scoring import Scoring, unscored
-from cnstudio.study.storage import opening, versions
+from cnstudio.study.scoring import unscored
+from cnstudio.study.storage import opening
 from tests.study.searching import files_showing
 from tests.study.simulation import (
     PASSPHRASE,
@@ -160,9 +159,9 @@ def test_seven_trials_of_one_condition_get_seven_sets_of_columns(lab):
 
 
 def test_a_text_that_was_cut_short_is_kept_and_not_scored(study):
-    sitting = take_part(study, who := enrolled(study), trials=1)
-    task = sitting.steps()[0].task
-    sitting.save_typing(task, [Event(900, Kind.EDIT, "Half a")], 1000)
+    under_way = take_part(study, who := enrolled(study), trials=1)
+    task = under_way.steps()[0].task
+    under_way.save_typing(task, [Event(900, Kind.EDIT, "Half a")], 1000)
     run.drop_out(study, who, "The laptop died")
     cut = records(long_table(study))[1]
     assert (cut["text"], cut["status"], cut["ended"], cut["interrupted"]) == (
@@ -171,18 +170,4 @@ def test_a_text_that_was_cut_short_is_kept_and_not_scored(study):
         "interrupted",
         1,
     )
-    assert [each.trial for each in unscored(study)] == [1]
-
-
-def test_scores_come_only_from_the_frozen_corpus_and_models(study):
-    take_part(study, enrolled(study))
-    basis, scoring = versions.versions(study)[0].basis, Scoring(study)
-    with pytest.raises(UserError, match=r"froze the corpus fiction@.* has fiction@rebuilt"):
-        scoring.take(
-            Scores(Status.OK, provenance=Provenance(basis.models, "fiction@rebuilt", basis.method))
-        )
-    scoring.take(Scores(Status.OK, provenance=basis))
-    assert len(unscored(study)) == 1
-    versions.save_protocol(study, changed(corpus="ml-abstracts"))
-    assert len(unscored(study)) == 2
-    assert Scoring(study).next_job().corpus == "ml-abstracts"
+    assert [trial for _, trial in unscored(study)] == [1]

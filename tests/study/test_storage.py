@@ -142,7 +142,7 @@ def test_a_bundle_that_does_not_belong_is_refused_by_name_and_changes_nothing(
     }
     # One copy that is used on two laptops.
     twice = enrolled(study)
-    copied = Study(shutil.copy(study.path, lab / "twin.cnstudy"), study.key)
+    copied = Study(shutil.copy(study.path, lab / "copied.cnstudy"), study.key)
     take_part(study, twice)
     take_part(copied, twice)
     monkeypatch.setattr(enrolment, "new_id", lambda _: "P01-00002")

@@ -22,9 +22,9 @@ def start(app, qtbot, tmp_path):
             if (
                 "study" in vars(window)
                 and window.study.opened
-                and (sitting := window.study.opened.launcher.sitting)
+                and (controller := window.study.opened.launcher.controller)
             ):
-                sitting.leave()  # after a test that failed in a run
+                controller.leave()  # after a test that failed in a run
             assert window.close()
             library.close()
             window.deleteLater()

@@ -1,6 +1,6 @@
 """Run as a program: one participant's run, with the app killed on every page of it.
 
-Each sitting is a fork, which saves starting Python again. It prints a line of JSON and dies.
+Each attempt is a fork, which saves starting Python again. It prints a line of JSON and dies.
 """
 
 import hashlib
@@ -24,11 +24,11 @@ from tests.ui.participant import advance, shown, type_keys
 
 
 def sit(path, key, who):
-    """Gets past the pages that earlier sittings died on, and dies on the next."""
+    """Gets past the pages that earlier attempts died on, and dies on the next."""
     pages.SETTLING_MILLISECONDS = 0
     app, screen = QApplication([]), QWidget()
     (launcher := Launcher(screen)).launch(run := Run(open_study(path, key), who))
-    frame, typed, report = launcher.sitting.frame, [], {}
+    frame, typed, report = launcher.controller.frame, [], {}
     while (grave := path.with_name(_name_of(frame))).exists():
         if isinstance(frame.page, TrialPage):
             report["found"] = frame.page.box.toPlainText()

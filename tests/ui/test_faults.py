@@ -133,7 +133,7 @@ def test_a_participant_sees_nothing_of_a_fault_and_keeps_typing(window, folder, 
     window.study.unlock_page.unlocked.emit(study)
     choose(window, "Manual for this screen")
     press(window.study.opened, "Start the run")
-    frame = window.study.opened.launcher.sitting.frame
+    frame = window.study.opened.launcher.controller.frame
     wait_until(frame.isActiveWindow)
     trial = advance_to_trial(frame, 1)
     type_keys(frame, "The zeppelin ")

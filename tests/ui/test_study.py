@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
+from cnstudio.scoring.formulas import METHOD
 from cnstudio.study.export.logs import log_table
 from cnstudio.study.export.tables import long_table
 from cnstudio.study.protocol.synthesis import synthesise
@@ -26,6 +27,7 @@ from tests.study.simulation import (
     new_study,
     quiet_protocol,
     records,
+    scored_by_an_old_method,
     take_part,
 )
 from tests.support import write_csv
@@ -92,7 +94,7 @@ def sit_down(opened, action="Start the run"):
 
 
 def seated(opened):
-    frame = opened.launcher.sitting.frame
+    frame = opened.launcher.controller.frame
     wait_until(frame.isActiveWindow)
     return frame
 
@@ -194,7 +196,7 @@ def test_with_no_sound_a_noisy_trial_cannot_start_and_a_loss_is_flagged(unlock, 
     click(dialog(), "Play")
     wait_until(lambda: "Connect speakers" in shown(dialog()))
     assert "cannot start" in submit(is_heard=True, has_no_meter=True)
-    assert opened.launcher.sitting is None
+    assert opened.launcher.controller is None
     server.plug_in()
     QTest.qWait(300)
     frame = check_sound(opened)
@@ -336,6 +338,22 @@ def test_kill_9_on_every_page_loses_under_a_second_and_is_flagged(lab):
     assert files_showing(lab, "abcdefg") == []
 
 
+def test_a_study_from_before_an_update_is_scored_again_on_request(unlock):
+    def prepare(study):
+        scored_by_an_old_method(study)
+        take_part(study, enrolled(study))
+
+    _, opened = unlock(quiet_protocol(), prepare)
+    opened.tabs.setCurrentWidget(opened.data)
+    assert "cannot be compared" in shown(opened)
+    answer("Score all again")
+    press(opened, "Score all again…")
+    wait_until(lambda: "All are scored" in shown(opened), 120)
+    assert "frozen at version 2" in shown(opened)
+    assert "cannot be compared" not in shown(opened)
+    assert [row["method"] for row in records(long_table(opened.study))] == [METHOD] * 4
+
+
 def test_the_lab_imports_merges_scores_and_erases(unlock, lab, tmp_path, monkeypatch):
     window, opened = unlock(quiet_protocol(), lambda study: None)
     study, person = opened.study, opened.participants.person
@@ -347,7 +365,7 @@ def test_the_lab_imports_merges_scores_and_erases(unlock, lab, tmp_path, monkeyp
     dismiss()
     assert "Comorbidity: <i>x" in shown(person)
 
-    opened.tabs.setCurrentWidget(opened.custody)
+    opened.tabs.setCurrentWidget(opened.laptops)
     save_to(monkeypatch, issued := tmp_path / "for 2.cnbundle")
     press(opened, "Issue a laptop…")
     assert not submit(name="Room 2")
@@ -357,7 +375,7 @@ def test_the_lab_imports_merges_scores_and_erases(unlock, lab, tmp_path, monkeyp
     assert not submit(passphrase=PASSPHRASE)
     laptop = window.study.opened
     take_part(laptop.study, who := enrolled(laptop.study), STORIES[:2])
-    laptop.tabs.setCurrentWidget(laptop.custody)
+    laptop.tabs.setCurrentWidget(laptop.laptops)
     save_to(monkeypatch, sent := tmp_path / "from 2.cnbundle")
     press(laptop, "Write a bundle…")
     assert not submit()
@@ -390,7 +408,7 @@ def test_the_lab_imports_merges_scores_and_erases(unlock, lab, tmp_path, monkeyp
     assert [row[2] for row in log_table(opened.study).rows if row[1] == who] == ["withdrew"]
     assert STORIES[0] not in opened.participants.person.replay.box.toPlainText()
 
-    opened.tabs.setCurrentWidget(opened.custody)
+    opened.tabs.setCurrentWidget(opened.laptops)
     press(opened, "Delete it…")
     assert "not the study's passphrase" in submit(passphrase="a guess")
     assert not submit(passphrase=PASSPHRASE)

@@ -8,7 +8,7 @@ from cnstudio.files.atomic import explaining_write, replacing, write_for_user
 from cnstudio.files.cells import Cell, Row
 from cnstudio.files.export import check_exportable, check_writable, export_table
 from cnstudio.study.export.logs import key_table, log_table
-from cnstudio.study.export.tables import Sheet, long_table, wide_table
+from cnstudio.study.export.tables import StudyTable, long_table, wide_table
 from cnstudio.study.protocol.codebook import Variable
 from cnstudio.study.storage.export_log import note_export
 from cnstudio.study.storage.study import Study
@@ -26,10 +26,10 @@ _SPSS_VALUE_BYTES = 120
 _MEASURES = {"number": "scale", "rating": "ordinal"}
 
 
-def table_of(study: Study, shape: str, *, with_text: bool = True) -> Sheet:
+def table_of(study: Study, shape: str, *, with_text: bool = True) -> StudyTable:
     if shape == "keys" and not with_text:
         raise UserError("The keys spell out the texts, so they cannot be exported without them.")
-    makers: dict[str, Callable[[], Sheet]] = {
+    makers: dict[str, Callable[[], StudyTable]] = {
         "long": lambda: long_table(study, with_text=with_text),
         "wide": lambda: wide_table(study, with_text=with_text),
         "keys": lambda: key_table(study),
@@ -43,23 +43,23 @@ def export_study(study: Study, path: Path, shape: str, *, with_text: bool = True
     suffix = path.suffix.lower()
     if suffix not in FORMATS:
         raise UserError(f"Cannot write {path}: end its name in one of {', '.join(FORMATS)}.")
-    sheet = table_of(study, shape, with_text=with_text)
+    table = table_of(study, shape, with_text=with_text)
     if suffix == ".sav":
         check_writable(path)
     else:
-        check_exportable(path, sheet.rows)
+        check_exportable(path, table.rows)
     note_export(study, path, f"{shape} table")
-    codebook = _codebook(sheet, with_codes=suffix == ".sav")
+    codebook = _codebook(table, with_codes=suffix == ".sav")
     if suffix == ".xlsx":
         from cnstudio.files.workbooks import encode_workbook  # slow to import
 
         explained: list[Row] = [_CODEBOOK_COLUMNS, *codebook]
-        write_for_user(path, encode_workbook(sheet.columns, sheet.rows, "Data", Codebook=explained))
+        write_for_user(path, encode_workbook(table.columns, table.rows, "Data", Codebook=explained))
         return [path]
     if suffix == ".sav":
-        _write_spss(sheet, path, study.name)
+        _write_spss(table, path, study.name)
     else:
-        export_table(path, sheet.columns, sheet.rows)
+        export_table(path, table.columns, table.rows)
     beside = path.with_name(f"{path.name} codebook.csv")
     export_table(beside, _CODEBOOK_COLUMNS, codebook)
     return [path, beside]
@@ -70,13 +70,13 @@ def _categories(variable: Variable, cells: list[Cell]) -> list[str]:
     return list(dict.fromkeys([*variable.categories, *found]))
 
 
-def _columns(sheet: Sheet) -> list[tuple[Variable, list[Cell]]]:
-    return [(each, [row[at] for row in sheet.rows]) for at, each in enumerate(sheet.variables)]
+def _columns(table: StudyTable) -> list[tuple[Variable, list[Cell]]]:
+    return [(each, [row[at] for row in table.rows]) for at, each in enumerate(table.variables)]
 
 
-def _codebook(sheet: Sheet, *, with_codes: bool) -> list[list[Cell]]:
+def _codebook(table: StudyTable, *, with_codes: bool) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
-    for variable, cells in _columns(sheet):
+    for variable, cells in _columns(table):
         values = [f"{code:g} = {meaning}" for code, meaning in variable.values.items()]
         if variable.kind == "category":
             numbered = enumerate(_categories(variable, cells), 1)
@@ -85,14 +85,14 @@ def _codebook(sheet: Sheet, *, with_codes: bool) -> list[list[Cell]]:
     return rows
 
 
-def _write_spss(sheet: Sheet, path: Path, title: str) -> None:
+def _write_spss(table: StudyTable, path: Path, title: str) -> None:
     """Categories become numbers with labels, as SPSS's own procedures want them."""
     import pandas as pd  # slow to import
     import pyreadstat
 
     columns: dict[str, object] = {}
     labels, formats = {}, {}
-    for variable, cells in _columns(sheet):
+    for variable, cells in _columns(table):
         values = variable.values
         if variable.kind == "text":
             texts = ["" if cell is None else str(cell) for cell in cells]
@@ -116,11 +116,11 @@ def _write_spss(sheet: Sheet, path: Path, title: str) -> None:
                 pd.DataFrame(columns),
                 partial,
                 file_label=_cut(title, 64),
-                column_labels=[_cut(each.label, 255) for each in sheet.variables],
+                column_labels=[_cut(each.label, 255) for each in table.variables],
                 variable_value_labels=labels,
                 variable_format=formats,
                 variable_measure={
-                    each.name: _MEASURES.get(each.kind, "nominal") for each in sheet.variables
+                    each.name: _MEASURES.get(each.kind, "nominal") for each in table.variables
                 },
                 row_compress=True,
             )

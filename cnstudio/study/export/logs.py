@@ -1,7 +1,7 @@
 """The study's log and its key logs, as tables."""
 
 from cnstudio.files.cells import Cell
-from cnstudio.study.export.tables import Sheet
+from cnstudio.study.export.tables import StudyTable
 from cnstudio.study.keystrokes import Kind
 from cnstudio.study.protocol.codebook import Variable
 from cnstudio.study.running.responses import responses_of
@@ -28,7 +28,7 @@ _KEYS = [
 ]
 
 
-def log_table(study: Study) -> Sheet:
+def log_table(study: Study) -> StudyTable:
     laptops = laptop_names(study)
     pilots = set(study.column("SELECT participant FROM participants WHERE pilot"))
     rows: list[list[Cell]] = []
@@ -49,10 +49,10 @@ def log_table(study: Study) -> Sheet:
         detail = f"{row['path']} ({row['kind']}, on {laptops[row['laptop']]})"
         rows.append([row["time"], None, "exported", detail])
     real = [row for row in rows if row[1] not in pilots]
-    return Sheet(_LOG, sorted(real, key=lambda row: str(row[0])))
+    return StudyTable(_LOG, sorted(real, key=lambda row: str(row[0])))
 
 
-def key_table(study: Study) -> Sheet:
+def key_table(study: Study) -> StudyTable:
     rows: list[list[Cell]] = [
         [who.id, position, *event[:3], *(event[3:] if event.kind == Kind.EDIT else (None, None))]
         for who in roster(study)
@@ -60,4 +60,4 @@ def key_table(study: Study) -> Sheet:
         for position, response in sorted(responses_of(study, who.id).items())
         for event in response.events
     ]
-    return Sheet(_KEYS, rows)
+    return StudyTable(_KEYS, rows)

@@ -27,7 +27,7 @@ _Cells = dict[str, Cell]
 
 
 @dataclass(frozen=True)
-class Sheet:
+class StudyTable:
     variables: list[Variable]
     rows: list[list[Cell]]
 
@@ -40,14 +40,14 @@ class Sheet:
         return [self.columns, *self.rows]
 
 
-def long_table(study: Study, *, with_text: bool = True) -> Sheet:
+def long_table(study: Study, *, with_text: bool = True) -> StudyTable:
     """A row for each trial of each run that has begun."""
     about, of_a_trial = _variables(study, with_text)
     rows = [person | trial for person, trials in _gather(study) for trial in trials]
-    return _sheet([*about, *of_a_trial], rows)
+    return _table([*about, *of_a_trial], rows)
 
 
-def wide_table(study: Study, *, with_text: bool = True) -> Sheet:
+def wide_table(study: Study, *, with_text: bool = True) -> StudyTable:
     """A row for each participant, with a trial's columns once for each condition."""
     variables, of_a_trial = _variables(study, with_text)
     names: dict[tuple[str, int, str], str] = {}
@@ -70,11 +70,11 @@ def wide_table(study: Study, *, with_text: bool = True) -> Sheet:
                 if column := names.get((condition_name, turns[condition_name], name)):
                     person[column] = cell
         rows.append(person)
-    return _sheet(variables, rows)
+    return _table(variables, rows)
 
 
-def _sheet(variables: list[Variable], rows: Sequence[_Cells]) -> Sheet:
-    return Sheet(variables, [[row.get(each.name) for each in variables] for row in rows])
+def _table(variables: list[Variable], rows: Sequence[_Cells]) -> StudyTable:
+    return StudyTable(variables, [[row.get(each.name) for each in variables] for row in rows])
 
 
 def _variables(study: Study, with_text: bool) -> tuple[list[Variable], list[Variable]]:
@@ -92,7 +92,7 @@ def _variables(study: Study, with_text: bool) -> tuple[list[Variable], list[Vari
     )
     return [*about, *fields.values()], [
         *design,
-        *[codebook.TEXT] * with_text,
+        *([codebook.TEXT] if with_text else []),
         *codebook.OF_THE_SCORES,
         *asked.values(),
         *codebook.OF_THE_TYPING,

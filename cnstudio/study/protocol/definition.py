@@ -65,7 +65,7 @@ class Protocol(Part, frozen=True, kw_only=True):
     questions: tuple[Question, ...] = ()
     fields: tuple[Field, ...] = ()
     primary_outcome: str = "guarded_cn"
-    corpus: str = "fiction"
+    corpus: str = "fiction"  # for a file that names none; a template gets the default corpus
 
     @property
     def trials(self) -> int:

@@ -8,6 +8,7 @@ import tomli_w
 from cnstudio.errors import UserError
 from cnstudio.files.decoding import read_text_file
 from cnstudio.locations import RESOURCES
+from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.study.protocol.checks import check_protocol
 from cnstudio.study.protocol.definition import Protocol
 
@@ -22,7 +23,8 @@ class _Versioned(msgspec.Struct):
 
 
 def template(name: str) -> Protocol:
-    return read_protocol(RESOURCES / "studies" / f"{name}.toml")
+    protocol = read_protocol(RESOURCES / "studies" / f"{name}.toml")
+    return msgspec.structs.replace(protocol, corpus=DEFAULT_CORPUS)
 
 
 def read_protocol(path: Path) -> Protocol:

@@ -113,7 +113,7 @@ def _refuse_repeats(study: Records, rows: Sequence[Details], path: Path) -> None
     if again:
         raise UserError(
             f"These rows of {path.name} match, in every value, someone who is enrolled already: "
-            f"{', '.join(again[:20])}{'…' * (len(again) > 20)}. Nobody was enrolled. Take them "
+            f"{', '.join(again[:20])}{'…' if again[20:] else ''}. Nobody was enrolled. Take them "
             "out, and use the form for any that really are other people."
         )
 

@@ -88,7 +88,7 @@ class Run:
         if not allocation:
             return [Step(Page.CONSENT)]
         written, answered, begun = map(self._trials_in, ("responses", "answers", "typing"))
-        steps = [Step(Page.INSTRUCTIONS)] * bool(protocol.instructions and not written | begun)
+        steps = [Step(Page.INSTRUCTIONS)] if protocol.instructions and not written | begun else []
         for task in tasks_of(allocation):
             if task.number not in written:
                 if task.number > 1 and protocol.break_seconds and task.number not in begun:
@@ -133,7 +133,7 @@ class Run:
         """Recorded before the prompt is seen, so that no look at it goes unflagged."""
         is_resumed = self.has_begun(task)
         events, milliseconds = typed_so_far(self.study, self.participant.id, task.number)
-        flags = [Event(milliseconds, Kind.INTERRUPTED)] * is_resumed
+        flags = [Event(milliseconds, Kind.INTERRUPTED)] if is_resumed else []
         self.save_typing(task, flags, milliseconds)
         return Writing(task.seconds, events + flags, milliseconds)
 

@@ -36,7 +36,7 @@ class Merge:
             "response": self.responses,
             "protocol version": self.versions,
         }
-        new = ", ".join(f"{n} {noun}{'s' * (n > 1)}" for noun, n in counts.items() if n)
+        new = ", ".join(f"{n} {noun}{'s' if n > 1 else ''}" for noun, n in counts.items() if n)
         lines = [f"Added {new}." if new else "Brought the records up to date."]
         return "\n".join([*lines, *map(str, self.erasures), *self.problems])
 

@@ -45,7 +45,8 @@ class Records:
         self.database = database or connect()
         self._source = source
         try:
-            bring_up_to_date(self.database, source, FORMAT)
+            with self._explaining("update"):
+                bring_up_to_date(self.database, source, FORMAT)
         except BaseException:
             self.database.close()
             raise

@@ -4,6 +4,8 @@ Rows of the shared tables are only ever added, so a merge is a union, in any ord
 of times. The one exception is a withdrawal, which removes a participant's rows wherever it goes.
 """
 
+import json
+
 from sqlite_utils import Database, Migrations
 
 from cnstudio.store.database import Format
@@ -73,3 +75,13 @@ def create_study(database: Database) -> None:
         when += " OR old.participant IS NULL" * bool(when)
         database.execute(f"CREATE TRIGGER {table}_stay BEFORE UPDATE ON {table} {refuse}")
         database.execute(f"CREATE TRIGGER {table}_last BEFORE DELETE ON {table} {when} {refuse}")
+
+
+@_migrations()
+def key_scores_by_json(database: Database) -> None:
+    """The first release stored scores under Python's repr of a version's basis."""
+    for (basis,) in database.execute("SELECT basis FROM versions").fetchall():
+        old = "Provenance(models={models!r}, corpus={corpus!r}, method={method!r})"
+        database.execute(
+            "UPDATE scores SET basis = ? WHERE basis = ?", [basis, old.format(**json.loads(basis))]
+        )

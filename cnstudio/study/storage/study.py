@@ -24,7 +24,7 @@ class DamagedStudyError(UserError):
 
 
 class Study(Records):
-    """Open one through `custody`. It stays locked against other windows until it is closed."""
+    """Open one through `opening`. It stays locked against other windows until it is closed."""
 
     def __init__(self, path: Path, key: Key) -> None:
         self.path = path.absolute()

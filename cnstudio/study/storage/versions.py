@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import msgspec
 
+from cnstudio.batch.loop import provenance_key
 from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import SCORING_ROLES
 from cnstudio.reference.file import corpus_path
@@ -25,7 +26,7 @@ class Version:
     id: str
     label: str
     protocol: Protocol
-    basis: Provenance  # the corpus and models that it froze
+    basis: Provenance  # the models, corpus and method that it froze
     time: str
 
 
@@ -74,13 +75,6 @@ def basis_here(protocol: Protocol) -> Provenance:
     )
 
 
-def is_a_change(study: Records, protocol: Protocol) -> bool:
-    frozen = versions(study)
-    if not frozen:
-        return protocol != current_protocol(study)
-    return (protocol, basis_here(protocol)) != (frozen[-1].protocol, frozen[-1].basis)
-
-
 def save_protocol(
     study: Records, protocol: Protocol, sound_files: Mapping[str, bytes] | None = None
 ) -> None:
@@ -88,13 +82,15 @@ def save_protocol(
     if study.fact("laptop") != MASTER:
         raise UserError("Only the master copy can change the protocol.")
     check_protocol(protocol)
-    basis_here(protocol)
+    basis, frozen = basis_here(protocol), versions(study)
+    if frozen and protocol.corpus == frozen[-1].protocol.corpus:
+        basis = frozen[-1].basis  # or an edit after an update would hide the stored scores
     with study.change():
         keep_sounds(study, protocol, sound_files or {})
-        if not versions(study):
+        if not frozen:
             set_draft(study, protocol)
-        elif is_a_change(study, protocol):
-            _add_version(study, protocol)
+        elif protocol != frozen[-1].protocol:
+            add_version(study, protocol, basis)
 
 
 def set_draft(study: Records, protocol: Protocol) -> None:
@@ -103,21 +99,19 @@ def set_draft(study: Records, protocol: Protocol) -> None:
 
 def freeze(study: Records) -> Version:
     if not versions(study):
-        _add_version(study, current_protocol(study))
+        add_version(study, draft := current_protocol(study), basis_here(draft))
     return versions(study)[-1]
 
 
-def _add_version(study: Records, protocol: Protocol) -> None:
-    basis = msgspec.json.encode(basis_here(protocol)).decode()
+def add_version(study: Records, protocol: Protocol, basis: Provenance) -> None:
     with study.change():
         (number,) = study.column("SELECT coalesce(max(number), 0) + 1 FROM versions")
-        study.append(
-            "versions", number=number, protocol=store_protocol(study, protocol), basis=basis
-        )
+        stored = store_protocol(study, protocol)
+        study.append("versions", number=number, protocol=stored, basis=provenance_key(basis))
 
 
-def _label(number: int, twins_before: int) -> str:
-    return f"{number}{chr(ord('a') + twins_before) if twins_before else ''}"
+def _label(number: int, repeats: int) -> str:
+    return f"{number}{chr(ord('a') + repeats) if repeats else ''}"
 
 
 @lru_cache(20)

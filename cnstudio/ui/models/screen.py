@@ -63,8 +63,8 @@ class ModelsScreen(QWidget):
         self.problem = Notice()
         self.states: dict[str, QLabel] = {}
         self.cards: dict[str, QWidget] = {}
-        self._shelf = QWidget()
-        self._list = column(self._shelf, spacing=10)
+        self._list_widget = QWidget()
+        self._list = column(self._list_widget, spacing=10)
         self._activity: str | None = None
         self._lay_out()
         self.setFocusProxy(self.setup.button)
@@ -181,7 +181,7 @@ class ModelsScreen(QWidget):
         for widget in (
             self.bar,
             self.problem,
-            self._shelf,
+            self._list_widget,
             label(_ADVICE, "small", wrap=True),
             where,
         ):

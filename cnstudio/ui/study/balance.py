@@ -37,6 +37,5 @@ class BalanceTab(QFrame):
 def _difference(value: float | None) -> str:
     if value is None:
         return ""
-    return f"{value:.2f}".replace(str(math.inf), "total") + " ▲ apart" * (
-        value > NOTABLE_DIFFERENCE
-    )
+    shown = f"{value:.2f}".replace(str(math.inf), "total")
+    return f"{shown} ▲ apart" if value > NOTABLE_DIFFERENCE else shown

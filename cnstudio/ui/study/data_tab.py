@@ -7,15 +7,23 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from cnstudio.errors import UserError
-from cnstudio.scoring.scores import Scores
 from cnstudio.study.export.files import FORMATS, SHAPES, export_study
 from cnstudio.study.export.logs import log_table
-from cnstudio.study.export.tables import Sheet, long_table
+from cnstudio.study.export.tables import StudyTable, long_table
 from cnstudio.study.running.roster import Logged, log_with_reason
-from cnstudio.study.scoring import Scoring, unscored
+from cnstudio.study.scoring import OtherBasisError, outdated_notice, score_responses, unscored
 from cnstudio.study.storage.study import Study
 from cnstudio.ui.study.forms import FormDialog
-from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_button, row, tell
+from cnstudio.ui.widgets.controls import (
+    Notice,
+    button,
+    column,
+    confirm,
+    label,
+    primary_button,
+    row,
+    tell,
+)
 from cnstudio.ui.widgets.job_bar import JobBar
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
@@ -33,6 +41,11 @@ _LEADING = (
     "status",
     "text",
 )
+_SCORING_AGAIN = (
+    "Every response is scored with this computer's corpus and method, which a new version of the "
+    "protocol then freezes. The present scores stay in use until the last response is done. After "
+    "that only the new ones are shown, so export first if you need both."
+)
 _EXPORTING = (
     "The file is not encrypted, and a withdrawal cannot reach it. The study notes where it went. "
     "It comes with a codebook."
@@ -45,71 +58,66 @@ class DataTab(QFrame):
     def __init__(self, study: Study, jobs: Jobs) -> None:
         super().__init__()
         self._study = study
-        self.scoring: Scoring | None = None
         self.table = RowsView("A row for each trial")
         self.status = label(kind="muted", wrap=True)
+        self.outdated = Notice()
         self.problem = Notice()
-        self.bar = JobBar("Stop", self._stop_and_show)
-        self._score = primary_button("Score them", self._start)
+        self.bar = JobBar("Stop", self._end)
+        self._score = primary_button("Score them", lambda: self._start(again=False))
+        self._score_again = button("Score all again…", self._ask_again)
         self.slot = JobSlot(jobs, Priority.BACKGROUND)
-        self.slot.done.connect(self._take)
-        self.slot.failed.connect(self._take)
-        top = row(self.status, self._score, button("Export…", self._ask_export))
+        self.slot.updated.connect(self.bar.advance)
+        self.slot.done.connect(self._finish)
+        self.slot.failed.connect(self._fail)
+        top = row(self.status, self._score, self._score_again, button("Export…", self._ask_export))
         top.setStretchFactor(self.status, 1)
         layout = column(self, (0, 12, 0, 0), spacing=8)
         layout.addLayout(top)
-        for widget in (self.bar, self.problem):
+        for widget in (self.bar, self.outdated, self.problem):
             layout.addWidget(widget)
         layout.addWidget(self.table, 1)
 
     def refresh(self) -> None:
-        sheet, waiting = long_table(self._study), len(unscored(self._study))
-        _show(self.table, sheet, _LEADING)
-        self._score.setVisible(bool(waiting) and not self.scoring)
-        if not sheet.rows:
+        table, waiting = long_table(self._study), len(unscored(self._study))
+        _show(self.table, table, _LEADING)
+        outdated, is_idle = outdated_notice(self._study), not self.slot.busy
+        self._score.setVisible(is_idle and bool(waiting) and not outdated)
+        self._score_again.setVisible(is_idle and bool(outdated) and self._study.is_master)
+        self.outdated.say(outdated if is_idle and waiting else "")
+        if not table.rows:
             self.status.setText("Trials appear here once a real participant has begun.")
         else:
             left = f"Responses with no score yet: {waiting:,}." if waiting else "All are scored."
-            self.status.setText(f"Trials: {len(sheet.rows):,}. {left}")
+            self.status.setText(f"Trials: {len(table.rows):,}. {left}")
 
     def stop(self) -> None:
-        if self.scoring:
-            self.scoring = None
-            self.slot.cancel()
-            self.bar.hide()
+        self.slot.cancel()
+        self.bar.hide()
 
-    def _stop_and_show(self) -> None:
+    def _start(self, *, again: bool) -> None:
+        for widget in (self._score, self._score_again, self.outdated, self.problem):
+            widget.hide()
+        self.bar.begin("Responses")
+        self.slot.submit(score_responses(self._study, again=again))
+
+    def _ask_again(self) -> None:
+        if confirm(self, _SCORING_AGAIN, "Score all again"):
+            self._start(again=True)
+
+    def _end(self) -> None:
         self.stop()
-        self.refresh()
-        self.scored.emit()
+        self.scored.emit()  # on which the open tab is refreshed
 
-    def _start(self) -> None:
-        with self.problem.catching():
-            self.scoring = Scoring(self._study)
-            self._score.hide()
-            self.bar.begin("Responses")
-            self._submit(self.scoring)
+    def _finish(self, counts: tuple[int, int]) -> None:
+        self._end()
+        if crashed := counts[1]:
+            self.problem.say(f"The models crashed on {crashed}.")
 
-    def _submit(self, scoring: Scoring) -> None:
-        if job := scoring.next_job():
-            self.slot.submit(job)
-        else:
-            self._stop_and_show()
-            self.problem.say(f"The models crashed on {scoring.crashes}." * bool(scoring.crashes))
-
-    def _take(self, result: Scores | UserError) -> None:
-        assert self.scoring
-        try:
-            if isinstance(result, UserError):
-                self.scoring.take_failure(result)
-            else:
-                self.scoring.take(result)
-        except UserError as error:
-            self._stop_and_show()
-            self.problem.say(error)
-        else:
-            self.bar.advance(self.scoring.progress)
-            self._submit(self.scoring)
+    def _fail(self, error: UserError) -> None:
+        self._end()
+        self.problem.say(error)
+        if isinstance(error, OtherBasisError):
+            self._score_again.setVisible(self._study.is_master)
 
     def _ask_export(self) -> None:
         written: list[Path] = []
@@ -152,8 +160,8 @@ class LogTab(QFrame):
         layout.addWidget(self.table, 1)
 
     def refresh(self) -> None:
-        sheet = log_table(self._study)
-        _show(self.table, Sheet(sheet.variables, sheet.rows[::-1]))
+        table = log_table(self._study)
+        _show(self.table, StudyTable(table.variables, table.rows[::-1]))
 
     def _ask_deviation(self) -> None:
         def add(values: dict[str, Any]) -> None:
@@ -169,9 +177,9 @@ class LogTab(QFrame):
         dialog.open()
 
 
-def _show(view: RowsView, sheet: Sheet, leading: tuple[str, ...] = ()) -> None:
-    columns = list(dict.fromkeys([*leading, *sheet.columns]))
-    places = list(map(sheet.columns.index, columns))
+def _show(view: RowsView, table: StudyTable, leading: tuple[str, ...] = ()) -> None:
+    columns = list(dict.fromkeys([*leading, *table.columns]))
+    places = list(map(table.columns.index, columns))
     view.show_rows(
-        RowsModel(columns, len(sheet.rows), lambda at: [sheet.rows[at][place] for place in places])
+        RowsModel(columns, len(table.rows), lambda at: [table.rows[at][place] for place in places])
     )

@@ -11,7 +11,7 @@ from cnstudio.study.running import enrolment
 from cnstudio.study.running.roster import Participant
 from cnstudio.study.storage.study import Study
 from cnstudio.study.storage.versions import current_protocol
-from cnstudio.ui.study.forms import Form, FormDialog
+from cnstudio.ui.study.forms import FormDialog, InputForm
 from cnstudio.ui.widgets.controls import SummaryTable, column, confirm, label, primary_button, row
 
 _REASON = "the reason"  # which no field can be called
@@ -68,7 +68,7 @@ def import_table(parent: QWidget, study: Study, path: Path) -> None:
     dialog.open()
 
 
-def _add_fields(form: Form, protocol: Protocol) -> None:
+def _add_fields(form: InputForm, protocol: Protocol) -> None:
     # With several groups none is chosen, so that nobody lands in the first by default.
     groups = ["", *protocol.groups] if len(protocol.groups) > 1 else protocol.groups
     form.choice(enrolment.GROUP, "Group", {group: group or "Choose…" for group in groups})

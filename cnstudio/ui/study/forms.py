@@ -22,7 +22,7 @@ from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_
 _DIALOG_IN_LINES = 30
 
 
-class Form(QWidget):
+class InputForm(QWidget):
     changed = Signal()
 
     def __init__(self) -> None:
@@ -127,7 +127,7 @@ class FormDialog(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(_DIALOG_IN_LINES * self.fontMetrics().height())
-        self.form = Form()
+        self.form = InputForm()
         self.problem = Notice()
         self.go = primary_button(action, self._submit)
         self.go.setDefault(True)

@@ -34,7 +34,7 @@ from cnstudio.ui.widgets.open_dialog import choose_files, choose_folder
 from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _BUNDLE = {bundle_file.SUFFIX: "Encrypted bundle"}
-_EXCHANGE = (
+_ABOUT_BUNDLES = (
     "Laptops exchange encrypted bundles on a USB stick. Write one on each laptop, and merge them "
     "on the master. Merging again, or in another order, does no harm."
 )
@@ -61,7 +61,7 @@ class LaptopsTab(QFrame):
             button("Merge bundles…", self._choose_bundles),
             button("Write a bundle…", self._ask_send),
         )
-        _section(laptops, "Laptops", label(_EXCHANGE, "muted", wrap=True), merge, send, issue)
+        _section(laptops, "Laptops", label(_ABOUT_BUNDLES, "muted", wrap=True), merge, send, issue)
         issue.setVisible(study.is_master)
         laptops.addWidget(self.laptops, 1)
         second = button("Choose a second folder…", self._choose_folder)
@@ -92,7 +92,11 @@ class LaptopsTab(QFrame):
             states = [each.state for each in real if each.laptop == number]
             counts = map(str, (len(states), states.count(State.FINISHED)))
             rows.append(
-                [name + " (this one)" * (number == study.laptop), f"{id_prefix(number)}…", *counts]
+                [
+                    f"{name} (this one)" if number == study.laptop else name,
+                    f"{id_prefix(number)}…",
+                    *counts,
+                ]
             )
         self.laptops.show_rows(rows)
         second = backups.second_folder(study)

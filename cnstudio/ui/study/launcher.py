@@ -23,7 +23,7 @@ class Launcher(QObject):
 
     def __init__(self, screen: QWidget) -> None:
         super().__init__(screen)
-        self.sitting: RunController | None = None
+        self.controller: RunController | None = None
         self._screen = screen
         self._player: Player | None = None
 
@@ -45,27 +45,27 @@ class Launcher(QObject):
             run.begin()
             self.began.emit()
             is_passphrase = run.study.key.answers_to if isinstance(run.study, Study) else None
-            self.sitting = RunController(self, run, self._player, is_passphrase)
-            self.sitting.run_ended.connect(self._back_up)
-            self.sitting.left.connect(self._come_back)
-            window, frame = self._screen.window(), self.sitting.frame
+            self.controller = RunController(self, run, self._player, is_passphrase)
+            self.controller.run_ended.connect(self._back_up)
+            self.controller.left.connect(self._come_back)
+            window, frame = self._screen.window(), self.controller.frame
             frame.setGeometry(window.screen().geometry())
             frame.showFullScreen()
             frame.activateWindow()
             window.hide()  # or switching windows would show everyone's data
 
     def _back_up(self) -> list[str]:
-        study = self.sitting.run.study if self.sitting else None
+        study = self.controller.run.study if self.controller else None
         is_due = isinstance(study, Study) and study.changes != study.changes_backed_up
         return back_up(study) if isinstance(study, Study) and is_due else []
 
     def _come_back(self) -> None:
-        assert self.sitting
+        assert self.controller
         problems = self._back_up()
-        if not isinstance(self.sitting.run.study, Study):
-            self.sitting.run.study.close()
-        self.sitting.deleteLater()
-        self.sitting = None
+        if not isinstance(self.controller.run.study, Study):
+            self.controller.run.study.close()
+        self.controller.deleteLater()
+        self.controller = None
         self._screen.window().show()
         self._screen.window().activateWindow()
         self.ended.emit()

@@ -35,13 +35,13 @@ class OpenStudy(QFrame):
         self.launcher = Launcher(self)
         self.participants = ParticipantsTab(study)
         self.protocol = ProtocolTab(study)
-        self.custody = LaptopsTab(study)
+        self.laptops = LaptopsTab(study)
         self.data = DataTab(study, jobs)
         self._tabs: dict[str, _Tab] = {
             "Participants": self.participants,
             "Balance": BalanceTab(study),
             "Protocol": self.protocol,
-            "Laptops and backups": self.custody,
+            "Laptops and backups": self.laptops,
             "Data": self.data,
             "Log": LogTab(study),
         }
@@ -55,11 +55,11 @@ class OpenStudy(QFrame):
         layout.addLayout(top)
         layout.addWidget(self.tabs, 1)
         self.setFocusProxy(self.tabs)
-        for source in (self.participants, self.protocol, self.custody):
+        for source in (self.participants, self.protocol, self.laptops):
             source.changed.connect(self._take_change)
         self.launcher.ended.connect(self._take_change)
         self.launcher.began.connect(self.data.stop)  # a run has the study and the cores to itself
-        self.data.scored.connect(self.changed)
+        self.data.scored.connect(self._take_change)  # scoring again makes a version
         self.participants.person.run_wanted.connect(
             lambda who: self._launch(lambda: Run(study, who))
         )
@@ -70,8 +70,8 @@ class OpenStudy(QFrame):
 
     def open_files(self, paths: Sequence[Path]) -> None:
         if paths[0].suffix.lower() == bundle_file.SUFFIX:
-            self.tabs.setCurrentWidget(self.custody)
-            self.custody.merge(paths)
+            self.tabs.setCurrentWidget(self.laptops)
+            self.laptops.merge(paths)
         else:
             self.tabs.setCurrentWidget(self.participants)
             self.participants.import_table(paths[0])

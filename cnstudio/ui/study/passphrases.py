@@ -5,10 +5,10 @@ from typing import Any
 from cnstudio.errors import UserError
 from cnstudio.study.storage.keys import SHORTEST_PASSPHRASE
 from cnstudio.study.storage.study import Study
-from cnstudio.ui.study.forms import Form
+from cnstudio.ui.study.forms import InputForm
 
 
-def add_new_passphrase(form: Form) -> None:
+def add_new_passphrase(form: InputForm) -> None:
     hint = f"At least {SHORTEST_PASSPHRASE} characters"
     form.line("new", "New passphrase", hint, secret=True)
     form.line("again", "The same again", secret=True)
@@ -20,7 +20,7 @@ def new_passphrase(values: dict[str, Any]) -> str:
     return str(values["new"])
 
 
-def add_proof(form: Form) -> None:
+def add_proof(form: InputForm) -> None:
     form.line("passphrase", "Present passphrase", "or the recovery key", secret=True)
 
 

@@ -160,4 +160,5 @@ def _alert(who: Participant) -> str:
         return f"Excluded: {who.exclusion}"
     if who.logged(Logged.DECLINED) and not who.allocation:
         return "They did not consent. Unless that was a slip, erase their details under More."
-    return "The run was interrupted. It goes on where it was." * (who.state is State.UNDER_WAY)
+    is_under_way = who.state is State.UNDER_WAY
+    return "The run was interrupted. It goes on where it was." if is_under_way else ""

@@ -11,7 +11,7 @@ from cnstudio.reference.file import corpus_files
 from cnstudio.study.protocol.checks import LONGEST_SECONDS, LOUDEST, MOST_POINTS, MOST_TRIALS
 from cnstudio.study.protocol.definition import OUTCOMES, Condition, Field, Part, Question
 from cnstudio.study.storage import sounds
-from cnstudio.ui.study.forms import Form
+from cnstudio.ui.study.forms import InputForm
 from cnstudio.ui.widgets.controls import button, column, frame, row, telling_failure
 from cnstudio.ui.widgets.open_dialog import choose_file
 
@@ -26,7 +26,7 @@ class ListForm(QWidget):
 
     changed = Signal()
 
-    def __init__(self, name: str, form: Form, new: Part) -> None:
+    def __init__(self, name: str, form: InputForm, new: Part) -> None:
         super().__init__()
         self.form = form
         self.list = QListWidget()
@@ -118,7 +118,7 @@ def from_values(values: Mapping[str, Any], read_number: Callable[[str], object])
     return {**values, "groups": split(values["groups"]), "topics": topics, "fields": fields}
 
 
-def pages(sound_files: dict[str, bytes]) -> dict[str, Form | ListForm]:
+def pages(sound_files: dict[str, bytes]) -> dict[str, InputForm | ListForm]:
     return {
         "Design": _design(),
         "Conditions": ListForm("conditions", _condition(sound_files), Condition("new condition")),
@@ -129,8 +129,8 @@ def pages(sound_files: dict[str, bytes]) -> dict[str, Form | ListForm]:
     }
 
 
-def _design() -> Form:
-    form = Form()
+def _design() -> InputForm:
+    form = InputForm()
     form.text("groups", "Groups", 3)
     form.note("One on each line. Participants never see them.")
     form.number("group_size", "Participants in each", range(1, 10_001))
@@ -148,8 +148,8 @@ def _design() -> Form:
     return form
 
 
-def _condition(sound_files: dict[str, bytes]) -> Form:
-    form = Form()
+def _condition(sound_files: dict[str, bytes]) -> InputForm:
+    form = InputForm()
     form.line("name", "Name", "Participants never see it")
     form.text("introduction", "Before the start", 3, "Read before the clock starts")
     form.text("prompt", "Prompt", 4, "With {A} and {B} for the topic's cues")
@@ -175,8 +175,8 @@ def _choose_sound(box: QComboBox, sound_files: dict[str, bytes]) -> None:
             box.setCurrentIndex(box.findData(name))
 
 
-def _texts() -> Form:
-    form = Form()
+def _texts() -> InputForm:
+    form = InputForm()
     form.text("consent", "Consent", 11)
     form.note("The template's is a sketch. Use the text that your ethics committee approved.")
     form.text("instructions", "Instructions", 4, "Empty for none")
@@ -184,8 +184,8 @@ def _texts() -> Form:
     return form
 
 
-def _warm_up() -> Form:
-    form = Form()
+def _warm_up() -> InputForm:
+    form = InputForm()
     form.text("baseline_text", "Text to copy", 3, "Empty for no typing baseline")
     form.text("practice_prompt", "Practice prompt", 3, "Empty for no practice")
     form.number("practice_seconds", "Its time limit", _SECONDS, " s", "None")
@@ -194,8 +194,8 @@ def _warm_up() -> Form:
     return form
 
 
-def _question() -> Form:
-    form = Form()
+def _question() -> InputForm:
+    form = InputForm()
     form.line("name", "Column", _COLUMN_HINT)
     form.line("text", "Question", "Asked after each trial")
     form.number("points", "Points", range(2, MOST_POINTS + 1))
@@ -204,8 +204,8 @@ def _question() -> Form:
     return form
 
 
-def _field() -> Form:
-    form = Form()
+def _field() -> InputForm:
+    form = InputForm()
     form.line("name", "Column", _COLUMN_HINT)
     form.line("label", "Label")
     form.choice("kind", "Kind", {"number": "A number", "choice": "A choice", "text": "Text"})

@@ -133,7 +133,8 @@ class ProtocolTab(QFrame):
     def _save(self) -> None:
         with self.problem.catching():
             protocol = self._edited()
-            is_new = versions.versions(self._study) and versions.is_a_change(self._study, protocol)
+            frozen = versions.versions(self._study)
+            is_new = frozen and protocol != frozen[-1].protocol
             if not is_new or confirm(self, _NEW_VERSION, "Make a new version"):
                 versions.save_protocol(self._study, protocol, self._sound_files)
                 self._show_saved()

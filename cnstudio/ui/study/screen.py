@@ -38,7 +38,7 @@ class StudyScreen(QFrame):
         """False if the study stays open."""
         if not (opened := self.opened):
             return True
-        if opened.launcher.sitting:
+        if opened.launcher.controller:
             return False
         if opened.protocol.is_unsaved and not confirm(
             self, "The protocol has changes that are not saved.", "Discard them"
@@ -69,7 +69,7 @@ class StudyScreen(QFrame):
     def _open(self, study: Study) -> None:
         self.opened = OpenStudy(study, self._jobs, self.lock)
         self.opened.changed.connect(lambda: self.study_changed.emit(study))
-        self.opened.custody.deletion_wanted.connect(self._delete)
+        self.opened.laptops.deletion_wanted.connect(self._delete)
         self._stack.setCurrentIndex(self._stack.addWidget(self.opened))
         self.setFocusProxy(self.opened)
         self.opened.setFocus()

@@ -1,4 +1,4 @@
-"""Before a sitting: the lab hears each sound, and notes what the meter reads."""
+"""Before a run: the lab hears each sound, and notes what the meter reads."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +25,7 @@ class SoundCheck(FormDialog):
         about = (
             "Do this before the participant sits down. Play the sound, and hold the meter where "
             "their head will be. "
-            + f"Set the computer's volume so that it reads {aim} dB. " * bool(aim)
+            + (f"Set the computer's volume so that it reads {aim} dB. " if aim else "")
             + "Then leave the volume alone."
         )
         super().__init__(parent, f"Sound check: {sound_title(sound)}", about, "Continue", self._log)
@@ -71,7 +71,6 @@ class SoundCheck(FormDialog):
         if not isinstance(reading, float) and not values["has_no_meter"]:
             raise UserError("Type the meter's reading, or tick that you have no meter.")
         device = self._player.checked_device = self._player.device
-        heard = f"{sound_title(self._sound)}, on {device.description()}." + " No meter." * (
-            not reading
-        )
+        heard = f"{sound_title(self._sound)}, on {device.description()}."
+        heard += "" if reading else " No meter."
         self._run.log(Logged.SOUND_CHECK, heard, reading if isinstance(reading, float) else None)

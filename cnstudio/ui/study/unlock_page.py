@@ -153,9 +153,9 @@ class UnlockPage(QWidget):
 
     def _lay_out(self) -> None:
         line = self.fontMetrics().height()
-        draft_list = frame("left_panel")
-        draft_list.setFixedWidth(_LIST_IN_LINES * line)
-        left = column(draft_list, (10, 12, 10, 10), spacing=8)
+        sidebar = frame("left_panel")
+        sidebar.setFixedWidth(_LIST_IN_LINES * line)
+        left = column(sidebar, (10, 12, 10, 10), spacing=8)
         left.addLayout(row(button("New study…", self._ask_new), button("Open…", self._choose_file)))
         left.addWidget(self.list, 1)
         card = QWidget()
@@ -165,7 +165,7 @@ class UnlockPage(QWidget):
         for widget in (self.title, self.about, self._unlocking, self.problem):
             middle.addWidget(widget)
         middle.addStretch(3)
-        self.setLayout(row(draft_list, None, card, None))
+        self.setLayout(row(sidebar, None, card, None))
 
 
 def _remembered() -> list[Path]:

@@ -61,7 +61,7 @@ class RunController(QObject):
     def _next(self) -> None:
         step, protocol = self._steps.pop(0), self.run.protocol
         task, show = step.task, self.frame.show_page
-        after_deadline, self._time_is_up = "Time is up. " * self._time_is_up, False
+        after_deadline, self._time_is_up = "Time is up. " if self._time_is_up else "", False
         if step.page is Page.CONSENT:
             actions = {"I do not agree": self._decline, "I agree": self._consent}
             frozen = [] if self.run.participant.is_pilot else versions(self.run.study)
@@ -75,7 +75,7 @@ class RunController(QObject):
             text = f"{after_deadline}{protocol.break_text}"
             show(BreakPage(text, protocol.break_seconds, self._next))
         elif step.page is Page.READY:
-            text = f"{task.introduction}\n\n{_RESUMING * self.run.has_begun(task)}"
+            text = f"{task.introduction}\n\n{_RESUMING if self.run.has_begun(task) else ''}"
             show(TextPage(f"{after_deadline}{task.title}", text, {"Start": self._next}))
         elif step.page is Page.WRITING:
             self._start(task)

@@ -109,7 +109,7 @@ class TrialPage(QWidget):
         self.recorder.save_soon()
         is_full = len(self.writing.text) >= MAX_CHARACTERS
         self.notice.setText(
-            _NOT_SAVING if self.recorder.is_failing else "The page is full." * is_full
+            _NOT_SAVING if self.recorder.is_failing else "The page is full." if is_full else ""
         )
         self._show_clock()
 
