@@ -19,7 +19,7 @@ def main() -> int:
         return run_command(lambda: run_app(Path(arguments[0]) if arguments else None))
     from cnstudio.cli.main import run_cli
 
-    return run_cli(arguments, _rasterise)
+    return run_cli(arguments)
 
 
 def _provide_streams() -> None:
@@ -27,13 +27,6 @@ def _provide_streams() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
-
-
-def _rasterise(svg: str) -> bytes:
-    """The one thing that a command needs Qt for."""
-    from cnstudio.ui.temperature.raster import rasterise
-
-    return rasterise(svg)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """A report's files: the page, the Word document, and what lets a reviewer repeat its tests."""
 
-import base64
 import json
 import re
 import unicodedata
@@ -14,7 +13,7 @@ from cnstudio.files.export import check_writable, delimited_line, distinct_name
 from cnstudio.locations import RESOURCES
 from cnstudio.progress import Progress, Steps
 from cnstudio.reports.document import CsvTable, Palette, Report
-from cnstudio.reports.web_page import web_page
+from cnstudio.reports.web_page import embedded, web_page
 
 PAGE, DOCUMENT = "report.html", "report.docx"
 _SCRIPTS = RESOURCES / "r"
@@ -39,11 +38,7 @@ def report_files(report: Report) -> Steps[dict[str, bytes]]:
         pictures.append(draw(figure.plot, Palette(), _PRINT_DPI))
         files[f"figure-{number}.png"] = pictures[-1]
         files[f"figure-{number}.svg"] = draw(figure.plot, Palette(), None)
-
-    def embedded(number: int) -> str:
-        return f"data:image/png;base64,{base64.b64encode(pictures[number - 1]).decode()}"
-
-    files[PAGE] = web_page(report, Palette(), embedded, alone=True).encode()
+    files[PAGE] = web_page(report, Palette(), embedded(pictures), alone=True).encode()
     files[DOCUMENT] = word_file(report, pictures)
     if report.script:
         statistics = CsvTable(

@@ -1,7 +1,6 @@
 """The command line, as documented in docs/command-line.md."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from cnstudio import __version__
@@ -20,11 +19,10 @@ from cnstudio.files.inputs import INPUT_SUFFIXES
 from cnstudio.files.tables import USUAL_TEXT_COLUMNS
 from cnstudio.metrics.sampling import Cuts
 from cnstudio.reference.file import DEFAULT_CORPUS
-from cnstudio.temperature.export import Rasteriser
 from cnstudio.temperature.sweep import USUAL_TEMPERATURES, Sweep, list_temperatures
 
 
-def run_cli(arguments: Sequence[str], rasterise: Rasteriser) -> int:
+def run_cli(arguments: Sequence[str]) -> int:
     parser = Parser(
         prog="cnstudio",
         usage="cnstudio [FILE] | cnstudio COMMAND ...",
@@ -36,7 +34,7 @@ def run_cli(arguments: Sequence[str], rasterise: Rasteriser) -> int:
     _define_corpus(subcommands(add("corpus", None, "build, change and share reference corpora")))
     _define_models(subcommands(add("models", None, "prepare, list, add or choose models")))
     summary = "sample and score texts at several temperatures"
-    _define_sweep(add("sweep", partial(sweep, rasterise=rasterise), summary, "prompt"))
+    _define_sweep(add("sweep", sweep, summary, "prompt"))
     define_analyses(add)
     define_study(subcommands(add("study", None, "create, merge, score, export or erase a study")))
     summary = "describe this installation, with its log and none of your text"

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cnstudio.cli.console import ProgressLine, print_row, say
+from cnstudio.files.atomic import write_for_user
 from cnstudio.files.documents import read_document
 from cnstudio.files.export import check_exportable, check_writable
 from cnstudio.inference import installed, prepared
@@ -15,7 +16,7 @@ from cnstudio.scoring.jobs import GetReady
 from cnstudio.scoring.scores import Provenance
 from cnstudio.temperature import summary
 from cnstudio.temperature.curve import Curve
-from cnstudio.temperature.export import FIGURE_SUFFIXES, Rasteriser, export_experiments
+from cnstudio.temperature.export import export_samples, figure_file, is_figure
 from cnstudio.temperature.jobs import RunSweep
 from cnstudio.temperature.store import Experiment, list_experiments, with_samples
 from cnstudio.temperature.sweep import Sample, Sweep, draft_ending, parse_temperatures
@@ -32,7 +33,6 @@ def sweep(
     min_p: float,
     refine: bool,
     output: list[Path],
-    rasterise: Rasteriser,
     corpus: str,
     **numbers: int,
 ) -> int:
@@ -51,9 +51,10 @@ def sweep(
         Cuts(top_k, top_p, min_p),
     )
     for path in output:
-        check_writable(path) if path.suffix.lower() in FIGURE_SUFFIXES else check_exportable(
-            path, []
-        )
+        if is_figure(path):
+            check_writable(path)
+        else:
+            check_exportable(path, [])
 
     with BlockingWorker() as worker, ProgressLine() as line:
         provenance = worker.run(GetReady(corpus))
@@ -78,8 +79,11 @@ def sweep(
                 worker.run(RunSweep(experiment.sweep, frozenset(experiment.samples)), keep)
 
     for path in output:
-        export_experiments(path, [experiment], rasterise)
-    if all(path.suffix.lower() in FIGURE_SUFFIXES for path in output):
+        if is_figure(path):
+            write_for_user(path, figure_file(path, [experiment]))
+        else:
+            export_samples(path, [experiment])
+    if all(map(is_figure, output)):
         for row in (summary.COLUMNS, *summary.sample_rows(experiment)):
             print_row(row)
     curve = Curve(experiment.samples.values())

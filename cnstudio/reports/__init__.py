@@ -1,1 +1,1 @@
-"""One document model, drawn as HTML, Word and PDF."""
+"""One document model, drawn as HTML and Word. The window prints the HTML as PDF."""

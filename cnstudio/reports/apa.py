@@ -109,13 +109,14 @@ def decimals_for(spread: float) -> int:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(items: Sequence[object], most: int = 1000) -> str:
-    words = [*map(str, items[:most]), *[f"{len(items) - most:,} more"] * (len(items) > most)]
+    more = [f"{len(items) - most:,} more"] if len(items) > most else []
+    words = [*map(str, items[:most]), *more]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def data_rows(numbers: Sequence[int]) -> str:
-    return f"data row{'s' * (len(numbers) != 1)} {listed(numbers, 20)}"
+    return f"data row{'' if len(numbers) == 1 else 's'} {listed(numbers, 20)}"

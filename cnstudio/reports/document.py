@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cnstudio.files.cells import Cell
+from cnstudio.reports.charts import Chart
 
 Interval = tuple[float, float, float]  # an estimate, and its limits
 
@@ -50,7 +51,7 @@ class PowerCurves:
     target: float
 
 
-Plot = InteractionPlot | ForestPlot | ScatterPlots | BoxPlots | PowerCurves
+Plot = InteractionPlot | ForestPlot | ScatterPlots | BoxPlots | PowerCurves | Chart
 
 
 class Palette(NamedTuple):
@@ -59,6 +60,9 @@ class Palette(NamedTuple):
     muted: str = "#5c5c5c"
     first: str = "#1f6397"
     second: str = "#b85c00"
+    line: str = "#dcd8ce"
+    faded: str = "#aaa59a"
+    shade: str = "#f5a81c"
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,23 @@ class Heading:
 class Paragraph:
     text: str
     is_caution: bool = False
+    is_note: bool = False
+
+
+@dataclass(frozen=True)
+class Prose:
+    """A writer's own text. U+2029 ends a paragraph, and U+2028 a line."""
+
+    text: str
+    shades: Sequence[tuple[int, int, float]] = ()  # start, end and opacity, in order
+
+    def pieces(self) -> Iterator[tuple[str, float]]:
+        written = 0
+        for start, end, opacity in self.shades:
+            if start >= written:
+                yield from ((self.text[written:start], 0), (self.text[start:end], opacity))
+                written = end
+        yield self.text[written:], 0
 
 
 @dataclass(frozen=True)
@@ -88,7 +109,7 @@ class Figure:
     note: str = ""
 
 
-Block = Heading | Paragraph | ReportTable | Figure
+Block = Heading | Paragraph | Prose | ReportTable | Figure
 
 
 @dataclass
@@ -109,6 +130,7 @@ class Report:
     settings: dict[str, list[str] | bool] = field(default_factory=dict)  # and its variables
     statistics: dict[str, float] = field(default_factory=dict)  # by the script's names for them
     attachments: dict[str, bytes] = field(default_factory=dict)  # further files, by name
+    is_apa: bool = True  # set like a paper, with numbered captions
 
     def add(self, *blocks: Block) -> None:
         self.blocks += blocks

@@ -14,14 +14,17 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from cnstudio.reports import document as doc
+from cnstudio.reports.charts import Chart, Panel
 from cnstudio.reports.document import Palette
 
 WIDTH_INCHES = 6.5  # the text of a page with one-inch margins
 _MORE_COLOURS = ("#009e73", "#cc79a7", "#8a8a8a")
 _PANELS_ACROSS = 4
+_POINTS_PER_PIXEL = 0.75
 
 
 def draw(plot: doc.Plot, palette: Palette, dpi: float | None) -> bytes:
@@ -55,6 +58,8 @@ def draw(plot: doc.Plot, palette: Palette, dpi: float | None) -> bytes:
                 _boxes(figure, plot, palette)
             case doc.PowerCurves():
                 _power(figure, plot, palette)
+            case Chart():
+                _chart(figure, plot, palette)
         figure.savefig(picture := io.BytesIO(), format="png" if dpi else "svg", dpi="figure")
     return picture.getvalue()
 
@@ -172,3 +177,42 @@ def _power(figure: Figure, plot: doc.PowerCurves, palette: Palette) -> None:
     axes.set(ylim=(0, 1.02), xlabel="Participants in each group", ylabel="Power")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(loc="outside right upper", handlelength=3)
+
+
+def _chart(figure: Figure, chart: Chart, palette: Palette) -> None:
+    grid = _panels(figure, len(chart.panels), chart.columns, 1)
+    figure.set_size_inches(chart.inches)
+    figure.set_layout_engine("constrained", w_pad=0.1, h_pad=0.06)
+    for axes, panel in zip(grid, chart.panels, strict=True):
+        _chart_panel(axes, panel, palette)
+    if chart.key:
+        figure.legend(
+            [Line2D([], [], linestyle="")] * len(chart.key),
+            # XML has no way to spell the other characters.
+            ["".join(filter(str.isprintable, text)) for text, _ in chart.key],
+            labelcolor=[getattr(palette, colour) for _, colour in chart.key],
+            loc="outside upper left" if chart.has_key_above else "outside lower left",
+            ncols=len(chart.key) if chart.has_key_above else 1,
+            handlelength=0,
+        )
+
+
+def _chart_panel(axes: Axes, panel: Panel, palette: Palette) -> None:
+    for each in panel.series:
+        colour: dict[str, Any] = {"color": getattr(palette, each.colour), "alpha": each.opacity}
+        if each.is_filled:
+            axes.fill(each.xs, each.ys, linewidth=0, **colour)
+        else:
+            sizes = {"lw": each.width, "ms": each.size, "mew": 1 if each.marker == "x" else 0}
+            style = {name: size * _POINTS_PER_PIXEL for name, size in sizes.items()} | colour
+            axes.plot(each.xs, each.ys, each.line + each.marker, **style)
+    for drawn, axis in ((axes.xaxis, panel.across), (axes.yaxis, panel.up)):
+        drawn.set_ticks(axis.ticks, [f"{tick:g}" for tick in axis.ticks])
+        drawn.set_label_text(axis.title)
+    axes.set(xlim=panel.across.limits, ylim=panel.up.limits)
+    axes.set_title(panel.title, loc="left", weight="bold")
+    axes.tick_params(length=0)
+    axes.spines[["left", "bottom"]].set(color=palette.line, visible=bool(panel.up.title))
+    words: dict[str, Any] = {"color": palette.muted, "transform": axes.transAxes}
+    axes.text(0.02, 0.02, panel.corners[0], ha="left", va="bottom", **words)
+    axes.text(0.98, 0.98, panel.corners[1], ha="right", va="top", **words)

@@ -1,6 +1,7 @@
 """A report as a Word document, with tables that can be pasted into a manuscript."""
 
 import io
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,10 +13,20 @@ from docx.oxml.ns import nsdecls
 from docx.shared import Inches, Pt, RGBColor
 
 from cnstudio.reports import apa
-from cnstudio.reports.document import Figure, Heading, Paragraph, Report, ReportTable
+from cnstudio.reports.charts import Chart
+from cnstudio.reports.document import (
+    Figure,
+    Heading,
+    Palette,
+    Paragraph,
+    Prose,
+    Report,
+    ReportTable,
+)
 
 _TEXT_INCHES = 6.5
 _LONGEST_LABEL = 30  # in characters; a longer one wraps
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _RULE = '<w:{side} w:val="single" w:sz="6" w:space="0" w:color="000000"/>'
 
 
@@ -29,8 +40,11 @@ def word_file(report: Report, pictures: Sequence[bytes]) -> bytes:
                 document.add_heading(block.text, 2)
             case Paragraph():
                 paragraph = document.add_paragraph()
-                paragraph.add_run("Caution. " * block.is_caution).bold = True
-                _write(paragraph, block.text)
+                if block.is_caution:
+                    paragraph.add_run("Caution. ").bold = True
+                _write(paragraph, block.text.replace("\u2028", "\n"), 9 if block.is_note else 0)
+            case Prose():
+                _prose(document, block)
             case ReportTable():
                 _caption(document, f"Table {number}", block.title)
                 _table(document, block)
@@ -38,8 +52,9 @@ def word_file(report: Report, pictures: Sequence[bytes]) -> bytes:
             case Figure():
                 _caption(document, f"Figure {number}", block.title)
                 picture = io.BytesIO(pictures[number - 1])
-                shape = document.add_picture(picture, width=Inches(_TEXT_INCHES))
-                shape._inline.docPr.set("descr", apa.plain(block.title))
+                inches = block.plot.inches[0] if isinstance(block.plot, Chart) else _TEXT_INCHES
+                document.add_picture(picture, width=Inches(inches))
+                document.element.xpath("//wp:docPr")[-1].set("descr", apa.plain(block.title))
                 document.paragraphs[-1].paragraph_format.keep_with_next = True
                 _note(document, block.note)
     document.save(file := io.BytesIO())
@@ -53,7 +68,8 @@ def _blank(title: str) -> Document:
     document.sections[0].left_margin = document.sections[0].right_margin = Inches(1)
     for name, points in (("Normal", 11), ("Heading 1", 14), ("Heading 2", 12)):
         style: Any = document.styles[name]
-        style.element.get_or_add_rPr()._remove_rFonts()  # the theme's font would win
+        for fonts in style.element.xpath("w:rPr/w:rFonts"):  # the theme's font would win
+            fonts.getparent().remove(fonts)
         style.font.name, style.font.size = "Times New Roman", Pt(points)
         style.font.color.rgb = RGBColor(0, 0, 0)
         style.paragraph_format.space_after = Pt(6)
@@ -65,6 +81,18 @@ def _write(paragraph: Any, text: str, points: float = 0, *, italic: bool = False
         run = paragraph.add_run(part.text)
         run.italic, run.font.subscript = italic or part.is_italic, part.is_subscript or None
         run.font.size = Pt(points) if points else None
+
+
+def _prose(document: Document, prose: Prose) -> None:
+    paragraph, shade = document.add_paragraph(), bytes.fromhex(Palette().shade[1:])
+    for piece, opacity in prose.pieces():
+        for number, text in enumerate(_NOT_XML.sub("", piece).split("\u2029")):
+            paragraph = document.add_paragraph() if number else paragraph
+            run = paragraph.add_run(text.replace("\u2028", "\n"))
+            if opacity:  # Word has no translucent colours
+                fill = bytes(round(255 - (255 - part) * opacity) for part in shade).hex()
+                shading = f'<w:shd {nsdecls("w")} w:val="clear" w:fill="{fill}"/>'
+                run.element.get_or_add_rPr().append(parse_xml(shading))
 
 
 def _caption(document: Document, label: str, title: str) -> None:
@@ -94,16 +122,17 @@ def _table(document: Document, block: ReportTable) -> None:
     for column, width in zip(table.columns, widths, strict=True):
         column.width = width
     margins = "".join(f'<w:{side} w:w="50" w:type="dxa"/>' for side in ("left", "right"))
-    table._tbl.tblPr.insert_element_before(_element("tblCellMar", margins), "w:tblLook")
-    table.rows[0]._tr.get_or_add_trPr().append(_element("tblHeader"))
+    xml = document.element.body.tbl_lst[-1]  # python-docx has no calls for margins or rules
+    xml.tblPr.insert_element_before(_element("tblCellMar", margins), "w:tblLook")
+    xml.tr_lst[0].get_or_add_trPr().append(_element("tblHeader"))
     for number, (row, texts) in enumerate(
         zip(table.rows, [block.header, *block.rows], strict=True)
     ):
-        sides = ["top"] * (number == 0) + ["bottom"] * (number in (0, len(block.rows)))
+        sides = {len(block.rows): ["bottom"], 0: ["top", "bottom"]}.get(number, [])
         for place, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
             cell.width = widths[place]
             rules = "".join(_RULE.format(side=side) for side in sides)
-            cell._tc.get_or_add_tcPr().append(_element("tcBorders", rules))
+            xml.tr_lst[number].tc_lst[place].get_or_add_tcPr().append(_element("tcBorders", rules))
             paragraph = cell.paragraphs[0]
             _write(paragraph, text, points)
             layout = paragraph.paragraph_format

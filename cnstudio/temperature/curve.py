@@ -39,12 +39,16 @@ class Peak:
     low: float = 0
     high: float = 0
 
+    @property
+    def is_found(self) -> bool:
+        return self.shape not in (Shape.TOO_FEW, Shape.FLAT)
+
 
 class Curve:
     def __init__(self, samples: Iterable[Sample]) -> None:
         self.samples: dict[float, list[Sample]] = defaultdict(list)
-        for sample in sorted(samples, key=lambda each: (each.slot.temperature, each.slot)):
-            self.samples[sample.slot.temperature].append(sample)
+        for sample in sorted(samples, key=lambda each: (each.key.temperature, each.key)):
+            self.samples[sample.key.temperature].append(sample)
         scored = {
             temperature: [each.scores for each in group if each.scores.status is Status.OK]
             for temperature, group in self.samples.items()
@@ -80,7 +84,7 @@ class Curve:
     def near_the_peak(self) -> tuple[float, ...]:
         """The best temperature by guarded CN, its neighbours, and halfway to each."""
         peak = self.peak("guarded_cn")
-        if peak.shape in (Shape.TOO_FEW, Shape.FLAT):
+        if not peak.is_found:
             return ()
         temperatures = list(self.samples)
         place = temperatures.index(peak.temperature)
@@ -105,7 +109,7 @@ class Curve:
         )
 
     def _first_stage(self) -> list[list[Sample]]:
-        return [group for group in self.samples.values() if group[0].slot.stage == 0]
+        return [group for group in self.samples.values() if group[0].key.stage == 0]
 
     def _bootstrap(self, measure: str, fewest: int) -> dict[float, tuple[float, np.ndarray]]:
         rng, points = np.random.default_rng(0), {}

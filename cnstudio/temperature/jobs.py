@@ -1,10 +1,13 @@
-"""The job of a temperature experiment. It imports the models only as it runs."""
+"""The jobs of a temperature experiment. They import the models only as they run."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from cnstudio.progress import quietly
 from cnstudio.scoring.jobs import scorers_in
+from cnstudio.temperature.export import figure_file
+from cnstudio.temperature.store import Experiment
 from cnstudio.temperature.sweep import SampleKey, Sweep
 from cnstudio.worker.state import WorkerState
 
@@ -24,3 +27,15 @@ class RunSweep:
         scorer = yield from quietly(scorers.scorer(self.sweep.corpus))
         model = scorers.models.generator(self.sweep.model)
         yield from run_sweep(self.sweep, model, scorer, self.done, tidies=self.tidies)
+
+
+@dataclass(frozen=True)
+class DrawFigure:
+    """The file's content comes back to be written, as the worker puts no user's text on disk."""
+
+    path: Path
+    experiments: Sequence[Experiment]
+
+    def run(self, state: WorkerState) -> Generator[object, None, tuple[Path, bytes]]:
+        yield None
+        return self.path, figure_file(self.path, self.experiments)

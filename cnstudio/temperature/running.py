@@ -23,15 +23,14 @@ def run_sweep(
         if done >= set(group):
             continue
         # Half a group is written again whole, so that its other half comes out the same.
-        seeds = [sweep.seed_of(slot) for slot in group]
-        members = [(slot.temperature, seed) for slot, seed in zip(group, seeds, strict=True)]
+        seeds = [sweep.seed_of(key) for key in group]
+        members = [(key.temperature, seed) for key, seed in zip(group, seeds, strict=True)]
         texts = yield from quietly(writer.write(members, sweep.cuts))
-        for slot, seed, (text, tokens, ended) in zip(group, seeds, texts, strict=True):
-            if slot not in done:
+        for key, seed, (text, tokens, ended) in zip(group, seeds, texts, strict=True):
+            if key not in done:
                 text = _tidied(text) if tidies and not ended else text
-                yield Sample(
-                    slot, seed, text, tokens, ended, (yield from quietly(scorer.steps(text)))
-                )
+                scores = yield from quietly(scorer.steps(text))
+                yield Sample(key, seed, text, tokens, ended, scores, model.on_gpu)
 
 
 def _tidied(text: str) -> str:

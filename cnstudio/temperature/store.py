@@ -7,11 +7,11 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 
+import msgspec
 from sqlite_utils import Database, Migrations
 
 from cnstudio.errors import UserError
 from cnstudio.locations import home_folder
-from cnstudio.metrics.sampling import Cuts
 from cnstudio.scoring.scores import scores_from_json, scores_to_json
 from cnstudio.store.database import Format, open_database
 from cnstudio.temperature.sweep import Sample, SampleKey, Sweep
@@ -26,12 +26,17 @@ _FORMAT = Format("file of experiments", _migrations)
 def create_experiments(database: Database) -> None:
     experiments = {"id": int, "begun": str, "model_title": str, "sweep": str}
     database.table("experiments").create(experiments, pk="id")
-    slot = {"experiment": int, "stage": int, "temperature": float, "round": int}
+    key = {"experiment": int, "stage": int, "temperature": float, "round": int}
     database.table("samples").create(
-        {**slot, "seed": int, "text": str, "tokens": int, "ended": int, "scores": str},
-        pk=tuple(slot),
+        {**key, "seed": int, "text": str, "tokens": int, "ended": int, "scores": str},
+        pk=tuple(key),
         foreign_keys=[("experiment", "experiments", "id")],
     )
+
+
+@_migrations()
+def record_graphics_card(database: Database) -> None:
+    database.table("samples").add_column("on_gpu", int)  # NULL where it was not recorded
 
 
 @dataclass
@@ -60,7 +65,7 @@ class Experiment:
             raise UserError("The corpus has changed since this experiment began. Run a new one.")
         if self.is_kept:
             self._store(sample)
-        self.samples[sample.slot] = sample
+        self.samples[sample.key] = sample
 
     def refine(self, temperatures: tuple[float, ...]) -> None:
         self.sweep = replace(self.sweep, refinements=(*self.sweep.refinements, temperatures))
@@ -74,15 +79,16 @@ class Experiment:
             assert isinstance(number, int)
             database.execute("UPDATE experiments SET sweep = ? WHERE id = ?", [sweep, number])
             database.execute(
-                "REPLACE INTO samples VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "REPLACE INTO samples VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [
                     number,
-                    *sample.slot,
+                    *sample.key,
                     sample.seed,
                     sample.text,
                     sample.tokens,
                     sample.ended,
                     scores_to_json(sample.scores),
+                    sample.on_gpu,
                 ],
             )
         self.id = number
@@ -92,7 +98,10 @@ def list_experiments() -> list[Experiment]:
     """The latest first, without their samples."""
     with _experiments() as database:
         rows = database.execute("SELECT sweep, model_title, id FROM experiments ORDER BY id DESC")
-        return [Experiment(_sweep(sweep), title, number) for sweep, title, number in rows]
+        return [
+            Experiment(msgspec.convert(json.loads(sweep), Sweep), title, number)
+            for sweep, title, number in rows
+        ]
 
 
 def with_samples(experiment: Experiment) -> Experiment:
@@ -100,10 +109,9 @@ def with_samples(experiment: Experiment) -> Experiment:
     with _experiments() as database:
         for row in database.table("samples").rows_where("experiment = ?", [experiment.id]):
             if scores := scores_from_json(row["scores"]):
-                slot = SampleKey(*(row[name] for name in SampleKey._fields))
-                samples[slot] = Sample(
-                    slot, row["seed"], row["text"], row["tokens"], bool(row["ended"]), scores
-                )
+                key = SampleKey(*(row[name] for name in SampleKey._fields))
+                written = row["seed"], row["text"], row["tokens"], bool(row["ended"])
+                samples[key] = Sample(key, *written, scores, bool(row["on_gpu"]))
     return replace(experiment, samples=samples)
 
 
@@ -111,16 +119,6 @@ def delete_experiment(experiment: Experiment) -> None:
     with _experiments() as database:
         database.execute("DELETE FROM samples WHERE experiment = ?", [experiment.id])
         database.execute("DELETE FROM experiments WHERE id = ?", [experiment.id])
-
-
-def _sweep(stored: str) -> Sweep:
-    fields = json.loads(stored)
-    fields.update(
-        temperatures=tuple(fields["temperatures"]),
-        cuts=Cuts(**fields["cuts"]),
-        refinements=tuple(map(tuple, fields["refinements"])),
-    )
-    return Sweep(**fields)
 
 
 @contextmanager
@@ -132,5 +130,5 @@ def _experiments() -> Iterator[Database]:
             file.touch(0o600)  # a prompt may be a piece of a manuscript
         with closing(open_database(file, _FORMAT)) as database, database.atomic():
             yield database
-    except (sqlite3.Error, OSError, ValueError, KeyError, TypeError) as error:
+    except (sqlite3.Error, OSError, ValueError, TypeError, msgspec.ValidationError) as error:
         raise UserError(f"Could not use the experiments in {file}: {error}.") from None

@@ -3,6 +3,7 @@
 import math
 
 from cnstudio.files.cells import Cell
+from cnstudio.inference.cores import ON_GPU
 from cnstudio.scoring.columns import (
     LEADING_COLUMNS,
     PROVENANCE_COLUMNS,
@@ -82,13 +83,14 @@ def unscored_note(curve: Curve) -> str:
 
 
 def sample_row(experiment: Experiment, sample: Sample) -> list[Cell]:
-    sweep, slot = experiment.sweep, sample.slot
+    sweep, key = experiment.sweep, sample.key
     return [
-        *(slot.temperature, sample.seed, sample.text),
+        *(key.temperature, sample.seed, sample.text),
         *score_cells(sample.scores),
         *provenance_cells(sample.scores),
-        *(slot.stage, slot.round, sample.tokens, int(sample.ended)),
-        *(sweep.model, sweep.prompt, int(sweep.continues), sweep.max_tokens, sweep.seed),
+        *(key.stage, key.round, sample.tokens, int(sample.ended)),
+        sweep.model + ON_GPU if sample.on_gpu else sweep.model,
+        *(sweep.prompt, int(sweep.continues), sweep.max_tokens, sweep.seed),
         *(sweep.cuts.top_k, sweep.cuts.top_p, sweep.cuts.min_p),
     ]
 

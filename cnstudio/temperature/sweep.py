@@ -30,12 +30,13 @@ class SampleKey(NamedTuple):
 
 @dataclass(frozen=True)
 class Sample:
-    slot: SampleKey
+    key: SampleKey
     seed: int
     text: str
     tokens: int
     ended: bool
     scores: Scores
+    on_gpu: bool = False  # a graphics card wrote it, and a card rounds otherwise
 
 
 @dataclass(frozen=True)
@@ -82,17 +83,15 @@ class Sweep:
             count = len(temperatures)
             size = max(_GROUP // count, 1) * count
             size = math.ceil(size / math.ceil(size / _LARGEST_GROUP))
-            slots = [
-                SampleKey(stage, each, n) for n in range(self.samples) for each in temperatures
-            ]
-            groups += [slots[start : start + size] for start in range(0, len(slots), size)]
+            keys = [SampleKey(stage, each, n) for n in range(self.samples) for each in temperatures]
+            groups += [keys[start : start + size] for start in range(0, len(keys), size)]
         return groups
 
     def size(self) -> int:
         return self.samples * sum(map(len, [self.temperatures, *self.refinements]))
 
-    def seed_of(self, slot: SampleKey) -> int:
-        return zlib.crc32(f"{self.seed} {slot.stage} {slot.temperature:.6f} {slot.round}".encode())
+    def seed_of(self, key: SampleKey) -> int:
+        return zlib.crc32(f"{self.seed} {key.stage} {key.temperature:.6f} {key.round}".encode())
 
 
 def parse_temperatures(typed: str) -> tuple[float, ...]:

@@ -1,8 +1,17 @@
 """Why a text scores as it does, in plain words."""
 
-from cnstudio.reports.wording import MEASURES, change, ordinal
+from collections.abc import Sequence
+
+from cnstudio.reports.wording import MEASURES, change, ordinal, summary
 from cnstudio.scoring.scores import SENSELESS, Scores
-from cnstudio.write.notes.results import Alternative, Alternatives, Reasons, SentenceMark, WordMark
+from cnstudio.write.notes.results import (
+    Alternative,
+    Alternatives,
+    Chapter,
+    Reasons,
+    SentenceMark,
+    WordMark,
+)
 
 LAYERS = {
     "surprise": (
@@ -72,8 +81,17 @@ def of_reasons(reasons: Reasons) -> dict[str, list[str]]:
         f"{', by '.join(filter(None, near[:2]))}  ({near.likeness:.2f})"
         for near in reasons.neighbours
     ]
-    findings = (pairs or ["There are too few ideas to pair."], [reasons.topic], texts)
-    return dict(zip(REASON_TITLES, findings, strict=True))
+    lines = (pairs or ["There are too few ideas to pair."], [reasons.topic], texts)
+    return dict(zip(REASON_TITLES, lines, strict=True))
+
+
+def of_chapters(chapters: Sequence[Chapter]) -> list[list[str]]:
+    """Rows of a table, with scenes indented under their chapters."""
+    indent = "" if all(each.is_scene for each in chapters) else "\u2003"
+    return [
+        [indent + each.title if each.is_scene else each.title, *summary(each.scores)]
+        for each in chapters
+    ]
 
 
 def chance(probability: float) -> str:

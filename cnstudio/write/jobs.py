@@ -5,7 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cnstudio.errors import UserError
 from cnstudio.progress import quietly
+from cnstudio.reports import wording
+from cnstudio.reports.document import Palette
+from cnstudio.reports.web_page import embedded, web_page
 from cnstudio.scoring.jobs import scorers_in
 from cnstudio.scoring.scores import Scores, Status
 from cnstudio.worker.state import WorkerState
@@ -16,11 +20,12 @@ from cnstudio.write.notes.results import (
     Marks,
     Outline,
     Reasons,
-    ReportData,
 )
 
 if TYPE_CHECKING:
     from cnstudio.write.session import DraftSession
+
+_REPORT_DPI = 200
 
 
 @dataclass(frozen=True)
@@ -121,21 +126,31 @@ class CollectMeasurements:
 
 
 @dataclass(frozen=True)
-class GatherReportData:
+class MakeReportPage:
     """Its updates are outlines."""
 
     request: DraftRequest
+    title: str
+    for_browser: bool
 
-    def run(self, state: WorkerState) -> Generator[object, None, ReportData]:
-        request, text = self.request, self.request.text
-        is_long = request.session(state).layout(text).is_long
+    def run(self, state: WorkerState) -> Generator[object, None, str]:
+        from cnstudio.reports.figures import draw
+        from cnstudio.write.report import draft_report, long_text, short_text
+
+        request, text, session = self.request, self.request.text, self.request.session(state)
+        is_long = session.layout(text).is_long
         outline = (yield from OutlineDraft(request).run(state)) if is_long else None
         scores = yield from quietly(ScoreExcerpt(request).run(state))
-        if is_long or scores.status is not Status.OK:
-            return ReportData(text, scores, outline)
-        marks = yield from quietly(MarkDraft(request, 0, len(text)).run(state))
-        reasons = yield from quietly(FindReasons(request).run(state))
-        return ReportData(text, scores, marks=marks, reasons=reasons)
+        if scores.status is not Status.OK:
+            raise UserError(wording.reading(scores)[1])
+        if outline:
+            details = long_text(text, outline)
+        else:
+            marks = yield from quietly(MarkDraft(request, 0, len(text)).run(state))
+            details = short_text(text, marks, (yield from quietly(FindReasons(request).run(state))))
+        report = draft_report(self.title, scores, session.corpus, *details)
+        pictures = [draw(figure.plot, Palette(), _REPORT_DPI) for figure in report.figures]
+        return web_page(report, Palette(), embedded(pictures), alone=self.for_browser)
 
 
 @dataclass(frozen=True)

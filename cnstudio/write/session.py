@@ -29,6 +29,7 @@ class DraftSession:
         self._cache = Cache(_SPARE_ENTRIES)
         self.background = Scorer(models, corpus, self._cache)
         self._typing = self.background.for_typing()
+        self.corpus = corpus
         self.space = corpus.space
         self.outliner = Outliner(self.background)
         self._saved = saved

@@ -1,5 +1,6 @@
 """The commands, and the files of a report."""
 
+import io
 import shutil
 import subprocess
 
@@ -8,6 +9,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from cnstudio.reports import apa
+from cnstudio.reports.document import Palette, Prose, Report
+from cnstudio.reports.web_page import web_page
+from cnstudio.reports.word_file import word_file
 from tests.analysis.tables import EXPECTED, expected_rows
 from tests.support import cnstudio, write_csv
 
@@ -66,6 +70,18 @@ def test_the_r_script_repeats_the_tests_from_the_exported_data(analysed):
     count = len((folder / "statistics.csv").read_text().splitlines()) - 1
     assert f"\n{count} of {count} statistics agree" in ran.stdout
     assert count > 80
+
+
+def test_prose_keeps_its_paragraphs_and_shades_and_stays_text():
+    report = Report(
+        "Title", blocks=[Prose("A <b>rare</b> word\u2029ends\u2028here", [(5, 9, 0.5)])]
+    )
+    page = BeautifulSoup(web_page(report, Palette(), str, alone=True), "lxml")
+    assert [each.text for each in page.select("p.prose")] == ["A <b>rare</b> word", "endshere"]
+    assert [each.text for each in page.select("span[style]")] == ["rare"]
+    first, second = docx.Document(io.BytesIO(word_file(report, []))).paragraphs[-2:]
+    assert (first.text, second.text) == ("A <b>rare</b> word", "ends\nhere")
+    assert [run.text for run in first.runs if run.element.xpath(".//w:shd")] == ["rare"]
 
 
 def test_a_report_is_never_written_over(analysed):

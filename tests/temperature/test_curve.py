@@ -9,8 +9,9 @@ import pytest
 from cnstudio.errors import UserError
 from cnstudio.scoring.scores import RANKED, Provenance, Scores, Status
 from cnstudio.temperature import store
+from cnstudio.temperature.chart import sweep_chart
 from cnstudio.temperature.curve import Curve, Shape
-from cnstudio.temperature.export import export_experiments
+from cnstudio.temperature.export import figure_file
 from cnstudio.temperature.summary import best_temperature, papers_claim
 from cnstudio.temperature.sweep import Sample, SampleKey, Sweep
 
@@ -89,9 +90,24 @@ def test_bands_refining_and_the_drafts_place():
     assert like == [pytest.approx(0.8), None]
 
 
+def test_the_chart_shows_the_means_the_peak_and_the_draft():
+    samples = {each.key: each for each in simulated([1, 2, 3, 2, 1])}
+    experiment = store.Experiment(Sweep("Go", "model", temperatures=TEMPERATURES), "", 1, samples)
+    draft = Scores(Status.OK, guarded_cn=5, percentiles={"perplexity": 40})
+    panel, *others = sweep_chart([experiment], draft).panels
+    marked = {each.marker: each for each in panel.series}
+    assert (panel.title, len(others)) == ("Guarded CN", 5)
+    assert marked["o"].ys == pytest.approx([1, 2, 3, 2, 1], abs=0.15)
+    assert marked["v"].xs == [1]
+    assert (marked["d"].xs, marked["d"].ys) == (pytest.approx([0.8]), [5])
+    assert panel.up.limits[1] > marked["v"].ys[0] > 5
+
+
 def test_an_experiment_is_stored_whole_and_never_mixes_corpora(tmp_path, monkeypatch):
     monkeypatch.setenv("CNSTUDIO_HOME", str(tmp_path))
-    experiment = store.Experiment(Sweep("<b>&\x00 😀", "model", temperatures=TEMPERATURES), "Model")
+    experiment = store.Experiment(
+        Sweep("<b>&\x00 😀 $\\frac$", "model", temperatures=TEMPERATURES), "Model"
+    )
     experiment.refine((0.8, 1.0))
     first, *rest = simulated([1, 2, 3, 2, 1])
     for sample in rest:
@@ -102,9 +118,7 @@ def test_an_experiment_is_stored_whole_and_never_mixes_corpora(tmp_path, monkeyp
         )
     assert [store.with_samples(each) for each in store.list_experiments()] == [experiment]
 
-    export_experiments(tmp_path / "figure.svg", [experiment, experiment], rasterise=None)
-    drawing = ElementTree.parse(tmp_path / "figure.svg")
-    assert len(drawing.findall(".//{*}polyline")) == 2 * 6
-    assert "● <b>& 😀 · Model" in [text.text for text in drawing.findall(".//{*}text")]
+    drawing = ElementTree.fromstring(figure_file(tmp_path / "figure.svg", [experiment, experiment]))
+    assert "● <b>& 😀 $\\frac$ · Model" in [text.text for text in drawing.findall(".//{*}text")]
     store.delete_experiment(experiment)
     assert b"=text" not in (tmp_path / "experiments.sqlite").read_bytes()

@@ -12,15 +12,17 @@ from cnstudio.inference import llama
 from cnstudio.inference.catalogue import Role, default_model
 from cnstudio.inference.generation import Writer, prompt_tokens
 from cnstudio.inference.loaded import Models
-from cnstudio.inference.prepared import ModelUnavailableError
+from cnstudio.inference.prepared import GGUF_FILE, ModelUnavailableError
 from cnstudio.metrics.sampling import Cuts, draw_token
 from cnstudio.progress import finish
 from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import Status
+from cnstudio.temperature import store
+from cnstudio.temperature.chart import sweep_chart
 from cnstudio.temperature.curve import Curve
 from cnstudio.temperature.running import run_sweep
-from cnstudio.temperature.summary import unscored_note
+from cnstudio.temperature.summary import COLUMNS, sample_rows, unscored_note
 from cnstudio.temperature.sweep import Sweep, parse_temperatures
 from tests.yardsticks import reference_chat_tokens
 
@@ -41,7 +43,7 @@ def run(models, corpus):
 
 @pytest.mark.parametrize("temperature", [0.5, 1, 2])
 def test_sampling_follows_softmax_of_the_real_logits_tail_included(models, temperature):
-    logits = finish(models.reader("default").next_token(models.language.tokenise("She opened the")))
+    logits = finish(models.reader().next_token(models.language.tokenise("She opened the")))
     rng = np.random.default_rng(0)
     drawn = [draw_token(logits.astype(np.float32), temperature, Cuts(), rng) for _ in range(2000)]
     order = np.argsort(-logits)
@@ -97,7 +99,7 @@ def test_the_same_settings_give_the_same_texts_cold_warm_or_resumed(run, score, 
     monkeypatch.setattr(llama.Context, "feed", watched)
     whole = list(run(SWEEP))
     assert max(Counter(fed).values()) == 1  # the prompt is evaluated once, for both groups
-    assert [sample.slot.temperature for sample in whole] == [0.3, 0.8, 1.3] * 6
+    assert [sample.key.temperature for sample in whole] == [0.3, 0.8, 1.3] * 6
     assert len({sample.seed for sample in whole}) == 18
     assert whole[1].scores.perplexity == pytest.approx(score(whole[1].text).perplexity, rel=0.01)
 
@@ -105,7 +107,7 @@ def test_the_same_settings_give_the_same_texts_cold_warm_or_resumed(run, score, 
         return [sample.text for sample in samples]
 
     # The first group is skipped, so the second is written cold where it was warm.
-    assert texts(run(SWEEP, {sample.slot for sample in whole[:14]})) == texts(whole[14:])
+    assert texts(run(SWEEP, {sample.key for sample in whole[:14]})) == texts(whole[14:])
     assert texts(islice(run(SWEEP), 3)) == texts(whole[:3])
     assert texts(islice(run(replace(SWEEP, seed=1, samples=1)), 3)) != texts(whole[:3])
 
@@ -118,12 +120,30 @@ def test_output_that_is_too_short_is_kept_and_counted(run):
     assert "2 at 0.5" in unscored_note(Curve(samples))
 
 
+def test_texts_that_a_graphics_card_wrote_are_stored_and_exported_as_such(
+    models, corpus, tmp_path, monkeypatch
+):
+    """Without a card, llama.cpp runs a model that was meant for one on the processor."""
+    scorer, identity = Scorer(models, corpus, Cache()), models.identities[Role.LANGUAGE]
+    sweep = replace(SWEEP, model=identity, temperatures=(0.5,), samples=2, max_tokens=3)
+    experiment = store.Experiment(sweep, "Model")
+    monkeypatch.setenv("CNSTUDIO_HOME", str(tmp_path))
+    for on_gpu in (True, False):  # as when a sweep is resumed after the card has failed
+        model = llama.Model(models.folder(Role.LANGUAGE) / GGUF_FILE, on_gpu=on_gpu)
+        samples = run_sweep(sweep, model, scorer, set(experiment.samples), tidies=False)
+        experiment.add(next(filter(None, samples)))
+    (stored,) = map(store.with_samples, store.list_experiments())
+    generators = [row[COLUMNS.index("generator")] for row in sample_rows(stored)]
+    assert generators == [f"{identity}+gpu", identity]
+    assert sweep_chart([stored]).key[1][0].endswith("Model, on a graphics card")
+
+
 @pytest.mark.parametrize("count", [1, 3, 10, 13, 17, 50])
 def test_groups_cover_every_round_in_order_and_fit_a_batch(count):
     sweep = replace(SWEEP, temperatures=tuple(n / 10 for n in range(count)), refinements=((1, 2),))
-    slots = [slot for group in sweep.groups() for slot in group]
-    assert len(set(slots)) == sweep.size() == 6 * (count + 2)
-    assert slots == sorted(slots, key=lambda slot: (slot.stage, slot.round))
+    keys = [key for group in sweep.groups() for key in group]
+    assert len(set(keys)) == sweep.size() == 6 * (count + 2)
+    assert keys == sorted(keys, key=lambda key: (key.stage, key.round))
     assert max(map(len, sweep.groups())) <= 16
 
 

@@ -1,5 +1,6 @@
 """The Analysis screen, on a real worker. The data are simulated."""
 
+import psutil
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
@@ -7,8 +8,8 @@ from cnstudio.analysis.rating.blinding import code_of
 from cnstudio.study.storage.erasure import erase
 from tests.analysis.tables import expected_rows
 from tests.study.simulation import enrolled, new_study, quiet_protocol, take_part
-from tests.support import little_stories, write_csv
-from tests.ui.driving import PATIENCE_MS, drop, press
+from tests.support import SHORT_STORY, little_stories, write_csv
+from tests.ui.driving import PATIENCE_MS, drop, press, settled
 
 
 def shown(qtbot, screen):
@@ -96,6 +97,28 @@ def test_the_simulated_example_gives_a_report_that_names_it(start, qtbot, no_mod
     press(screen, "Try simulated data")
     report = shown(qtbot, screen)
     assert ("F(1, 38) = 21.87, p < .001" in report, "simulated-study" in report) == (True, True)
+
+
+def test_opening_a_draft_does_not_cancel_a_report_that_is_being_saved(
+    start, qtbot, tmp_path, monkeypatch
+):
+    window = start()
+    window.go_to(screen := window.analysis)
+    press(screen, "Try simulated data")
+    shown(qtbot, screen)
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    (tmp_path / "story.txt").write_text(SHORT_STORY, encoding="utf-8")
+    worker = psutil.Process(window.jobs.worker.pid)
+    worker.suspend()  # so that the report cannot be finished before the draft opens
+    try:
+        press(screen, "Save report…")
+        window.write.open_files([tmp_path / "story.txt"])
+        assert (window.screen_in_view, screen.is_busy) == ("write", True)
+    finally:
+        worker.resume()
+    assert settled(qtbot, window).words == len(SHORT_STORY.split())
+    qtbot.waitUntil(lambda: not screen.is_busy, timeout=PATIENCE_MS)
+    assert (tmp_path / "simulated-study - Group by condition" / "report.docx").exists()
 
 
 def test_nothing_of_a_study_is_left_once_it_is_locked_or_erased_from(start, qtbot, tmp_path):

@@ -177,7 +177,7 @@ def test_it_fits_a_small_laptop_in_both_themes_and_everything_is_named(start, qt
     window.write.editor.insertPlainText(STORY)
     settled(qtbot, window)
     assert (window.width(), window.height()) == (1366, 700)
-    window.write.show_drawer.trigger()
+    window.write.show_drafts.trigger()
     window.write.find_bar.open()
     QApplication.processEvents()
     assert (window.width(), window.write.sidebar.area.verticalScrollBar().maximum()) == (1366, 0)

@@ -160,7 +160,7 @@ def test_snapshots_are_scored_compared_and_restored(start, qtbot, score):
         lambda: [row[1:] for row in cells(history.table)] == expected, timeout=PATIENCE_MS
     )
     assert cells(history.table)[1][0].startswith("<i>Gulls · Today")
-    assert [stop.dsi for stop in history.chart.plot.stops] == pytest.approx(
+    assert [point.dsi for point in history.points] == pytest.approx(
         [score(text).percentiles["dsi"] for text in (first, second)], abs=0.1
     )
 
@@ -241,7 +241,7 @@ def test_a_manuscript_is_read_from_the_cursor_and_reopens_read(start, qtbot, tmp
     screen.open_draft.open_file(tmp_path / "book.md")
     qtbot.waitUntil(lambda: "%" in screen.curve.status.text(), timeout=PATIENCE_MS)
     assert panel.comparison.text().startswith("This passage")
-    known = [stop.guarded_cn is not None for stop in screen.curve.chart.plot.stops]
+    known = [point.guarded_cn is not None for point in screen.curve.points]
     assert known[0]
     assert known == sorted(known, reverse=True)
     press(screen.curve, "Pause")

@@ -41,7 +41,7 @@ def test_a_sweep_is_stopped_resumed_read_refined_compared_and_exported(
     qtbot.waitUntil(lambda: len(window.sweeps.experiment.samples) > 2, timeout=PATIENCE_MS)
     press(window.temperature, "Stop")
     kept = dict(window.sweeps.experiment.samples)
-    assert "too few samples" in window.temperature.findings.text()
+    assert "too few samples" in window.temperature.summary.text()
 
     window = start()
     screen = window.temperature
@@ -50,12 +50,12 @@ def test_a_sweep_is_stopped_resumed_read_refined_compared_and_exported(
     press(screen, "Resume")
     first = finished(qtbot, window)
     assert len(first.samples) == 15
-    assert "Guarded CN" in screen.findings.text()
-    assert "The paper's claim" in screen.findings.text()
+    assert "Guarded CN" in screen.summary.text()
+    assert "The paper's claim" in screen.summary.text()
 
     screen.figure.grab()
     qtbot.mouseClick(screen.figure, Qt.MouseButton.LeftButton, pos=QPoint(55, 60))
-    cold = [each.text for each in first.samples.values() if each.slot.temperature == 0.2]
+    cold = [each.text for each in first.samples.values() if each.key.temperature == 0.2]
     qtbot.waitUntil(lambda: set(screen.texts.marks) == set(cold), timeout=PATIENCE_MS)
     assert all(text.split()[-1] in screen.texts.toPlainText() for text in cold)
     qtbot.keyClick(screen.figure, Qt.Key.Key_Right)
@@ -71,10 +71,15 @@ def test_a_sweep_is_stopped_resumed_read_refined_compared_and_exported(
     second = finished(qtbot, window)
     screen.compared.box.setCurrentIndex(1)
     screen.compared.box.activated.emit(1)
-    assert [name for name, _ in screen.figure.figure.curves] == [second.title, first.title]
+    assert [name for name, _ in screen.figure.chart.key[1:]] == [
+        f"● {second.title}",
+        f"■ {first.title}",
+    ]
+    assert "&lt;b&gt;story" in screen.figure.key.text()
     for name in ("out.csv", "out.png", "out.svg"):
         save_to(monkeypatch, tmp_path / name)
         press(screen, "Export…")
+        qtbot.waitUntil((tmp_path / name).exists, timeout=PATIENCE_MS)
     assert len(read_table(tmp_path / "out.csv").rows) == len(first.samples) + 2
     assert QImage(tmp_path / "out.png").width() == 1800
     assert "&lt;b&gt;story" in (tmp_path / "out.svg").read_text(encoding="utf-8")

@@ -5,9 +5,10 @@ from PySide6.QtGui import QImage, QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from cnstudio.analysis.jobs import DrawFigures
-from cnstudio.reports.document import Palette, Report
+from cnstudio.reports.document import Report
 from cnstudio.reports.web_page import web_page
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
+from cnstudio.ui.widgets.plots import palette_of
 from cnstudio.ui.widgets.theme import current_theme
 from cnstudio.worker.messages import Priority
 
@@ -26,13 +27,13 @@ class ReportView(QTextBrowser):
         self.setTabChangesFocus(True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._palette = self._current_palette()
+        self._palette = palette_of(current_theme())
         self.drawing = JobSlot(jobs, Priority.BRIEF)
         self.drawing.done.connect(self._show_pictures)
 
     def show_report(self, report: Report | None) -> None:
         """Its text comes at once, and each figure keeps its place until it is drawn."""
-        self.report, self._palette = report, self._current_palette()
+        self.report, self._palette = report, palette_of(current_theme())
         self.drawing.disregard()
         if report is None:
             self.pictures = []
@@ -50,7 +51,7 @@ class ReportView(QTextBrowser):
         if (
             event.type() == QEvent.Type.StyleChange
             and self.report
-            and self._palette != self._current_palette()
+            and self._palette != palette_of(current_theme())
         ):
             self.show_report(self.report)
 
@@ -58,10 +59,6 @@ class ReportView(QTextBrowser):
         spare = max(self.width() - _WIDEST_IN_LINES * self.fontMetrics().height(), 0) // 2
         self.setViewportMargins(spare, 0, spare, 0)
         super().resizeEvent(event)
-
-    def _current_palette(self) -> Palette:
-        theme = current_theme()
-        return Palette(theme.page, theme.text, theme.muted, theme.accent, theme.warm)
 
     def _show_pictures(self, drawn: list[bytes]) -> None:
         self.pictures = [QImage.fromData(each) for each in drawn]

@@ -11,8 +11,6 @@ from cnstudio.inference.catalogue import Role, default_model
 from cnstudio.inference.installed import named_generator
 from cnstudio.scoring.scores import MIN_WORDS, SENSELESS, Scores
 from cnstudio.temperature.curve import Curve
-from cnstudio.temperature.export import figure_of
-from cnstudio.temperature.figure import Figure
 from cnstudio.temperature.jobs import RunSweep
 from cnstudio.temperature.store import Experiment, list_experiments, with_samples
 from cnstudio.temperature.sweep import Sample, Sweep, draft_ending
@@ -73,11 +71,6 @@ class SweepController(QObject):
             return None
         made_with = {each.scores.provenance for each in experiment.samples.values()}
         return draft.scores if draft.scores.provenance in made_with else None
-
-    def figure(self, *others: Experiment) -> Figure | None:
-        if not self.experiment:
-            return None
-        return replace(figure_of([self.experiment, *others]), draft=self.draft_scores())
 
     def where_the_draft_falls(self, curve: Curve) -> str:
         if not (scores := self.draft_scores()):

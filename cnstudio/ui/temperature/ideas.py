@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QListWidget, QSlider, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.reports import wording
-from cnstudio.temperature.curve import Shape
+from cnstudio.temperature.chart import sweep_chart
+from cnstudio.temperature.curve import Curve
 from cnstudio.temperature.jobs import RunSweep
 from cnstudio.temperature.sweep import Sample, Sweep, draft_ending
 from cnstudio.ui.models.setup import GeneratorSetup
 from cnstudio.ui.temperature.controller import SweepController
-from cnstudio.ui.temperature.figure_view import FigureView
+from cnstudio.ui.widgets.chart_view import ChartView
 from cnstudio.ui.widgets.controls import action_button, button, column, label, one_shot, row
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor
@@ -39,7 +40,7 @@ class IdeasTab(QWidget):
         self._best: float | None = None
         self._is_own_temperature = False
         self.setup = GeneratorSetup(sweeps.download)
-        self.figure = FigureView(on_panel=True)
+        self.figure = ChartView("Scores against temperature", on_panel=True)
         self.note = label(kind="small", wrap=True)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(2, 2 * _STEPS_IN_A_DEGREE)
@@ -99,13 +100,16 @@ class IdeasTab(QWidget):
 
     def _take_over(self) -> None:
         self._is_own_temperature = True
+        self.figure.point_at(None)
 
-    def _pick(self, temperature: float) -> None:
+    def _pick(self, number: int) -> None:
         self._take_over()
-        self._set_temperature(temperature)
+        self._set_temperature(self.figure.places[number])
+        self.figure.point_at(number)
 
     def _use_best(self) -> None:
         self._is_own_temperature = False
+        self.figure.point_at(None)
         self._show_curve()
 
     def _redraw_soon(self) -> None:
@@ -113,14 +117,16 @@ class IdeasTab(QWidget):
             self._later.start()
 
     def _show_curve(self) -> None:
-        figure = self._sweeps.figure()
-        self.figure.setVisible(figure is not None)
+        experiment = self._sweeps.experiment
+        self.figure.setVisible(experiment is not None)
         self._best, note = None, _NO_CURVE
-        if figure:
-            curve = figure.curves[0][1]
+        if experiment:
+            curve = Curve(experiment.samples.values())
             peak = curve.peak("guarded_cn")
-            self._best = None if peak.shape in (Shape.TOO_FEW, Shape.FLAT) else peak.temperature
-            self.figure.show_figure(replace(figure, panels={"guarded_cn": "Guarded CN against τ"}))
+            self._best = peak.temperature if peak.is_found else None
+            only = {"guarded_cn": "Guarded CN against τ"}
+            chart = sweep_chart([experiment], self._sweeps.draft_scores(), only)
+            self.figure.show_chart(chart, list(curve.samples))
             note = self._sweeps.where_the_draft_falls(curve)
         self.note.setText(self._sweeps.problem or note)
         self.best_button.setEnabled(self._best is not None)
@@ -171,7 +177,7 @@ class IdeasTab(QWidget):
         self.list.setSpacing(4)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self.figure.setFixedHeight(6 * self.fontMetrics().height())
+        self.figure.setFixedHeight(7 * self.fontMetrics().height())
         layout = column(self, (0, 6, 0, 0), spacing=4)
         for widget in (self.setup, self.figure):
             layout.addWidget(widget)

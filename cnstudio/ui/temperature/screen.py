@@ -1,21 +1,26 @@
 """A sweep's settings on the left, and its curves and texts on the right."""
 
+from dataclasses import replace
+from pathlib import Path
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from cnstudio.errors import UserError
+from cnstudio.files.atomic import write_for_user
 from cnstudio.progress import Progress
 from cnstudio.temperature import store, summary
-from cnstudio.temperature.curve import Shape
-from cnstudio.temperature.export import export_experiments
+from cnstudio.temperature.chart import sweep_chart
+from cnstudio.temperature.curve import Curve
+from cnstudio.temperature.export import export_samples, is_figure
+from cnstudio.temperature.jobs import DrawFigure
 from cnstudio.temperature.store import Experiment
 from cnstudio.ui.models.setup import GeneratorSetup
 from cnstudio.ui.temperature.controller import SweepController
-from cnstudio.ui.temperature.figure_view import FigureView
 from cnstudio.ui.temperature.form import SweepForm
-from cnstudio.ui.temperature.raster import rasterise
 from cnstudio.ui.temperature.texts import TextsView
+from cnstudio.ui.widgets.chart_view import ChartView
 from cnstudio.ui.widgets.controls import (
     Choice,
     Notice,
@@ -28,11 +33,13 @@ from cnstudio.ui.widgets.controls import (
     primary_button,
     row,
     scrolling,
+    tell,
     telling_failure,
 )
 from cnstudio.ui.widgets.job_bar import JobBar
-from cnstudio.ui.widgets.jobs import Jobs
+from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.save_dialog import choose_destination
+from cnstudio.worker.messages import Priority
 
 _FORM_IN_LINES = 18
 _KINDS = {".csv": "Samples", ".png": "Figure", ".svg": "Figure for print"}
@@ -60,10 +67,13 @@ class TemperatureScreen(QFrame):
         self.delete_button = button("Delete…", self._delete)
         self.bar = JobBar("Stop", self._stop)
         self.problem = Notice()
-        self.findings = label(wrap=True)
-        self.figure = FigureView()
+        self.summary = label(wrap=True)
+        self.figure = ChartView("Scores against temperature")
         self.texts_title = label(kind="section")
         self.texts = TextsView(jobs)
+        self.drawing = JobSlot(jobs, Priority.BRIEF)
+        self.drawing.done.connect(self._write_figure)
+        self.drawing.failed.connect(self._fail_to_draw)
         self._lay_out()
         self.setFocusProxy(self.form.prompt)
         self.experiments.box.activated.connect(self._open)
@@ -102,15 +112,31 @@ class TemperatureScreen(QFrame):
             self._other = [store.with_samples(other)] if (other := self.compared.value) else []
         self._refresh()
 
-    def _choose(self, temperature: float) -> None:
-        self._temperature = temperature
+    def _choose(self, number: int) -> None:
+        self._temperature = self.figure.places[number]
         self._refresh()
 
     def _export(self) -> None:
         experiment = self._sweeps.experiment
-        if experiment and (path := choose_destination(self, "Export", "sweep", _KINDS)):
+        if not (experiment and (path := choose_destination(self, "Export", "sweep", _KINDS))):
+            return
+        # A copy, as it is sent on another thread while more samples may arrive.
+        experiments = [replace(experiment, samples=dict(experiment.samples)), *self._other]
+        if is_figure(path):
+            self.drawing.submit(DrawFigure(path, experiments))
+            self._refresh()
+        else:
             with telling_failure(self):
-                export_experiments(path, [experiment, *self._other], rasterise)
+                export_samples(path, experiments)
+
+    def _write_figure(self, drawn: tuple[Path, bytes]) -> None:
+        self._refresh()
+        with telling_failure(self):
+            write_for_user(*drawn)
+
+    def _fail_to_draw(self, error: UserError) -> None:
+        self._refresh()
+        tell(self, str(error))
 
     def _delete(self) -> None:
         experiment = self._sweeps.experiment
@@ -128,43 +154,40 @@ class TemperatureScreen(QFrame):
         if sweeps.running and self.bar.isHidden():
             self.bar.begin("Writing")
         self.bar.setVisible(sweeps.running)
-        figure = sweeps.figure(*self._other)
         for widget in (self._tools, self.figure, self.texts_title, self.texts):
-            widget.setVisible(figure is not None)
-        if not (experiment and figure):
-            self.findings.setText(_EMPTY)
+            widget.setVisible(experiment is not None)
+        if not experiment:
+            self.summary.setText(_EMPTY)
             return
-        curve = figure.curves[0][1]
+        curve = Curve(experiment.samples.values())
         if sweeps.running and experiment.samples:
             self.bar.advance(Progress("Samples", len(experiment.samples), experiment.sweep.size()))
         self.resume_button.setVisible(not sweeps.running and not experiment.is_finished)
         self.refine_button.setVisible(
             not sweeps.running and experiment.is_finished and bool(curve.near_the_peak())
         )
-        self.export_button.setEnabled(bool(experiment.samples))
+        self.export_button.setEnabled(bool(experiment.samples) and not self.drawing.busy)
         self.delete_button.setEnabled(experiment.id is not None)
         said = [summary.best_temperature(curve), sweeps.where_the_draft_falls(curve)]
         lines = [" ".join(said), summary.papers_claim(curve), summary.unscored_note(curve)]
         if self._other and self._other[0].sweep.corpus != experiment.sweep.corpus:
             lines.append("These two have different corpora, so their CN is on different scales.")
-        self.findings.setText("\n".join(filter(None, lines)))
-        self.figure.setAccessibleDescription(self.findings.text())
+        self.summary.setText("\n".join(filter(None, lines)))
+        self.figure.setAccessibleDescription(self.summary.text())
 
         peak = curve.peak("guarded_cn")
-        best = (
-            None
-            if sweeps.running or peak.shape in (Shape.TOO_FEW, Shape.FLAT)
-            else peak.temperature
-        )
-        figure.chosen = self._temperature if self._temperature in curve.samples else best
-        self.figure.show_figure(figure)
-        if figure.chosen is None:
+        best = peak.temperature if peak.is_found and not sweeps.running else None
+        chosen = self._temperature if self._temperature in curve.samples else best
+        chart = sweep_chart([experiment, *self._other], sweeps.draft_scores())
+        self.figure.show_chart(chart, temperatures := list(curve.samples))
+        self.figure.point_at(None if chosen is None else temperatures.index(chosen))
+        if chosen is None:
             self.texts_title.setText("Click a point to read its texts.")
         else:
             self.texts_title.setText(
-                f"The texts at τ = {figure.chosen:g}, best first. Unexpected words are shaded."
+                f"The texts at τ = {chosen:g}, best first. Unexpected words are shaded."
             )
-        shown = [] if figure.chosen is None else curve.samples[figure.chosen]
+        shown = [] if chosen is None else curve.samples[chosen]
         self.texts.show_samples(shown, experiment.sweep.corpus)
 
     def _list_experiments(self) -> None:
@@ -196,19 +219,19 @@ class TemperatureScreen(QFrame):
         left.addLayout(row(self.run_button, None, action_button(self._sweeps.follow)))
         left.addWidget(self.setup)
         left.addStretch(1)
-        draft_list = frame("left_panel")
-        draft_list.setFixedWidth(_FORM_IN_LINES * self.fontMetrics().height())
-        column(draft_list).addWidget(scrolling(settings))
+        left_panel = frame("left_panel")
+        left_panel.setFixedWidth(_FORM_IN_LINES * self.fontMetrics().height())
+        column(left_panel).addWidget(scrolling(settings))
         self._tools = QWidget()
         buttons = (self.resume_button, self.refine_button, self.export_button, self.delete_button)
         self._tools.setLayout(row(self.experiments, self.compared, None, *buttons))
-        self.findings.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.figure.setMinimumHeight(15 * self.fontMetrics().height())
         page = QWidget()
         right = column(page, (14, 14, 20, 10), spacing=8)
-        for widget in (self._tools, self.bar, self.problem, self.findings):
+        for widget in (self._tools, self.bar, self.problem, self.summary):
             right.addWidget(widget)
         right.addWidget(self.figure, 2)
         right.addWidget(self.texts_title)
         right.addWidget(self.texts, 1)
-        self.setLayout(row(draft_list, page))
+        self.setLayout(row(left_panel, page))

@@ -6,10 +6,12 @@ from html import escape
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from cnstudio.reports import wording
+from cnstudio.reports.document import Prose
+from cnstudio.reports.web_page import shaded
 from cnstudio.temperature.sweep import Sample
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
+from cnstudio.ui.widgets.plots import palette_of
 from cnstudio.ui.widgets.theme import current_theme
-from cnstudio.ui.write.text.shading import shaded_markup
 from cnstudio.worker.messages import Priority
 from cnstudio.write.jobs import MarkTexts
 from cnstudio.write.notes.results import Marks
@@ -46,7 +48,9 @@ class TextsView(QTextEdit):
         theme, place, parts = current_theme(), self.verticalScrollBar().value(), []
         for sample in self._samples:
             marks = self.marks.get(sample.text)
-            text = shaded_markup(sample.text, marks.words if marks else [], theme).strip()
+            text = shaded(
+                Prose(sample.text, marks.shades() if marks else []), palette_of(theme)
+            ).strip()
             heading = escape(wording.one_line(sample.scores))
             parts.append(f'<p style="color: {theme.muted}; margin-bottom: 0">{heading}</p>')
             parts.append(f'<p style="margin-top: 2px; white-space: pre-wrap">{text}</p>')

@@ -1,10 +1,26 @@
-"""A plot that follows the theme, and stays where it is put."""
+"""Plots on screen. They follow the theme, and stay where they are put."""
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QApplication, QSizePolicy
 
-from cnstudio.ui.widgets.theme import Theme, current_theme
+from cnstudio.reports.charts import Panel, Series
+from cnstudio.reports.document import Palette
+from cnstudio.ui.widgets.theme import Theme, current_theme, translucent
+
+_LINES = {
+    "": Qt.PenStyle.NoPen,
+    "-": Qt.PenStyle.SolidLine,
+    "--": Qt.PenStyle.DashLine,
+    ":": Qt.PenStyle.DotLine,
+}
+
+
+def palette_of(theme: Theme, *, on_panel: bool = False) -> Palette:
+    page = theme.panel if on_panel else theme.page
+    colours = (theme.text, theme.muted, theme.accent, theme.warm, theme.line, theme.faded)
+    return Palette(page, *colours, theme.marker)
 
 
 class ThemedPlot(pg.PlotWidget):  # type: ignore[misc]
@@ -40,3 +56,72 @@ class ThemedPlot(pg.PlotWidget):  # type: ignore[misc]
         super().changeEvent(event)
         if self._is_drawn and event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
             self.redraw()
+
+
+class PanelItems:
+    """A chart's panel in a plot. It redraws only what has changed, as that may be at every key."""
+
+    def __init__(self, plot: pg.PlotItem) -> None:
+        self.plot = plot
+        self._series: list[tuple[pg.PlotDataItem, object]] = []
+        self._frame: object = None
+        self._corners = pg.TextItem(anchor=(0, 1)), pg.TextItem(anchor=(1, 0))
+        for corner in self._corners:
+            plot.addItem(corner)
+        plot.hideButtons()
+
+    def show(self, panel: Panel, palette: Palette) -> None:
+        frame = panel.across, panel.up, panel.title, panel.corners, palette
+        if frame != self._frame:
+            self._frame = frame
+            self._draw_frame(panel, palette)
+        while len(self._series) > len(panel.series):
+            self.plot.removeItem(self._series.pop()[0])
+        while len(self._series) < len(panel.series):
+            self._series.append((self.plot.plot(), None))
+        for number, series in enumerate(panel.series):
+            item, drawn = self._series[number]
+            if drawn != (series, palette):
+                self._series[number] = item, (series, palette)
+                _draw_series(item, series, palette)
+
+    def _draw_frame(self, panel: Panel, palette: Palette) -> None:
+        font = QApplication.font()
+        height = QFontMetrics(font).height()
+        if panel.title:
+            size = f"{font.pointSize()}pt"
+            self.plot.setTitle(panel.title, color=palette.text, size=size, bold=True)
+            self.plot.layout.setRowFixedHeight(0, 1.2 * height)
+        if not panel.up.title:
+            font.setPointSizeF(font.pointSizeF() * 0.88)
+        self.plot.setRange(xRange=panel.across.limits, yRange=panel.up.limits, padding=0)
+        for edge, axis in (("bottom", panel.across), ("left", panel.up)):
+            item = self.plot.getAxis(edge)
+            item.setPen(palette.line if axis.title else None)
+            item.setTextPen(palette.muted)
+            item.setStyle(tickFont=font, hideOverlappingLabels=False)
+            item.enableAutoSIPrefix(False)
+            item.setLabel(axis.title or None, color=palette.muted)
+            item.setTicks([[(tick, f"{tick:g}") for tick in axis.ticks]])
+            self.plot.showAxis(edge, bool(axis.ticks))
+        ends = zip(panel.across.limits, panel.up.limits, strict=True)
+        for corner, text, place in zip(self._corners, panel.corners, ends, strict=True):
+            corner.setText(text, palette.muted)
+            corner.setPos(*place)
+
+
+def _draw_series(item: pg.PlotDataItem, series: Series, palette: Palette) -> None:
+    colour = translucent(getattr(palette, series.colour), series.opacity)
+    item.setData(
+        list(series.xs),
+        list(series.ys),
+        pen=pg.mkPen(colour, width=series.width, style=_LINES[series.line]),
+        symbol={"": None, "v": "t"}.get(series.marker, series.marker),
+        symbolSize=series.size,
+        symbolBrush=colour,
+        symbolPen=None,
+        fillLevel="enclosed" if series.is_filled else None,
+        fillBrush=colour,
+        connect="finite",
+        antialias=True,
+    )

@@ -53,7 +53,7 @@ def fill_menus(screen: WriteScreen, file: QMenu, edit: QMenu, view: QMenu) -> li
     ]
     viewing: list[_Entry] = [
         None,
-        screen.show_drawer,
+        screen.show_drafts,
         screen.focus_mode,
         None,
         *screen.layers.switches.values(),

@@ -55,7 +55,7 @@ class WriteScreen(QWidget):
         self.chapters = ChaptersTab(editor, live)
         self.history = HistoryTab(self.versions, live)
 
-        self.show_drawer = self._action(
+        self.show_drafts = self._action(
             "&Drafts", "Ctrl+L", self.draft_list.setVisible, toggles=True
         )
         self.focus_mode = self._action("&Focus", "F11", self._set_focus_mode, toggles=True)
@@ -63,7 +63,7 @@ class WriteScreen(QWidget):
         offer = self.alternatives.offer
         self.offer_words = self._action("Other &words…", "Ctrl+.", lambda _: offer())
         self.offer_words.setToolTip("Less expected words for the one at the cursor (Ctrl+.)")
-        self.header = Header(open_draft, self.show_drawer, self.focus_mode)
+        self.header = Header(open_draft, self.show_drafts, self.focus_mode)
         self.tools = frame("strip")
         self._lay_out()
 
@@ -114,7 +114,7 @@ class WriteScreen(QWidget):
         if self.find_bar.isVisible():
             self.find_bar.dismiss()
         elif self.draft_list.isVisible():
-            self.show_drawer.setChecked(False)
+            self.show_drafts.setChecked(False)
         else:
             self.focus_mode.setChecked(False)
         self.editor.setFocus()
@@ -128,7 +128,7 @@ class WriteScreen(QWidget):
         return action
 
     def _set_focus_mode(self, on: bool) -> None:
-        self.show_drawer.setChecked(False)
+        self.show_drafts.setChecked(False)
         self.sidebar.setVisible(not on)
         self.tools.setVisible(not on)
         self.offer_words.setEnabled(not on)

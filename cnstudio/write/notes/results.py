@@ -9,6 +9,9 @@ from typing import NamedTuple
 from cnstudio.progress import Progress
 from cnstudio.scoring.scores import Scores
 
+# The probability under which each opacity applies. Three steps can be told apart; a scale cannot.
+_SHADES = ((1e-5, 0.55), (1e-4, 0.32), (1e-3, 0.15))
+
 
 @dataclass(frozen=True)
 class DraftScores:
@@ -25,6 +28,13 @@ class WordMark(NamedTuple):
     is_word: bool
     has_context: bool  # the first word of a passage has none
 
+    @property
+    def opacity(self) -> float:
+        """Of its shade. 0 for a word that is expected, or that earns no surprise."""
+        if not (self.is_word and self.has_context):
+            return 0
+        return next((opacity for under, opacity in _SHADES if self.probability < under), 0)
+
 
 class SentenceMark(NamedTuple):
     start: int
@@ -39,6 +49,9 @@ class Marks:
     sentences: list[SentenceMark]
     senseless: list[tuple[int, int]]
     by_passage: bool  # contributions are to a passage's DSI, not the whole text's
+
+    def shades(self) -> list[tuple[int, int, float]]:
+        return [(word.start, word.end, word.opacity) for word in self.words if word.opacity]
 
 
 class Neighbour(NamedTuple):
@@ -99,14 +112,3 @@ class Outline:
     points: list[Point]
     chapters: list[Chapter]
     progress: Progress
-
-
-@dataclass(frozen=True)
-class ReportData:
-    """All that a report shows. A long text has an outline, and a short one marks and reasons."""
-
-    text: str
-    scores: Scores
-    outline: Outline | None = None
-    marks: Marks | None = None
-    reasons: Reasons | None = None

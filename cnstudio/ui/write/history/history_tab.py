@@ -1,15 +1,17 @@
 """The draft's snapshots, and its scores over them."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from cnstudio.reports import wording
 from cnstudio.scoring.scores import SENSELESS
+from cnstudio.ui.widgets.chart_view import ChartView
 from cnstudio.ui.widgets.controls import SummaryTable, button, column, label, one_shot, row
-from cnstudio.ui.write.chart import Chart, Plot, Stop
 from cnstudio.ui.write.history.comparison import Comparison
 from cnstudio.ui.write.history.versions import Version, Versions
 from cnstudio.ui.write.scores.live_scores import LiveScores
+from cnstudio.write.charts import ChartPoint, percentile_chart
 
 _REFRESH_MS = 400
 _EMPTY = (
@@ -22,7 +24,12 @@ class HistoryTab(QWidget):
     def __init__(self, versions: Versions, live: LiveScores) -> None:
         super().__init__()
         self._versions = versions
-        self.chart = Chart("Scores over the draft's history", 6.5)
+        self.points: list[ChartPoint] = []
+        self.chart = ChartView(
+            "Scores over the draft's history", lambda n: self.points[n].describe(), on_panel=True
+        )
+        self.chart.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.chart.setFixedHeight(round(6.5 * self.fontMetrics().height()))
         self.table = SummaryTable("Versions", ["Version", *wording.SUMMARY_TITLES])
         self.note = label(_EMPTY, "muted", wrap=True)
         self.name_button = button("", lambda: versions.name(self._chosen()))
@@ -36,7 +43,7 @@ class HistoryTab(QWidget):
         self._later = one_shot(self, _REFRESH_MS, self._refresh)
         self.table.currentItemChanged.connect(self._follow_choice)
         self.table.itemActivated.connect(self.compare)
-        self.chart.chosen.connect(lambda stop: self.table.choose(len(versions.all) - 1 - stop))
+        self.chart.chosen.connect(lambda n: self.table.choose(len(versions.all) - 1 - n))
         versions.changed.connect(self._show_versions)
         live.restarted.connect(self._refresh)
         live.edited.connect(self._later.start)  # so that "Now" never shows an older text's scores
@@ -62,8 +69,8 @@ class HistoryTab(QWidget):
             self.table.choose(0)  # the rows have moved under the choice
         self.table.show_rows([[each.title, *wording.summary(each.scores)] for each in versions])
         steps = max(len(versions) - 1, 1)
-        stops = [_stop(number / steps, each) for number, each in enumerate(reversed(versions))]
-        self.chart.show_plot(Plot(stops))
+        self.points = [_point(n / steps, each) for n, each in enumerate(reversed(versions))]
+        self.chart.show_chart(percentile_chart(self.points), [each.place for each in self.points])
         self.chart.setVisible(len(versions) > 1)
         self.note.setVisible(len(versions) == 1)
         self._follow_choice()
@@ -76,7 +83,9 @@ class HistoryTab(QWidget):
         self.compare_button.setEnabled(len(self._versions.all) > 1)
 
 
-def _stop(place: float, version: Version) -> Stop:
+def _point(place: float, version: Version) -> ChartPoint:
     makes_sense = not version.scores or version.scores.verdict not in SENSELESS
     percentile = (version.scores.percentiles if version.scores and makes_sense else {}).get
-    return Stop(place, percentile("guarded_cn"), percentile("dsi"), makes_sense, version.title)
+    return ChartPoint(
+        place, percentile("guarded_cn"), percentile("dsi"), makes_sense, version.title
+    )

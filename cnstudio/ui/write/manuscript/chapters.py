@@ -1,13 +1,12 @@
 """The table of a long text's chapters and scenes."""
 
-from collections.abc import Sequence
-
 from PySide6.QtWidgets import QWidget
 
 from cnstudio.reports import wording
 from cnstudio.ui.widgets.controls import SummaryTable, column, label
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor
+from cnstudio.write.explanations import of_chapters
 from cnstudio.write.notes.results import Chapter, Outline
 
 _HOW = (
@@ -15,13 +14,6 @@ _HOW = (
     "Open a chapter with a line such as “Chapter 2” or “# Any title”, and a scene with “* * *”."
 )
 _USE = "Percentiles. Click to go to a chapter; double-click or press Enter to select it."
-
-
-def chapter_rows(chapters: Sequence[Chapter]) -> list[list[str]]:
-    indent = "\u2003" * any(not each.is_scene for each in chapters)
-    return [
-        [indent * each.is_scene + each.title, *wording.summary(each.scores)] for each in chapters
-    ]
 
 
 class ChaptersTab(QWidget):
@@ -43,7 +35,7 @@ class ChaptersTab(QWidget):
 
     def _show_outline(self, outline: Outline | None = None) -> None:
         self.chapters = outline.chapters if outline else []
-        self.table.show_rows(chapter_rows(self.chapters))
+        self.table.show_rows(of_chapters(self.chapters))
         self.table.setVisible(bool(self.chapters))
         self.note.setText(_USE if self.chapters else _HOW)
 

@@ -2,33 +2,17 @@
 
 from bisect import bisect_right
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame
 
 from cnstudio.progress import TimeLeft
-from cnstudio.ui.widgets.controls import action_button, column, label, row
-from cnstudio.ui.write.chart import Chart, Plot, Stop
+from cnstudio.ui.widgets.chart_view import ChartView
+from cnstudio.ui.widgets.controls import action_button, column, label
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor
+from cnstudio.write.charts import ChartPoint, chapter_starts, outline_points, percentile_chart
 from cnstudio.write.notes.results import Outline
-
-_QUOTED_CHARACTERS = 50
-
-
-def outline_plot(outline: Outline, text: str) -> Plot:
-    length = outline.points[-1].end
-    stops = [
-        Stop(
-            (point.start + point.end) / 2 / length,
-            point.guarded_cn,
-            point.dsi,
-            point.makes_sense,
-            " ".join(text[point.start : point.start + _QUOTED_CHARACTERS].split()) + "…",
-        )
-        for point in outline.points
-    ]
-    chapters = [each for each in outline.chapters if not each.is_scene] or outline.chapters
-    return Plot(stops, [chapter.start / length for chapter in chapters[1:]])
 
 
 class CurveStrip(QFrame):
@@ -36,7 +20,10 @@ class CurveStrip(QFrame):
         super().__init__()
         self.setObjectName("strip")
         self.outline: Outline | None = None
-        self.chart = Chart("Scores along the text", 5.5)
+        self.points: list[ChartPoint] = []
+        self.chart = ChartView("Scores along the text", lambda n: self.points[n].describe())
+        self.chart.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.chart.setFixedHeight(round(5.5 * self.fontMetrics().height()))
         self.status = label(kind="small")
         self.pause = QAction("Pause", self, checkable=True)
         self.pause.setToolTip("Score only the passage at the cursor")
@@ -46,10 +33,8 @@ class CurveStrip(QFrame):
         self._time_left = TimeLeft()
         layout = column(self, (14, 6, 14, 2))
         layout.addWidget(self.chart)
-        # In the corner that the chart's key leaves free.
-        corner = column(self.chart)
-        corner.addLayout(row(None, self.status, self._pause_button))
-        corner.addStretch()
+        for widget in (self.status, self._pause_button):
+            self.chart.key_row.addWidget(widget)
         self.chart.chosen.connect(self._go_to)
         self.pause.toggled.connect(self._set_paused)
         live.restarted.connect(self._clear)
@@ -66,7 +51,9 @@ class CurveStrip(QFrame):
         self.setVisible(outline is not None)
         if outline is None:
             return
-        self.chart.show_plot(outline_plot(outline, self._editor.text()))
+        self.points = outline_points(outline, self._editor.text())
+        chart = percentile_chart(self.points, chapter_starts(outline))
+        self.chart.show_chart(chart, [each.place for each in self.points])
         is_reading = outline.progress.fraction < 1
         self.status.setText(self._time_left.summarise(outline.progress) if is_reading else "")
         self._pause_button.setVisible(is_reading or self.pause.isChecked())

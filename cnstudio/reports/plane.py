@@ -1,0 +1,59 @@
+"""The surprise-coherence plane of the CN paper's Figure 1, for the screen and for reports."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from cnstudio.metrics import cn
+from cnstudio.reference.norms import Norms
+from cnstudio.reports.charts import Axis, Panel, Series
+from cnstudio.scoring.scores import Scores
+
+_CLOUD_POINTS = 400
+# Contours of CN. Guarded CN's pass through its reference quartiles, and the verdict changes at
+# the middle one. Published CN is 0 for most texts, so its contours come from higher up.
+_GUARDED_CONTOURS = (25, 50, 75)
+_PUBLISHED_CONTOURS = (80, 90, 97)
+
+
+def places(texts: Iterable[Scores], *, published: bool = False) -> tuple[list[float], list[float]]:
+    """Where the texts lie: across, and up."""
+    listed = list(texts)
+    xs = [(each.surprise if published else each.surprise_rank) or 0 for each in listed]
+    return xs, [cn.squash(each.coherence or 0) for each in listed]
+
+
+def describe_place(scores: Scores, *, published: bool = False) -> str:
+    (x,), (y,) = places([scores], published=published)
+    return f"This text: surprise {x:.2f}, coherence {y:.3f}"
+
+
+def plane(norms: Norms, words: int, highest: float, *, published: bool = False) -> Panel:
+    """The reference texts of that length and the contours, with room up to `highest`."""
+    top = max(highest, cn.squash(float(norms.quantiles("coherence", norms.longest)[-3]))) * 1.12
+    step = 0.05 if top < 0.3 else 0.1 if top < 0.6 else 0.2
+    return Panel(
+        Axis((-0.03, 1.03), (0, 0.5, 1), "Published surprise S" if published else "Surprise rank"),
+        Axis((0, top), np.arange(0, top, step).tolist(), "Likeness to corpus σ(Δ)"),
+        [_cloud(norms, words, published), *_contours(norms, words, published)],
+        # The verdict does not rest on published S.
+        corners=("", "") if published else ("conventional", "creative"),
+    )
+
+
+def _cloud(norms: Norms, words: int, published: bool) -> Series:
+    surprise = norms.scores_near("surprise" if published else "surprise_rank", words)
+    # Spread evenly through the corpus, which is stored source by source.
+    chosen = np.unique(np.linspace(0, len(surprise) - 1, _CLOUD_POINTS).astype(int))
+    ys = [*map(cn.squash, norms.scores_near("coherence", words)[chosen].tolist())]
+    return Series(surprise[chosen].tolist(), ys, "first", "", "o", size=3.5, opacity=0.28)
+
+
+def _contours(norms: Norms, words: int, published: bool) -> list[Series]:
+    percentiles = _PUBLISHED_CONTOURS if published else _GUARDED_CONTOURS
+    levels = np.percentile(norms.quantiles("cn" if published else "guarded_cn", words), percentiles)
+    xs = np.geomspace(0.005, 1, 60)
+    return [
+        Series(xs.tolist(), ys, "muted") if at == 50 else Series(xs.tolist(), ys, "faded", "--")
+        for at, ys in zip(percentiles, (levels[:, None] / xs).tolist(), strict=True)
+    ]

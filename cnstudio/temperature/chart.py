@@ -1,0 +1,90 @@
+"""Mean scores against temperature, for the screen and for export."""
+
+from collections.abc import Mapping, Sequence
+
+from cnstudio.reports.charts import (
+    Axis,
+    Chart,
+    Colour,
+    Panel,
+    Series,
+    horizontal_lines,
+    round_ticks,
+)
+from cnstudio.scoring.scores import Scores
+from cnstudio.temperature.curve import Curve, CurvePoint
+from cnstudio.temperature.store import Experiment
+
+_TITLES = {
+    "guarded_cn": "Guarded CN",
+    "cn": "Published CN",
+    "dsi": "DSI",
+    "surprise": "Surprise S",
+    "coherence": "Coherence Δ",
+    "sense": "Sense",
+}
+_WITH_A_PEAK = ("guarded_cn", "cn")
+_STYLES = (Series([], [], "second", "-", "o", 1.8), Series([], [], "first", "--", "s", 1.8))
+_HOW = "Across: temperature τ. Bands: 95% intervals. ▼ and its bar: the highest mean."
+
+
+def sweep_chart(
+    experiments: Sequence[Experiment],
+    draft: Scores | None = None,
+    only: Mapping[str, str] | None = None,
+) -> Chart:
+    """Of one experiment or two. `only` makes a small one, of these measures under these titles."""
+    curves = [Curve(each.samples.values()) for each in experiments]
+    planned = [each for experiment in experiments for each in experiment.sweep.temperatures]
+    padding = (max(planned) - min(planned)) * 0.04 or 0.1
+    low, high = min(planned) - padding, max(planned) + padding
+    across = Axis((low, high), [each for each in round_ticks(low, high, 6) if low <= each <= high])
+    steps = 2 if only else 4
+    panels = [_panel(*each, across, steps, curves, draft) for each in (only or _TITLES).items()]
+    key: list[tuple[str, Colour]] = [
+        (f"{_HOW}  ◆ and dotted: your draft." if draft else _HOW, "muted")
+    ]
+    for experiment, mark, style in zip(experiments, "●■", _STYLES, strict=False):
+        on_gpu = any(sample.on_gpu for sample in experiment.samples.values())
+        where = ", on a graphics card" if on_gpu else ""
+        key.append((f"{mark} {experiment.title}{where}", style.colour))
+    return Chart(panels, (9, 5.2), [] if only else key)
+
+
+def _panel(
+    measure: str,
+    title: str,
+    across: Axis,
+    steps: int,
+    curves: Sequence[Curve],
+    draft: Scores | None,
+) -> Panel:
+    means = [curve.estimates(measure) for curve in curves]
+    own = getattr(draft, measure, None)
+    values = [end for points in means for point in points for end in (point.low, point.high)]
+    values += [] if own is None else [own]
+    lowest = min(values, default=0) if measure == "dsi" else 0
+    ticks = round_ticks(lowest, max(values, default=1), steps)
+    height = ticks[-1] - ticks[0]
+    series = [horizontal_lines(ticks, across.limits)]
+    for number, (curve, points, style) in enumerate(zip(curves, means, _STYLES, strict=False)):
+        series += _band_and_means(points, style)
+        if measure in _WITH_A_PEAK and (peak := curve.peak(measure)).is_found:
+            level = ticks[-1] + height * (0.13 - 0.07 * number)
+            series.append(Series([peak.low, peak.high], [level] * 2, style.colour, width=2))
+            series.append(Series([peak.temperature], [level], style.colour, "", "v", size=11))
+    if draft and own is not None:
+        series.append(Series(across.limits, [own] * 2, "text", ":"))
+        if (like := curves[0].temperature_like(draft)) is not None:
+            series.append(Series([like], [own], "text", "", "d", size=12))
+    up = Axis((ticks[0] - height * 0.08, ticks[-1] + height * 0.22), ticks)
+    return Panel(across, up, series, title)
+
+
+def _band_and_means(points: Sequence[CurvePoint], style: Series) -> list[Series]:
+    xs = [each.temperature for each in points]
+    edge = [each.low for each in points] + [each.high for each in reversed(points)]
+    return [
+        Series(xs + xs[::-1], edge, style.colour, "", opacity=0.16, is_filled=True),
+        style._replace(xs=xs, ys=[each.mean for each in points]),
+    ]
