@@ -1,4 +1,4 @@
-"""Using the participant's screen, and the lab's dialogs, as people would."""
+"""Using the participant's screen, and the researcher's dialogs, as people would."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest

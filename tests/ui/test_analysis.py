@@ -63,7 +63,7 @@ def test_a_table_is_analysed_saved_rated_and_validated(start, qtbot, tmp_path, m
     seen = []
     for count in (5, 7):  # she stops, and goes on where she was
         press(screen, "Rate here…")
-        qtbot.waitUntil((dialog := screen.rating.judging).isActiveWindow)
+        qtbot.waitUntil((dialog := screen.rating.dialog).isActiveWindow)
         for _ in range(count):
             seen.append(dialog.text.toPlainText())
             qtbot.keyClicks(dialog.focusWidget(), f"{len(seen) % 7 + 1}9215")
@@ -138,7 +138,7 @@ def test_nothing_of_a_study_is_left_once_it_is_locked_or_erased_from(start, qtbo
     assert set(screen.dataset.cells("participant")) == {people[1]}
     screen.rating.judge.setText("Ann")
     press(screen, "Rate here…")
-    dialog = screen.rating.judging
+    dialog = screen.rating.dialog
     screen.use_study(None)
     study.close()
     assert (dialog.isVisible(), dialog.text.toPlainText()) == (False, "")

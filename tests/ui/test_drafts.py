@@ -249,7 +249,7 @@ def test_the_library_searches_renames_duplicates_and_trashes(start, qtbot, store
 
     press(draft_list, "Trash")
     assert (titles(), screen.open_draft.title()) == (["Gulls", "Honey"], "Honey")
-    draft_list.shelves.setCurrentIndex(1)
+    draft_list.tabs.setCurrentIndex(1)
     press(draft_list, "Put back")
     assert screen.editor.text().startswith("Copied: ")
     choose(window, "Move to trash")

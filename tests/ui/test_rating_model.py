@@ -1,4 +1,4 @@
-"""A lab fits the rating model on Analysis, and uses it on Score files and from Python."""
+"""A researcher fits the rating model on Analysis, and uses it on Score files and from Python."""
 
 import re
 
@@ -19,7 +19,7 @@ from tests.ui.driving import PATIENCE_MS, press
 STORIES = sorted(little_stories(56))  # so that neighbours share an opening, which is read once
 
 
-def test_a_lab_fits_saves_and_uses_its_own_model(start, qtbot, tmp_path, monkeypatch):
+def test_a_rating_model_is_fitted_saved_and_used(start, qtbot, tmp_path, monkeypatch):
     # These simulated raters mark out of 100, and reward length alone.
     rows = [[story, 5 * len(story.split())] for story in STORIES]
     rows += [["Too short.", 10], [SHORT_STORY, ""]]

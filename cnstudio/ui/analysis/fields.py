@@ -139,7 +139,7 @@ class Several(QComboBox):
 
     def _show_choice(self) -> None:
         titles = [item.text() for item in self._ticked()]
-        count = f"({len(titles)}) " * (len(titles) > 1)
+        count = f"({len(titles)}) " if len(titles) > 1 else ""
         self.setItemText(0, count + ", ".join(titles) or self.blank)
 
 

@@ -78,11 +78,11 @@ class GroupsForm(AnalysisForm):
         self.within.offer_columns(list(own), "Choose…", ("condition",))
         self.order.offer_columns(list(own), "None", ("order", "position"))
         columns, numbers = dataset.score_columns(), _own_columns(dataset, dataset.number_columns())
+        computable = LEADING_COLUMNS if dataset.text_column else ()
         scores = {
             title: columns.get(name, name) if dataset.is_scored else name
             for name, title in SCORE_TITLES.items()
-            if name
-            in (columns if dataset.is_scored else LEADING_COLUMNS * bool(dataset.text_column))
+            if name in (columns if dataset.is_scored else computable)
             if dataset.is_scored or not dataset.has(name)
         }
         usual = [

@@ -1,4 +1,4 @@
-"""The options for fitting `predicted_rating` to a lab's own raters."""
+"""The options for fitting `predicted_rating` to a researcher's own raters."""
 
 from PySide6.QtWidgets import QCheckBox
 

@@ -100,7 +100,8 @@ class RatingDialog(QDialog):
             for choice in group.buttons():
                 choice.setChecked(group.id(choice) == given)
             group.setExclusive(True)
-            name.setText(f"{'▸ ' * (number == current)}{self._scales[number].name.capitalize()}")
+            pointer = "▸ " if number == current else ""
+            name.setText(f"{pointer}{self._scales[number].name.capitalize()}")
             set_style_flag(name, "marked", number == current)
         left, count = len(self._unfinished()), len(self._codes)
         self.progress.setText(f"{self._judge} has rated {count - left:,} of {count:,}")

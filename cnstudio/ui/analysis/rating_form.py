@@ -37,7 +37,7 @@ class RatingForm(AnalysisForm):
     def __init__(self) -> None:
         super().__init__()
         self.source: Source | None = None
-        self.judging: RatingDialog | None = None
+        self.dialog: RatingDialog | None = None
         self.judge = QLineEdit(placeholderText="A name or initials")
         self.points, self.torrance = One(), QCheckBox()
         self.points.offer({f"1 to {points}": points for points in POINTS}, USUAL_POINTS)
@@ -60,8 +60,8 @@ class RatingForm(AnalysisForm):
         if source is not self.source:
             self.outcome.clear()
             self.judge.clear()
-            if self.judging:
-                self.judging.abandon()
+            if self.dialog:
+                self.dialog.abandon()
         self.source = source
         self.setEnabled(bool(source and source.codes))
 
@@ -87,12 +87,12 @@ class RatingForm(AnalysisForm):
 
     def _rate_here(self) -> None:
         with telling_failure(self):
-            self.judging = RatingDialog(self, self._source(), *self._assignment())
-            self.judging.finished.connect(self._end_judging)
-            self.judging.showMaximized()  # over the window, where the groups and scores are
+            self.dialog = RatingDialog(self, self._source(), *self._assignment())
+            self.dialog.finished.connect(self._end_rating)
+            self.dialog.showMaximized()  # over the window, where the groups and scores are
 
-    def _end_judging(self, is_wanted: int) -> None:
-        self.judging = None
+    def _end_rating(self, is_wanted: int) -> None:
+        self.dialog = None
         if is_wanted != RatingDialog.ABANDONED:
             self.rated.emit()
 

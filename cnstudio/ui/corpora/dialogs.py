@@ -92,7 +92,7 @@ class SourcesDialog(_RecipeDialog):
         if table is None:
             self.preview.show_rows(RowsModel([], 0, lambda _: []))
             return
-        names = [*table.columns, *["text"] * (not table.text_column)]
+        names = list(table.columns) if table.text_column else [*table.columns, "text"]
         self.preview.show_rows(
             RowsModel(names, len(table.rows), lambda n: [*table.rows[n], table.texts[n]])
         )

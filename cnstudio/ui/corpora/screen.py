@@ -202,9 +202,9 @@ class CorporaScreen(QFrame):
             self.refresh()
 
     def _lay_out(self) -> None:
-        draft_list = frame("left_panel")
-        draft_list.setFixedWidth(_LIST_IN_LINES * self.fontMetrics().height())
-        left = column(draft_list, (10, 12, 10, 10), spacing=8)
+        left_panel = frame("left_panel")
+        left_panel.setFixedWidth(_LIST_IN_LINES * self.fontMetrics().height())
+        left = column(left_panel, (10, 12, 10, 10), spacing=8)
         new = button("New corpus…", lambda: self._ask_sources(None))
         left.addLayout(row(new, button("Import…", self._choose_import)))
         left.addWidget(self.list, 1)
@@ -214,4 +214,4 @@ class CorporaScreen(QFrame):
         for widget in (self.bar, self.problem):
             right.addWidget(widget)
         right.addWidget(self.details, 1)
-        self.setLayout(row(draft_list, page))
+        self.setLayout(row(left_panel, page))

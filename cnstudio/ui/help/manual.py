@@ -115,13 +115,13 @@ class Manual(QDialog):
 
     def _lay_out(self) -> None:
         line = self.fontMetrics().height()
-        draft_list = frame("left_panel")
-        draft_list.setFixedWidth(_LIST_IN_LINES * line)
-        left = column(draft_list, (10, 12, 10, 10), spacing=8)
+        left_panel = frame("left_panel")
+        left_panel.setFixedWidth(_LIST_IN_LINES * line)
+        left = column(left_panel, (10, 12, 10, 10), spacing=8)
         left.addLayout(row(self.back_button, self.search))
         left.addWidget(self.nothing)
         left.addWidget(self.list, 1)
-        self.setLayout(layout := row(draft_list, self.view))
+        self.setLayout(layout := row(left_panel, self.view))
         layout.setSpacing(0)
         available = self.screen().availableSize()
         width, height = (lines * line for lines in _SIZE_IN_LINES)

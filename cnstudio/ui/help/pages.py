@@ -59,7 +59,7 @@ def _read(path: Path) -> Page:
     sections: list[Section] = []
     for before, token in zip([None, *tokens], tokens, strict=False):
         text = "".join(
-            each.content or " " * ("break" in each.type) for each in token.children or []
+            each.content or (" " if "break" in each.type else "") for each in token.children or []
         )
         if before and before.type == "heading_open":
             # The anchor that the page has on the web.

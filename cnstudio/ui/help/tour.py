@@ -25,7 +25,7 @@ _NO_MODELS = "The scores appear once the models are here: see the panel on the r
 class _Stop(NamedTuple):
     heading: str
     text: str
-    subject: QWidget
+    target: QWidget
     tab: QWidget | None = None  # of the score panel; None is its first
     shows_surprise: bool = False
 
@@ -80,12 +80,12 @@ def _stops(write: WriteScreen, rail: QWidget) -> list[_Stop]:
 class _Ring(QFrame):
     """Drawn around a widget. As its child, it moves and hides with it."""
 
-    def __init__(self, subject: QWidget) -> None:
-        super().__init__(subject)
+    def __init__(self, target: QWidget) -> None:
+        super().__init__(target)
         self.setObjectName("ring")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setGeometry(subject.rect())
-        subject.installEventFilter(self)
+        self.setGeometry(target.rect())
+        target.installEventFilter(self)
         self.show()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -167,7 +167,7 @@ class Tour(QFrame):
         if self.ring:
             self.ring.hide()
             self.ring.deleteLater()
-        self.ring = _Ring(stop.subject) if stop else None
+        self.ring = _Ring(stop.target) if stop else None
         tabs = self._write.sidebar.panel.tabs
         tabs.setCurrentIndex(tabs.indexOf(stop.tab) if stop and stop.tab else 0)
         surprise = self._had_surprise or bool(stop and stop.shows_surprise)
@@ -177,8 +177,10 @@ class Tour(QFrame):
         self.heading.setText(heading)
         self.text.setText(text)
         is_under_way = self._place is not None
-        self.count.setText(f"{(self._place or 0) + 1} of {len(self._stops)}" * is_under_way)
-        self.no_models.say(_NO_MODELS * (is_under_way and not self._has_models()))
+        self.count.setText(
+            f"{(self._place or 0) + 1} of {len(self._stops)}" if is_under_way else ""
+        )
+        self.no_models.say(_NO_MODELS if is_under_way and not self._has_models() else "")
         self._leave.setText(leave)
         self._back.setVisible(bool(self._place))
         self._next.setText(onward)

@@ -6,7 +6,7 @@ from cnstudio.ui.widgets.controls import row
 from cnstudio.ui.write.drafts.open_draft import OpenDraft
 
 USUAL_ZOOM = 100
-_SIDE_IN_LINES = 23  # so that it widens with the system's font
+_SIDEBAR_IN_LINES = 23  # so that it widens with the system's font
 _HEADER_PADDING = 25
 
 
@@ -14,7 +14,7 @@ class SidebarFrame(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("right_panel")
-        self.setFixedWidth(max(_SIDE_IN_LINES * self.fontMetrics().height(), 380))
+        self.setFixedWidth(max(_SIDEBAR_IN_LINES * self.fontMetrics().height(), 380))
 
 
 class StartingScreen(QWidget):

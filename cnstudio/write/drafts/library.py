@@ -119,7 +119,7 @@ class Library:
                 excerpt = " ".join(body[start : start + _EXCERPT_CHARACTERS].split())
                 when = datetime.fromisoformat(modified)
                 entries.append(
-                    Entry(draft_id, title(name, body), when, "…" * bool(start) + excerpt)
+                    Entry(draft_id, title(name, body), when, f"…{excerpt}" if start else excerpt)
                 )
         return entries
 

@@ -66,7 +66,7 @@ class DraftList(QFrame):
         self.setFixedWidth(max(_WIDTH_IN_LINES * self.fontMetrics().height(), 260))
         self._open_draft = open_draft
         self.entries: list[Entry] = []
-        self.shelves = QTabBar(drawBase=False, expanding=False)
+        self.tabs = QTabBar(drawBase=False, expanding=False)
         self.search = QLineEdit(placeholderText="Search names and text")
         self.list = QListWidget()
         self.note = label(kind="muted", wrap=True)
@@ -85,7 +85,7 @@ class DraftList(QFrame):
         self._pause = one_shot(self, _SEARCH_PAUSE_MS, self.refresh)
         self._later = one_shot(self, _REFRESH_MS, self.refresh)
         self.search.textChanged.connect(lambda: self._pause.start())
-        self.shelves.currentChanged.connect(self.refresh)
+        self.tabs.currentChanged.connect(self.refresh)
         self.list.itemClicked.connect(self._open)
         self.list.itemActivated.connect(self._open)
         open_draft.library_changed.connect(self.refresh)
@@ -94,7 +94,7 @@ class DraftList(QFrame):
 
     @property
     def _in_trash(self) -> bool:
-        return self.shelves.currentIndex() == 1
+        return self.tabs.currentIndex() == 1
 
     def showEvent(self, event: QShowEvent) -> None:
         self._open_draft.autosave.flush()
@@ -152,19 +152,19 @@ class DraftList(QFrame):
 
     def _lay_out(self) -> None:
         for name in ("Drafts", "Trash"):
-            self.shelves.addTab(name)
-        self.shelves.setAccessibleName("Drafts or trash")
+            self.tabs.addTab(name)
+        self.tabs.setAccessibleName("Drafts or trash")
         self.search.setAccessibleName("Search the drafts")
         self.list.setAccessibleName("Drafts")
         self.list.setItemDelegate(_TwoLines(self.list))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         layout = column(self, (10, 8, 10, 10), spacing=8)
-        layout.addLayout(row(self.shelves, None, button("New", self._start_new)))
+        layout.addLayout(row(self.tabs, None, button("New", self._start_new)))
         for widget in (self.search, self.note, self.list):
             layout.addWidget(widget)
         layout.addLayout(row(*self._actions[False], *self._actions[True]))
 
     def _start_new(self) -> None:
         self.search.clear()
-        self.shelves.setCurrentIndex(0)
+        self.tabs.setCurrentIndex(0)
         self._open_draft.new_draft()

@@ -85,7 +85,7 @@ class Readout:
         self._percentile = percentile
         self.value.setText(NO_SCORE if value is None else figure(value, self._measure.decimals))
         is_ranked = percentile is not None and value != 0
-        self.rank.setText(rank(value, percentile) + self._suffix * is_ranked)
+        self.rank.setText(rank(value, percentile) + (self._suffix if is_ranked else ""))
         self.set_stale(False)
 
     def set_stale(self, stale: bool) -> None:

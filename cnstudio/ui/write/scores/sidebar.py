@@ -1,4 +1,4 @@
-"""The right-hand side: the scores, or in their place the offer to fetch the models."""
+"""Right of the draft: the scores, or in their place the offer to fetch the models."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget

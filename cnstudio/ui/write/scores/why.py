@@ -22,7 +22,7 @@ class WhyTab(QWidget):
         self.reasons: Reasons | None = None  # of the text as it is now
         self.reading = label(wrap=True)
         self.scope = label("Below: the passage at the cursor.", "small")
-        self.findings = {title: label(wrap=True) for title in explanations.REASON_TITLES}
+        self.reason_labels = {title: label(wrap=True) for title in explanations.REASON_TITLES}
         self._details = QWidget()
         self._live = live
         self._is_scored = False
@@ -41,7 +41,7 @@ class WhyTab(QWidget):
         self._request()
 
     def _labels(self) -> list[QLabel]:
-        return [self.reading, *self.findings.values()]
+        return [self.reading, *self.reason_labels.values()]
 
     def _clear(self) -> None:
         self._fade()
@@ -76,18 +76,18 @@ class WhyTab(QWidget):
     def _show_reasons(self, reasons: Reasons) -> None:
         self.reasons = reasons
         for title, lines in explanations.of_reasons(reasons).items():
-            self.findings[title].setText("\n".join(lines))
-            set_stale(self.findings[title], False)
+            self.reason_labels[title].setText("\n".join(lines))
+            set_stale(self.reason_labels[title], False)
         self.scope.setVisible(reasons.by_passage)
         self._details.show()
 
     def _lay_out(self) -> None:
         details = column(self._details, (0, 6, 0, 0), spacing=2)
         details.addWidget(self.scope)
-        for title, finding in self.findings.items():
+        for title, reason in self.reason_labels.items():
             details.addSpacing(6)
             details.addWidget(label(title, "section"))
-            details.addWidget(finding)
+            details.addWidget(reason)
         for each in self._labels():
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         content = QWidget()

@@ -207,9 +207,9 @@ class Editor(QTextEdit):
     def _centre_column(self) -> None:
         sample = "the quick brown fox jumps over the lazy dog "
         column = self.fontMetrics().horizontalAdvance(sample) * _COLUMN_CHARACTERS // len(sample)
-        side = max((self.width() - column) // 2, 24)
-        if side != self.viewportMargins().left():
-            self.setViewportMargins(side, 20, side - 10, 8)
+        margin = max((self.width() - column) // 2, 24)
+        if margin != self.viewportMargins().left():
+            self.setViewportMargins(margin, 20, margin - 10, 8)
 
     def _forget_text(self) -> None:
         self._typed = None
