@@ -199,12 +199,12 @@ def _chart(figure: Figure, chart: Chart, palette: Palette) -> None:
 
 def _chart_panel(axes: Axes, panel: Panel, palette: Palette) -> None:
     for each in panel.series:
-        colour: dict[str, Any] = {"color": getattr(palette, each.colour), "alpha": each.opacity}
+        style: dict[str, Any] = {"color": getattr(palette, each.colour), "alpha": each.opacity}
         if each.is_filled:
-            axes.fill(each.xs, each.ys, linewidth=0, **colour)
+            axes.fill(each.xs, each.ys, linewidth=0, **style)
         else:
             sizes = {"lw": each.width, "ms": each.size, "mew": 1 if each.marker == "x" else 0}
-            style = {name: size * _POINTS_PER_PIXEL for name, size in sizes.items()} | colour
+            style |= {name: size * _POINTS_PER_PIXEL for name, size in sizes.items()}
             axes.plot(each.xs, each.ys, each.line + each.marker, **style)
     for drawn, axis in ((axes.xaxis, panel.across), (axes.yaxis, panel.up)):
         drawn.set_ticks(axis.ticks, [f"{tick:g}" for tick in axis.ticks])

@@ -91,8 +91,8 @@ def _prose(document: Document, prose: Prose) -> None:
             run = paragraph.add_run(text.replace("\u2028", "\n"))
             if opacity:  # Word has no translucent colours
                 fill = bytes(round(255 - (255 - part) * opacity) for part in shade).hex()
-                shading = f'<w:shd {nsdecls("w")} w:val="clear" w:fill="{fill}"/>'
-                run.element.get_or_add_rPr().append(parse_xml(shading))
+                shading = _element("shd", attributes=f'w:val="clear" w:fill="{fill}"')
+                run.element.get_or_add_rPr().append(shading)
 
 
 def _caption(document: Document, label: str, title: str) -> None:
@@ -141,5 +141,5 @@ def _table(document: Document, block: ReportTable) -> None:
             layout.alignment = WD_ALIGN_PARAGRAPH.RIGHT if place >= block.labels else None
 
 
-def _element(name: str, content: str = "") -> Any:
-    return parse_xml(f"<w:{name} {nsdecls('w')}>{content}</w:{name}>")
+def _element(name: str, content: str = "", attributes: str = "") -> Any:
+    return parse_xml(f"<w:{name} {nsdecls('w')} {attributes}>{content}</w:{name}>")

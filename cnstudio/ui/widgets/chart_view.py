@@ -35,7 +35,8 @@ class ChartView(QWidget):
         self._describe, self._on_panel = describe, on_panel
         self._current: int | None = None
         self._panels: list[tuple[PanelItems, pg.InfiniteLine]] = []
-        self.key = QLabel(textFormat=Qt.TextFormat.RichText, minimumWidth=1, indent=30)
+        self.key = QLabel(textFormat=Qt.TextFormat.RichText, indent=30)
+        self.key.setMinimumWidth(1)
         self.key.setProperty("kind", "small")
         self.key.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.key_row = row(self.key)
