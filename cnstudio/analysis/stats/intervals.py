@@ -29,7 +29,10 @@ def around(value: float, error: float, df: float = math.inf) -> Estimate:
 
 
 def partial_eta_squared(f: float, df1: float, df2: float) -> Estimate:
-    """With Smithson's (2001) interval, as MBESS's ci.pvaf gives it."""
+    """With Smithson's (2001) interval, as MBESS's ci.pvaf gives it.
+
+    statsmodels' `confint_noncentrality` is off in the fourth decimal, and stops at 10,000.
+    """
     share = f * df1 / (f * df1 + df2)
     if f > _HUGE_F:
         limits = (f * df1 * stats.chi2.isf(tail, df2) / df2 for tail in _TAILS)

@@ -1,19 +1,19 @@
 """The power of a t test between two groups, which each effect of a 2 × 2 mixed design is."""
 
 import bisect
+import math
 
 import numpy as np
-from scipy import stats
+from statsmodels.stats.power import FTestAnovaPower
 
 MOST_PER_GROUP = 100_000
 
 
 def power(d: float, first: int, second: int, alpha: float) -> float:
-    """Two-sided, as F with one degree of freedom; `d` is in units of the tested quantity's SD."""
-    df, shift = first + second - 2, d**2 / (1 / first + 1 / second)
-    if not shift:
-        return alpha
-    return float(np.nan_to_num(stats.ncf.sf(stats.f.isf(alpha, 1, df), 1, df, shift), nan=1))
+    """Two-sided; `d` is in units of the tested quantity's SD."""
+    # As an F test, since statsmodels' t test gives NaN for large effects.
+    f = d * math.sqrt(first * second) / (first + second)
+    return float(np.nan_to_num(FTestAnovaPower().power(f, first + second, alpha), nan=1))
 
 
 def size_for_power(d: float, target: float, alpha: float) -> int | None:
