@@ -65,7 +65,8 @@ def _add_encoder(source: Path | str, prefix: str | None) -> Steps[str]:
 def _publish(staged: Path, role: Role, title: str, digest: str, licence: str, prefix: str) -> str:
     # The checksum keeps two models of one name apart, and makes adding one twice harmless.
     name = f"{re.sub(r'[^0-9A-Za-z._-]+', '-', title).strip('.-') or role}-{digest[:8]}"
-    about = {"role": role, "title": title, "licence": licence or "not stated", "prefix": prefix}
+    title = title.encode(errors="replace").decode()  # a file's name need not be valid text
+    about = prepared.About(role, title, licence or "not stated", prefix)
     prepared.publish(staged, prepared.added_folder() / name, f"{role}@{digest[:16]}", about)
     return name
 
@@ -86,23 +87,23 @@ def _import_prepared(folders: list[Path]) -> Steps[list[str]]:
         if prepared.folder_state(folder) is not prepared.State.READY:
             raise UserError(f"{folder} is damaged or incomplete. Copy it again from its source.")
         manifest = prepared.read_manifest(folder)
-        spec = next((spec for spec in catalogue() if spec.identity == manifest["identity"]), None)
-        if not spec and read_added(folder).identity != manifest["identity"]:
+        spec = next((spec for spec in catalogue() if spec.identity == manifest.identity), None)
+        if not spec and read_added(folder).identity != manifest.identity:
             raise UserError(f"{folder} is a model that this version of CN Studio does not use.")
         target = prepared.own_folder(spec) if spec else prepared.added_folder() / folder.name
         if (
-            prepared.folder_state(target, manifest["identity"], thorough=True)
+            prepared.folder_state(target, manifest.identity, thorough=True)
             is not prepared.State.READY
         ):
             with staging_folder() as staged:
-                for name, recorded in manifest["files"].items():
+                for name, recorded in manifest.files.items():
                     (staged / name).parent.mkdir(parents=True, exist_ok=True)
                     yield from _copy(folder / name, staged / name)
-                    if prepared.file_sha256(staged / name) != recorded["sha256"]:
+                    if prepared.file_sha256(staged / name) != recorded.sha256:
                         raise UserError(
                             f"{folder / name} is damaged. Copy it again from its source."
                         )
-                prepared.publish(staged, target, manifest["identity"], manifest.get("about"))
+                prepared.publish(staged, target, manifest.identity, manifest.about)
         names.append(target.name)
     return names
 

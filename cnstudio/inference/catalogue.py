@@ -1,10 +1,10 @@
 """The models that the product knows: source, revision, checksums and licence."""
 
-import tomllib
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from typing import Any
+
+import msgspec
 
 from cnstudio.locations import MODEL_CATALOGUE
 
@@ -19,12 +19,14 @@ class Role(StrEnum):
 SCORING_ROLES = (Role.LANGUAGE, Role.ENCODER, Role.DSI)
 
 
-@dataclass(frozen=True)
-class SourceFile:
+class SourceFile(msgspec.Struct, frozen=True):
     path: str
     size: int
     sha256: str
-    spans: tuple[tuple[int, int], ...]
+    spans: tuple[tuple[int, int], ...] = ()  # the byte ranges that are needed; by default all
+
+    def __post_init__(self) -> None:
+        msgspec.structs.force_setattr(self, "spans", self.spans or ((0, self.size),))
 
 
 @dataclass(frozen=True)
@@ -50,17 +52,10 @@ class ModelSpec:
         return sum(file.size for file in self.files)
 
 
-def _source_file(entry: dict[str, Any]) -> SourceFile:
-    spans = tuple((start, end) for start, end in entry.get("spans", [(0, entry["size"])]))
-    return SourceFile(entry["path"], entry["size"], entry["sha256"], spans)
-
-
 @cache
 def catalogue() -> tuple[ModelSpec, ...]:
-    entries = tomllib.loads(MODEL_CATALOGUE.read_text(encoding="utf-8"))
-    for entry in entries.values():
-        entry.update(role=Role(entry["role"]), files=tuple(map(_source_file, entry["files"])))
-    return tuple(ModelSpec(name, **entry) for name, entry in entries.items())
+    entries = msgspec.toml.decode(MODEL_CATALOGUE.read_bytes())
+    return tuple(msgspec.convert({"name": n, **each}, ModelSpec) for n, each in entries.items())
 
 
 def scoring_models() -> tuple[ModelSpec, ...]:

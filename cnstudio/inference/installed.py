@@ -1,7 +1,10 @@
 """Every model that can be named: the catalogue's and those that the user has added."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from cnstudio.errors import UserError
 from cnstudio.inference import prepared
@@ -61,17 +64,15 @@ def installed_models() -> list[Installed]:
 
 
 def read_added(folder: Path) -> Installed:
-    try:
+    """A damaged one is still listed, so that it can be removed."""
+    name = folder.name
+    with suppress(OSError, ValueError, msgspec.DecodeError):
         manifest = prepared.read_manifest(folder)
-        about = manifest["about"]
-        size = prepared.megabytes(sum(file["size"] for file in manifest["files"].values()))
-        title, licence, prefix = (str(about[name]) for name in ("title", "licence", "prefix"))
-        identity = str(manifest["identity"])
-        return Installed(
-            folder.name, Role(about["role"]), title, licence, identity, size, folder, None, prefix
-        )
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):  # listed, to be removed
-        return Installed(folder.name, Role.LANGUAGE, folder.name, "", "damaged", 0, folder)
+        if about := manifest.about:
+            size = prepared.megabytes(sum(file.size for file in manifest.files.values()))
+            described = about.role, about.title, about.licence
+            return Installed(name, *described, manifest.identity, size, folder, None, about.prefix)
+    return Installed(name, Role.LANGUAGE, name, "", "damaged", 0, folder)
 
 
 def find_model(name_or_identity: str) -> Installed | None:

@@ -1,17 +1,16 @@
 """The folder of prepared models. A model counts as there only with a manifest that matches."""
 
 import hashlib
-import json
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated
+
+import msgspec
 
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import move_into_place
@@ -23,7 +22,8 @@ ONNX_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 MANIFEST_FILE = "manifest.json"
 _MANIFEST_FORMAT = 1
-_WITHIN_FOLDER = re.compile(r"(?:\w[\w.-]*/)*\w[\w.-]*")
+# A manifest may have come on a USB stick, and its names are written to.
+_NameWithinFolder = Annotated[str, msgspec.Meta(pattern=r"\A(?:\w[\w.-]*/)*\w[\w.-]*\Z")]
 
 
 class State(StrEnum):
@@ -36,11 +36,29 @@ class ModelUnavailableError(UserError):
     """A model must be prepared, for the first time or again."""
 
 
-@dataclass(frozen=True)
-class _Recorded:
+class About(msgspec.Struct):
+    """What the catalogue would say of a model that the user has added."""
+
+    role: Role
+    title: str
+    licence: str
+    prefix: str
+
+
+class RecordedFile(msgspec.Struct):
     size: int
     modified_ns: int
     sha256: str
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+class Manifest(_Versioned):
+    identity: str
+    about: About | None
+    files: Annotated[dict[_NameWithinFolder, RecordedFile], msgspec.Meta(min_length=1)]
 
 
 def megabytes(size: int) -> int:
@@ -83,7 +101,7 @@ def remaining_bytes(spec: ModelSpec) -> int:
     )
 
 
-def publish(staged: Path, folder: Path, identity: str, about: object = None) -> None:
+def publish(staged: Path, folder: Path, identity: str, about: About | None = None) -> None:
     """Record the checksums of a finished model and move it into place in one rename."""
     files = {}
     for path in sorted(filter(Path.is_file, staged.rglob("*"))):
@@ -91,10 +109,10 @@ def publish(staged: Path, folder: Path, identity: str, about: object = None) -> 
         with path.open("rb+") as file:
             os.fsync(file.fileno())
         status = path.stat()
-        recorded = _Recorded(status.st_size, status.st_mtime_ns, file_sha256(path))
-        files[path.relative_to(staged).as_posix()] = vars(recorded)
-    manifest = {"format": _MANIFEST_FORMAT, "identity": identity, "about": about, "files": files}
-    (staged / MANIFEST_FILE).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
+        recorded = RecordedFile(status.st_size, status.st_mtime_ns, file_sha256(path))
+        files[path.relative_to(staged).as_posix()] = recorded
+    manifest = msgspec.json.encode(Manifest(_MANIFEST_FORMAT, identity, about, files))
+    (staged / MANIFEST_FILE).write_bytes(msgspec.json.format(manifest, indent=1))
     if folder.exists():
         discard(folder)
     folder.parent.mkdir(exist_ok=True)
@@ -110,14 +128,11 @@ def discard(folder: Path) -> None:
         shutil.rmtree(bin_folder, ignore_errors=True)  # what stays goes the next time
 
 
-def read_manifest(folder: Path) -> dict[str, Any]:
-    manifest: dict[str, Any] = json.loads((folder / MANIFEST_FILE).read_bytes())
-    if manifest["format"] > _MANIFEST_FORMAT:
+def read_manifest(folder: Path) -> Manifest:
+    content = (folder / MANIFEST_FILE).read_bytes()
+    if msgspec.json.decode(content, type=_Versioned).format > _MANIFEST_FORMAT:
         raise UserError(f"{folder} was prepared by a newer CN Studio. Update the app to use it.")
-    # It may have come on a USB stick, and its names are written to.
-    if not manifest["files"] or not all(map(_WITHIN_FOLDER.fullmatch, manifest["files"])):
-        raise ValueError("a file of the model lies outside its folder")
-    return manifest
+    return msgspec.json.decode(content, type=Manifest)
 
 
 def folder_state(folder: Path, identity: str | None = None, *, thorough: bool = False) -> State:
@@ -126,18 +141,17 @@ def folder_state(folder: Path, identity: str | None = None, *, thorough: bool = 
         return State.MISSING
     try:
         manifest = read_manifest(folder)
-        if identity not in (None, manifest["identity"]):
+        if identity not in (None, manifest.identity):
             return State.MISSING
         intact = all(
-            _matches(folder / name, _Recorded(**recorded), thorough)
-            for name, recorded in manifest["files"].items()
+            _matches(folder / name, recorded, thorough) for name, recorded in manifest.files.items()
         )
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+    except (OSError, ValueError, msgspec.DecodeError):
         return State.DAMAGED
     return State.READY if intact else State.DAMAGED
 
 
-def _matches(path: Path, recorded: _Recorded, thorough: bool) -> bool:
+def _matches(path: Path, recorded: RecordedFile, thorough: bool) -> bool:
     status = path.stat()
     if status.st_size != recorded.size:
         return False
