@@ -59,7 +59,7 @@ def read_sheets(path: Path) -> dict[str, list[list[str]]]:
 
 
 class _WriterInMemory(ExcelWriter):
-    """openpyxl's own would pass every text through a temporary file."""
+    """openpyxl's own passes every text through a temporary file, and has no option not to."""
 
     def write_worksheet(self, ws: Any) -> None:
         WorksheetWriter(ws, sheet := io.BytesIO()).write()

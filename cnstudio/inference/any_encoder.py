@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -19,6 +20,7 @@ _PREFIXES = {
     re.compile(r"nomic[-_]embed[-_]text", re.IGNORECASE): "clustering: ",
     re.compile(r"(?<![a-z0-9])e5[-_](?:small|base|large)", re.IGNORECASE): "query: ",
 }
+_LICENCE = re.compile(r"(?m)^license: *(\S+)")
 _WORDS_AT_ONCE = 100
 
 
@@ -49,6 +51,7 @@ class AnyEncoder:
         except Exception as error:  # of any kind, from any of its many dependencies
             reason = str(error).strip().partition("\n")[0]
             raise UserError(f"Could not load {source} as an encoder: {reason}") from None
+        self._source = str(source)
         self._prefix = prefix
 
     def fits(self, passage: str) -> bool:
@@ -74,8 +77,13 @@ class AnyEncoder:
         return digest.hexdigest()
 
     def licence(self) -> str:
-        stated = re.search(r"(?m)^license: *(\S+)", self._model._model_card_text or "")
-        return stated[1] if stated else ""
+        """As its model card states it. Loading the model has fetched any card."""
+        find = import_module("sentence_transformers.util").load_file_path
+        with suppress(OSError, ValueError):
+            card = find(self._source, "README.md", local_files_only=True)
+            if card and (stated := _LICENCE.search(Path(card).read_text(encoding="utf-8"))):
+                return stated[1]
+        return ""
 
     def save(self, folder: Path) -> None:
         self._model.save(str(folder), create_model_card=False)

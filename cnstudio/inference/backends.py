@@ -3,7 +3,7 @@
 import re
 
 import llama_cpp
-from llama_cpp._ggml import libggml, libggml_base_path
+from llama_cpp._ggml import libggml, libggml_base_path  # no public call loads a back end
 
 _FEATURE = re.compile(r"(\w+) = 1")
 
