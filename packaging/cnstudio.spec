@@ -36,7 +36,7 @@ analysis = Analysis(
     # PyInstaller sees no import by name, and none in a compiled module.
     hiddenimports=[*our_modules, *collect_submodules("pyreadstat")],
     excludes=UNWANTED_MODULES,
-    runtime_hooks=[str(here / "linux" / "library_path_hook.py")] * (sys.platform == "linux"),
+    runtime_hooks=[str(here / "linux" / "library_path_hook.py")] if sys.platform == "linux" else [],
     hooksconfig={"matplotlib": {"backends": ["Agg", "SVG"]}},
     # They find their data beside their source files.
     module_collection_mode={"wordfreq": "py", "docx": "pyz+py"},

@@ -18,8 +18,10 @@ _ENTITLEMENTS = Path(__file__).parent / "macos" / "entitlements.plist"
 def pack(app: Path, stem: Path, version: str) -> list[Path]:
     target = Path(f"{stem}-macos-{platform.machine()}.dmg")
     identity = os.environ.get("CNSTUDIO_SIGNING_IDENTITY")
-    sign = ["codesign", "--force", "--sign", identity or "-", *["--timestamp"] * bool(identity)]
-    hardened = ["--options=runtime", f"--entitlements={_ENTITLEMENTS}"] * bool(identity)
+    sign = ["codesign", "--force", "--sign", identity or "-"]
+    hardened = ["--options=runtime", f"--entitlements={_ENTITLEMENTS}"] if identity else []
+    if identity:
+        sign.append("--timestamp")
     # PyInstaller has signed each library, but adding the models breaks the bundle's seal.
     subprocess.check_call([*sign, *hardened, app])
     subprocess.check_call(["codesign", "--verify", "--deep", "--strict", app])

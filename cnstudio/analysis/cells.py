@@ -38,7 +38,7 @@ def fold(name: str) -> str:
 
 def quoted(cell: str) -> str:
     cell = tidy(cell)
-    return f"'{cell[:_SHOWN_CHARACTERS]}{'…' * (len(cell) > _SHOWN_CHARACTERS)}'"
+    return f"'{cell[:_SHOWN_CHARACTERS]}{'…' if len(cell) > _SHOWN_CHARACTERS else ''}'"
 
 
 def read_labels(cells: Sequence[str]) -> list[str | None]:

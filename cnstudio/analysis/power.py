@@ -42,8 +42,9 @@ def plan_power(plan: PowerPlan) -> Report:
         enough = f"{needed:,}" if needed else apa.NONE
         rows.append([title, apa.number(difference), shown, enough, apa.number(least)])
     chance, needed = found["interaction"]
+    shown = "99% or more" if chance > 0.995 else f"{min(chance, 0.99):.0%}"
     report.say(
-        f"The interaction has a power of {min(chance, 0.99):.0%}{' or more' * (chance > 0.995)}. "
+        f"The interaction has a power of {shown}. "
         + (
             f"{plan.target:.0%} needs {needed:,} complete participants in each group."
             if needed

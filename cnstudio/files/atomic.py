@@ -14,7 +14,7 @@ _PAUSES_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 
 def move_into_place(source: Path, target: Path) -> None:
     """Windows refuses while either is open, as a new file often is in a virus scanner."""
-    for pause in _PAUSES_SECONDS * _RENAMES_WAIT_FOR_READERS:
+    for pause in _PAUSES_SECONDS if _RENAMES_WAIT_FOR_READERS else ():
         with suppress(PermissionError):
             source.replace(target)
             return

@@ -115,7 +115,8 @@ def _rows_named(header: _Header) -> tuple[int, int]:
     except UserError:
         rows = []
     named = filled(header.cells)
-    return len(rows) * (named >= max(2, max(map(filled, rows), default=0) - 1)), named
+    names_enough = named >= max(2, max(map(filled, rows), default=0) - 1)
+    return len(rows) if names_enough else 0, named
 
 
 def _no_such_column(where: str, wanted: str, matches: list[int], cells: Sequence[str]) -> str:

@@ -38,7 +38,8 @@ def prompt_tokens(model: llama.Model, prompt: str, *, continues: bool) -> list[i
     else:
         opening, closing = (model.tokenise(part, special=True) for part in (before, after))
         tokens = [*opening, *model.tokenise(prompt), *closing]
-    return [model.start_token] * (model.wants_start and tokens[0] != model.start_token) + tokens
+    lacks_start = model.wants_start and tokens[0] != model.start_token
+    return [model.start_token, *tokens] if lacks_start else tokens
 
 
 class Writer:

@@ -152,8 +152,8 @@ def _add_methods(report: Report, design: Design, scores: list[str]) -> None:
         f"Each measure was analysed in a {len(design.groups)} ({design.between}: "
         f"{', '.join(design.groups)}) × {len(design.conditions)} ({design.within}: "
         f"{', '.join(design.conditions)}) mixed ANOVA with Type III sums of squares, on the "
-        f"participants who had it in every condition.{covariates * bool(design.covariates)}"
-        f"{' Repeated texts in a condition were averaged.' * design.is_averaged} "
+        f"participants who had it in every condition.{covariates if design.covariates else ''}"
+        f"{' Repeated texts in a condition were averaged.' if design.is_averaged else ''} "
         f"Each effect was also tested with {PERMUTATIONS:,} permutations (Freedman & Lane, 1983). "
         f"Intervals for {apa.ETA} and {apa.D} are from the noncentral {apa.F} and {apa.T} "
         "distributions. Tests are two-sided at α = .05, with no correction across measures. "
@@ -162,18 +162,24 @@ def _add_methods(report: Report, design: Design, scores: list[str]) -> None:
         Heading("Methods"),
         Paragraph(methods.scoring_methods(design.dataset, scores)),
         Paragraph(analysis + methods.software()),
-        *[Paragraph(f"{methods.SOURCES} {methods.CAUTION}")] * bool(scores),
     )
+    if scores:
+        report.add(Paragraph(f"{methods.SOURCES} {methods.CAUTION}"))
 
 
 def _main_table(fits: dict[str, Fit], measures: dict[str, _Measure]) -> CsvTable:
     sheet = CsvTable(["effect", "F", "df1", "df2", "p", "partial_eta_squared"])
     is_corrected, is_named = next(iter(fits.values())).model.conditions > 2, len(measures) > 1
-    sheet.columns += ["p_greenhouse_geisser"] * is_corrected + ["measure"] * is_named
+    if is_corrected:
+        sheet.columns.append("p_greenhouse_geisser")
+    if is_named:
+        sheet.columns.append("measure")
     names = {each.column: each.score or each.column for each in measures.values()}
     for column, fit in fits.items():
         for name, (f, df1, df2, p, eta, corrected) in fit.effects.items():
-            further: list[Cell] = [*[corrected] * is_corrected, *[names[column]] * is_named]
+            further: list[Cell] = [corrected] if is_corrected else []
+            if is_named:
+                further.append(names[column])
             sheet.rows.append([name, f, df1, df2, p, eta.value, *further])
     return sheet
 

@@ -110,11 +110,11 @@ def checked_model(
 def _why_left_out(design: Design, who: Participant, values: Floats, because: list[str]) -> str:
     if who.excluded and not any(who.rows.values()):
         return "excluded"
-    reasons = [f"no {design.between}"] * (who.group is None)
+    reasons = [f"no {design.between}"] if who.group is None else []
     for (condition, rows), value in zip(who.rows.items(), values, strict=True):
         if rows and np.isnan(value):
             cause = because[rows[0]] if because else ""
-            reasons.append(f"no value for {condition}" + f" ({cause})" * bool(cause))
+            reasons.append(f"no value for {condition}" + (f" ({cause})" if cause else ""))
         elif not rows:
             reasons.append(
                 f"{'excluded' if condition in who.excluded else 'no row'} for {condition}"

@@ -59,14 +59,16 @@ def _sentences(fit: Fit, has_floor: bool) -> str:
         epsilon = fit.model.sphericity().epsilon if is_corrected and name != "between" else 1
         df1, df2 = (f"{round(each * epsilon, 2):g}" for each in (effect.df1, effect.df2))
         subject = f"The {title} interaction" if name == "interaction" else f"The effect of {title}"
-        permuted = f"permutation {apa.p_is(fit.permutation_p[name])}, "
+        permuted = f"permutation {apa.p_is(fit.permutation_p[name])}, " if has_floor else ""
         eta, interval = apa.share(effect.eta, 3)
         sentences.append(
-            f"{subject} was {'not ' * (effect.corrected_p >= ALPHA)}significant, "
+            f"{subject} was {'not ' if effect.corrected_p >= ALPHA else ''}significant, "
             f"{apa.F}({df1}, {df2}) = {apa.number(effect.f)}, {apa.p_is(effect.corrected_p)}, "
-            f"{permuted * has_floor}{apa.ETA} = {eta}, {apa.CI} {interval}."
+            f"{permuted}{apa.ETA} = {eta}, {apa.CI} {interval}."
         )
-    return " ".join([*sentences, *["Tests are Greenhouse-Geisser corrected."] * is_corrected])
+    if is_corrected:
+        sentences.append("Tests are Greenhouse-Geisser corrected.")
+    return " ".join(sentences)
 
 
 def _add_means(report: Report, fit: Fit, key: str, decimals: int, has_floor: bool) -> None:
@@ -83,8 +85,8 @@ def _add_means(report: Report, fit: Fit, key: str, decimals: int, has_floor: boo
                 [
                     *(group if not c else "", condition, f"{len(cell):,}"),
                     *(apa.number(float(each), decimals) for each in spread),
-                    *apa.estimate(means[c], decimals)[not is_adjusted :],
-                    *[apa.percent(float(np.mean(cell == 0)))] * has_floor,
+                    *apa.estimate(means[c], decimals)[0 if is_adjusted else 1 :],
+                    *([apa.percent(float(np.mean(cell == 0)))] if has_floor else []),
                 ]
             )
     kind = "means adjusted for the covariates" if is_adjusted else "means"
@@ -92,7 +94,9 @@ def _add_means(report: Report, fit: Fit, key: str, decimals: int, has_floor: boo
     shown = f"Each thin line is one participant. Large marks are {kind}, with 95% intervals."
     report.add(Figure(f"{fit.title} by {design.between} and {design.within}", plot, shown))
     header = [design.between, design.within, apa.N, apa.italic("Mdn"), apa.M, apa.SD]
-    header += [*[f"Adjusted {apa.M}"] * is_adjusted, apa.CI, *["At 0"] * has_floor]
+    header += [f"Adjusted {apa.M}", apa.CI] if is_adjusted else [apa.CI]
+    if has_floor:
+        header.append("At 0")
     note = f"Intervals are for the {kind}, with the error pooled over groups."
     report.add(ReportTable(f"Descriptive statistics for {fit.title}", header, rows, note, labels=2))
 
@@ -114,9 +118,9 @@ def _add_anova(report: Report, fit: Fit, key: str) -> None:
         record_effect(report, effect, key, name)
         permuted = fit.permutation_p.get(name, np.nan)
         report.record(key, name, permutation_p=permuted)
-        corrected = [apa.p_value(effect.corrected_p)] * is_corrected
+        corrected = [apa.p_value(effect.corrected_p)] if is_corrected else []
         rows.append([title, *effect_cells(effect), *corrected, apa.p_value(permuted)])
-    header = ["Effect", *EFFECT_HEADER, *[apa.subscripted(apa.P, "GG")] * is_corrected]
+    header = ["Effect", *EFFECT_HEADER, *([apa.subscripted(apa.P, "GG")] if is_corrected else [])]
     note = (
         f"{apa.italic('N')} = {len(fit.sample.values):,}. Type III sums of squares. "
         f"{apa.subscripted(apa.P, 'perm')} is from {PERMUTATIONS:,} permutations."
@@ -164,9 +168,10 @@ def _add_simple_effects(report: Report, fit: Fit, key: str, decimals: int) -> No
     header += [apa.subscripted(apa.P, "Holm"), apa.D, apa.CI]
     note = (
         "Holm's correction is made among the comparisons of groups, and among those of conditions. "
-        f"{apa.D} divides by the pooled {'residual ' * bool(design.covariates)}{apa.SD}: of the "
+        f"{apa.D} divides by the pooled {'residual ' if design.covariates else ''}{apa.SD}: of the "
         f"scores between groups, and of the changes between conditions "
         f"({apa.subscripted(apa.D, 'z')})."
     )
-    note += f" {apa.NONE} marks values that do not vary." * any(apa.NONE in row for row in rows)
+    if any(apa.NONE in row for row in rows):
+        note += f" {apa.NONE} marks values that do not vary."
     report.add(ReportTable(f"Simple effects on {fit.title}", header, rows, note))

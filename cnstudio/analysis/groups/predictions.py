@@ -50,7 +50,8 @@ def add_predictions(report: Report, design: Design, fits: Mapping[str, Fit | Non
         else:
             continue
         rows.append([claim, outcome.replace(" ", "\u00a0"), evidence])
-        report.messages += [f"{claim}: {outcome.lower()}. {evidence}"] * (score in fits)
+        if score in fits:
+            report.messages.append(f"{claim}: {outcome.lower()}. {evidence}")
     note = f"The ADHD group is “{design.adhd}”, and supported is “{design.supported}”. {_RULE}"
     header = ["Prediction", "Outcome", "Evidence"]
     report.add(

@@ -36,7 +36,7 @@ def add_left_out(report: Report, design: Design, samples: Mapping[str, Sample]) 
             which = "All measures" if len(titles) == len(samples) else ", ".join(titles)
             rows.append([participant.code, participant.group or apa.NONE, which, reason])
             report.messages.append(
-                f"Left out{f' of {which}' * (len(titles) < len(samples))}: participant "
+                f"Left out{f' of {which}' if len(titles) < len(samples) else ''}: participant "
                 f"{participant.code}, {reason}."
             )
     if rows:

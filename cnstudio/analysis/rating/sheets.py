@@ -74,8 +74,10 @@ def read_sheet(path: Path, codes: Collection[str], earlier: Ratings) -> tuple[Ra
     changed = sum(earlier.get(mark, value) != value for mark, value in ratings.items())
     who = listed(sorted({mark.judge for mark in ratings}))
     notes = [f"Read {counted(len(ratings), 'rating')} by {who} from {path.name}."]
-    notes += [f"Left empty: {counted(blank, 'cell')}."] * bool(blank)
-    notes += [f"They replace {counted(changed, 'earlier rating')}."] * bool(changed)
+    if blank:
+        notes.append(f"Left empty: {counted(blank, 'cell')}.")
+    if changed:
+        notes.append(f"They replace {counted(changed, 'earlier rating')}.")
     if unknown:
         notes.append(
             "Left out, as their texts have been changed or erased, or the codes altered: "

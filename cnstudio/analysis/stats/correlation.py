@@ -45,7 +45,7 @@ def varies(column: Floats) -> bool:
 
 def fisher_interval(r: float, n: int, *, ranks: bool = False) -> Estimate:
     """For ranks, with Bonett and Wright's (2000) standard error."""
-    margin = Z_95 * math.sqrt((1 + ranks * r**2 / 2) / (n - 3))
+    margin = Z_95 * math.sqrt((1 + r**2 / 2 if ranks else 1) / (n - 3))
     return Estimate(r, math.tanh(_fisher(r) - margin), math.tanh(_fisher(r) + margin))
 
 
@@ -89,9 +89,8 @@ def resampled_rank_difference(criterion: Floats, first: Floats, second: Floats) 
         return np.asarray(np.mean(j * (np.nan_to_num(k) - np.nan_to_num(h)), axis=axis))
 
     columns = tuple(complete(criterion, first, second))
-    with warnings.catch_warnings(
-        action="ignore"
-    ):  # a resample may be all ties, and its ρ is then 0
+    # A resample may be all ties, and its ρ is then 0.
+    with warnings.catch_warnings(action="ignore"):
         found = stats.bootstrap(
             columns,
             difference,

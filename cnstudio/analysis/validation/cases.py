@@ -177,4 +177,4 @@ def _unscored(dataset: Dataset) -> list[str]:
         f"Some scores are missing for {apa.counted(len(unscored), 'text')} ({apa.listed(causes)}), "
         f"in {apa.data_rows(list(unscored))}. Each test uses the rows that it can."
     )
-    return [message] * bool(unscored)
+    return [message] if unscored else []

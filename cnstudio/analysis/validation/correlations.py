@@ -114,7 +114,7 @@ def add_comparisons(report: Report, cases: Cases) -> None:
         for kind, test, p in zip(("pearson", "spearman"), both, corrected, strict=True):
             report.record(a, "against", b, kind, difference=test.difference, z=test.z, p=test.p)
             cells += [*apa.share(test.difference), apa.number(test.z)]
-            cells.append(apa.p_value(test.p) + "*" * (p < ALPHA))
+            cells.append(apa.p_value(test.p) + ("*" if p < ALPHA else ""))
         rows.append([cases.titles[a] if a != last else "", cases.titles[b], *cells[:5], *cells[6:]])
         last = a
     header = ["Score", "Against", f"Δ{apa.R}", apa.CI, apa.Z, apa.P, "Δρ", apa.Z, apa.P]

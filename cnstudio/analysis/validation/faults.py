@@ -25,7 +25,7 @@ def refuse_duplicates(dataset: Dataset) -> None:
     copies = [numbers for numbers in found.values() if numbers[1:]]
     is_telling = any(len(set(column)) == len(found) for column in zip(*found, strict=True))
     if copies and (is_telling or dataset.text_column):
-        more = f", like {counted(len(copies) - 1, 'more set')}" * bool(copies[1:])
+        more = f", like {counted(len(copies) - 1, 'more set')}" if copies[1:] else ""
         raise UserError(
             f"Data rows {listed(copies[0], 5)} are duplicates{more}. "
             "Delete the extra ones, or they would count twice."
@@ -76,4 +76,4 @@ def repeated_texts(dataset: Dataset) -> list[str]:
     problem = f"The text is a duplicate of an earlier one in {data_rows(repeats)}."
     if len(repeats) > _REPEATS_THAT_ARE_A_LAYOUT * len(texts):
         raise UserError(f"{problem} Give each text one row, and each rater a column.")
-    return [problem] * bool(repeats)
+    return [problem] if repeats else []

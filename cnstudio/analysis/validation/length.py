@@ -95,7 +95,7 @@ def _sample(dataset: Dataset) -> tuple[Sequence[int], list[list[str]]]:
                 chosen = random.Random(0).sample(long, min(len(long), _MOST_TEXTS))
                 cuts = ([0, *starts[text][1:], len(text)][: lengths[-1] + 1] for text in chosen)
                 return lengths, [
-                    [f"{text[a:b]}{' ' * (b == len(text))}" for a, b in pairwise(at)]
+                    [text[a:b] + (" " if b == len(text) else "") for a, b in pairwise(at)]
                     for text, at in zip(chosen, cuts, strict=True)
                 ]
     raise UserError(f"It needs {_FEWEST_TEXTS} texts of {_DESIGNS[-1][-1]} words or more.")

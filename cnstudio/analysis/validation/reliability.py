@@ -94,7 +94,8 @@ def _add_omega(report: Report, cases: Cases, found: dict[str, float]) -> None:
         "McDonald's ω from a one-factor model, on participants who have every prompt. With two "
         "prompts the loadings are equal, and ω is α."
     )
-    note += _NO_FIT * any(map(np.isnan, found.values()))
+    if any(map(np.isnan, found.values())):
+        note += _NO_FIT
     report.add(ReportTable("Reliability across prompts", ["Measure", "ω"], rows, note))
 
 
@@ -111,5 +112,5 @@ def _add_latent(
             cells += [apa.bounded(fit.cfi, 3), apa.bounded(fit.rmsea, 3)]
         rows.append([cases.titles[key], model.capitalize(), *cells])
     header = ["Score", "Errors", apa.N, apa.R, apa.CI, f"χ² ({apa.DF})", "CFI", "RMSEA"]
-    note += " Fitted by maximum likelihood." + _NO_FIT * (None in fits.values())
+    note += " Fitted by maximum likelihood." + (_NO_FIT if None in fits.values() else "")
     report.add(ReportTable("Latent correlations with the ratings", header, rows, note, labels=2))

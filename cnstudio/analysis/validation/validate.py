@@ -35,7 +35,8 @@ def validate(dataset: Dataset, request: Validation, session: ScoringSession) -> 
     yield Progress("Testing", 0, 1)
     is_averaged = is_repeated(cases.texts)
     size = apa.counted(len(cases.texts), "text" if dataset.text_column else "row")
-    size += f" by {apa.counted(len(cases.frame), 'participant')}" * is_averaged
+    if is_averaged:
+        size += f" by {apa.counted(len(cases.frame), 'participant')}"
     report = Report("Validation", f"{dataset.name}. {size}.", script="validation")
     report.settings = {"averaged": is_averaged, "prompts": [], "groups": []}
     report.settings |= {
@@ -43,7 +44,7 @@ def validate(dataset: Dataset, request: Validation, session: ScoringSession) -> 
         for name in ("scores", "leads", "rivals", "raters", "covariates", "also")
     }
     averaged = "One person's texts are not independent, so tests are on each participant's means."
-    if notes := [*selection.notes, *[averaged] * is_averaged]:
+    if notes := [*selection.notes, averaged] if is_averaged else selection.notes:
         report.say(" ".join(notes))
     for caution in selection.cautions:
         report.caution(caution)
@@ -94,8 +95,9 @@ def _add_methods(report: Report, cases: Cases, criterion: str) -> None:
         Heading("Methods"),
         Paragraph(methods.scoring_methods(cases.dataset, cases.ours)),
         Paragraph(" ".join([*sentences, methods.software()])),
-        *[Paragraph(f"{methods.SOURCES} {methods.CAUTION}")] * bool(cases.ours),
     )
+    if cases.ours:
+        report.add(Paragraph(f"{methods.SOURCES} {methods.CAUTION}"))
 
 
 def _export(report: Report, cases: Cases) -> None:
