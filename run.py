@@ -2,7 +2,7 @@
 
 python3 run.py            open the app
 python3 run.py sample     prepare the models and score the sample story, without a window
-python3 run.py test       run the tests (further arguments go to pytest)
+python3 run.py test       run the tests (further arguments go to pytest; --quick needs no model)
 python3 run.py lint       run ruff, mypy and import-linter
 python3 run.py ...        anything else goes to `cnstudio`
 """
@@ -53,7 +53,7 @@ def install_debian_packages(*, for_development: bool) -> None:
         return
     wanted = ["g++", "make", *QT_PACKAGES]
     if for_development:  # the tests record what a study plays
-        wanted += ["pulseaudio-utils", *["pulseaudio"] * (not shutil.which("pipewire"))]
+        wanted += ["pulseaudio-utils"] + ([] if shutil.which("pipewire") else ["pulseaudio"])
     if Path(sys.base_prefix) == Path("/usr"):  # Debian's own Python comes without these
         python = f"python{sys.version_info.major}.{sys.version_info.minor}"
         wanted += [f"{python}-dev", f"{python}-venv"]
@@ -97,7 +97,8 @@ def main(arguments: list[str]) -> None:
     elif task == "test":
         os.chdir(ROOT)
         call(PYTHON, "-m", "compileall", "-q", "cnstudio")  # the tests start it hundreds of times
-        call(*CNSTUDIO, "models", "prepare", "--all")
+        if "--quick" not in rest:
+            call(*CNSTUDIO, "models", "prepare", "--all")
         call(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *rest)
     elif task == "lint":
         os.chdir(ROOT)

@@ -20,11 +20,32 @@ from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.measure import Measurer
 from cnstudio.scoring.scorer import Scorer
-from tests.support import little_stories, write_csv
+from tests.support import ROOT, little_stories, write_csv
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+# `--quick` takes these folders' tests, but for those that use the fixture `models`.
+QUICK_FOLDERS = ("analysis", "files", "metrics", "reports", "store", "study", "text", "write")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="only fast tests that need no model")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Importing the other folders' tests would itself take much of the minute."""
+    if config.getoption("quick") and collection_path.parent == ROOT / "tests":
+        return collection_path.name not in QUICK_FOLDERS or None
+    return None
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[i for i in items if "models" in i.fixturenames])
+        items[:] = [item for item in items if "models" not in item.fixturenames]
 
 
 def pytest_configure(config):
@@ -36,11 +57,13 @@ def pytest_configure(config):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def home(tmp_path_factory):
+def home(tmp_path_factory, pytestconfig):
     """Tests use the prepared models, but never the user's own data."""
     folder = tmp_path_factory.mktemp("home é")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CNSTUDIO_HOME", str(folder))
+        if pytestconfig.getoption("quick"):  # so that a test that needs a model fails everywhere
+            patch.setenv("CNSTUDIO_MODELS", str(tmp_path_factory.mktemp("no models")))
         yield folder
 
 
@@ -100,7 +123,7 @@ def own_home(tales, home, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def own_models(tmp_path, monkeypatch):
+def own_models(models, tmp_path, monkeypatch):
     """The default models, in a folder that a test may add to."""
     folder = tmp_path / "own models"
     folder.mkdir()
