@@ -1,4 +1,4 @@
-"""The product and its peers, side by side. All parts together take about half an hour.
+"""The product and its peers, side by side.
 
 python -m tests.benchmarks.speed [PART...]
 """
@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 
-PARTS = ("batches", "start", "live", "long", "busy", "memory")
+PARTS = ("batches", "start", "live", "long", "busy", "memory", "growth")
 
 
 def main():

@@ -1,8 +1,6 @@
-"""The same word at the end, while a corpus builds or a sweep runs."""
+"""A word at the end of a draft, while a corpus builds or a sweep runs."""
 
 from collections import defaultdict
-
-import numpy as np
 
 from cnstudio.corpora.jobs import BuildCorpus
 from cnstudio.corpora.recipe import Recipe, Sources
@@ -33,7 +31,7 @@ def main():
     }
     with opened(home_folder()) as window:
         measure(window.write, next(texts), defaultdict(list))
-        slot, alone = JobSlot(window.jobs, Priority.BACKGROUND), {}
+        slot = JobSlot(window.jobs, Priority.BACKGROUND)
         updates = []
         slot.updated.connect(updates.append)
         for name, job in jobs.items():
@@ -46,5 +44,4 @@ def main():
                 measure(window.write, next(texts), times, REST_MS)
             assert slot.busy or not job
             for kind, when in (("typed", "while typing"), ("whole", "after a pause")):
-                ratio = np.median(times[kind]) / alone.setdefault(kind, np.median(times[kind]))
-                note(f"A word {when}, with {name}", f"{ratio:.2f}x; {milliseconds(times[kind])}")
+                note(f"A word {when}, with {name}", milliseconds(times[kind]))

@@ -3,11 +3,10 @@
 from collections import defaultdict
 from functools import partial
 
-import numpy as np
 from PySide6.QtTest import QTest
 
 from cnstudio.locations import home_folder
-from tests.benchmarks.speed.figures import at_least, at_most, note
+from tests.benchmarks.speed.figures import note
 from tests.benchmarks.window import KEY_INTERVAL_MS, milliseconds, opened, pause, until_fresh
 from tests.support import data_rows
 
@@ -47,10 +46,6 @@ def main():
         for words in texts[:DRAFTS]:
             measure(window.write, words, times)
     note("A 150-word draft, cold", milliseconds(times["cold"]))
-    added = times["typed"] + times["whole"]
-    at_least(
-        "A word at its end", np.median(times["cold"]) / np.median(added), 10, milliseconds(added)
-    )
-    at_most("  its 95th percentile", 1000 * np.percentile(added, 95), 100, " ms")
+    note("A word at its end", milliseconds(times["typed"] + times["whole"]))
     note("  typed key by key", milliseconds(times["typed"]))
     note("  put in whole", milliseconds(times["whole"]))

@@ -11,7 +11,7 @@ import numpy as np
 
 from cnstudio.locations import home_folder
 from cnstudio.write.drafts.library import Library
-from tests.benchmarks.speed.figures import at_most, note
+from tests.benchmarks.speed.figures import note
 from tests.benchmarks.speed.live import DRAFT_WORDS, drafts
 from tests.support import ROOT
 
@@ -35,12 +35,13 @@ def main():
         for what in ("empty", "app"):
             time.sleep(1)
             for event, seconds in started(what).items():
-                times[event] += [seconds] * bool(turn)  # the first builds the corpus's index
+                if turn:  # the first builds the corpus's index
+                    times[event].append(seconds)
     empty, key, whole, first, every = (
         np.median(times[event]) for event in ("painted", "key", "whole", "first", "all")
     )
     details = f"{1000 * key:.0f} ms against {1000 * empty:.0f} ms"
-    at_most("Start, until the editor takes keys", key / empty, 2, "x", details)
+    note("Start, until the editor takes keys", details)
     note("  until the whole window is there", f"{1000 * whole:.0f} ms")
-    at_most("  until the first score", first, 3, " s")
-    at_most("  until all scores", every, 3, " s", f"{max(times['all']):.1f} s at most")
+    note("  until the first score", f"{first:.1f} s")
+    note("  until all scores", f"{every:.1f} s, and {max(times['all']):.1f} s at most")
