@@ -82,7 +82,7 @@ def test_a_corpus_imports_scores_and_exports_whole(released, name, tmp_path):
         # Processors round Q8_0 differently, and a short text shows that most.
         assert row["perplexity"] == pytest.approx(float(old["perplexity"]), rel=0.08)
         if (released / "fables-expected.csv").exists():
-            assert row["cn"] == pytest.approx(float(old["cn"]), rel=0.1, abs=0.005)
+            assert row["cn"] == pytest.approx(float(old["cn"]), abs=0.015)
     succeeded("corpus", "export", name, again)
     for query in (
         "SELECT id, work, draw, title, author, source, licence, date, text FROM documents",
@@ -99,9 +99,9 @@ def test_a_corpus_imports_scores_and_exports_whole(released, name, tmp_path):
 def test_a_corpus_in_the_data_folder_is_used_where_it_is(own, lab):
     (lab / "corpora").mkdir()
     shutil.copy(own / "fables.cncorpus", lab / "corpora" / "in place.cncorpus")
-    old = table(own / "fables-expected.csv")[0]
+    old = max(table(own / "fables-expected.csv"), key=lambda row: float(row["cn"]))
     (row,) = api.score(old["text"], corpus="in place")
-    assert row["cn"] == pytest.approx(float(old["cn"]), rel=0.1, abs=0.005)
+    assert row["cn"] == pytest.approx(float(old["cn"]), abs=0.015)
 
 
 def test_a_study_with_its_stored_scores_and_protocol(released):
