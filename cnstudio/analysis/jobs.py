@@ -45,6 +45,23 @@ class Analyse:
 
 
 @dataclass(frozen=True)
+class FitRatingModel:
+    dataset: Dataset
+    criteria: tuple[str, ...]  # several are raters, whose mean is predicted
+    participant: str = ""
+    uses_answers: bool = True
+    memory: Memory = field(default_factory=dict)
+
+    def run(self, state: WorkerState) -> Work[Report]:
+        from cnstudio.analysis.prediction.fit import fit_to_raters
+
+        request = Validation(self.criteria, participant=self.participant)
+        return fit_to_raters(
+            self.dataset, request, self.uses_answers, ScoringSession(scorers_in(state), self.memory)
+        )
+
+
+@dataclass(frozen=True)
 class PlanPower:
     plan: PowerPlan
 

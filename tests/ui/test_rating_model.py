@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from cnstudio import api
 from cnstudio.analysis.dataset import Dataset
-from cnstudio.analysis.prediction.job import FitRatingModel
+from cnstudio.analysis.jobs import FitRatingModel
 from cnstudio.errors import UserError
 from cnstudio.progress import finish
 from cnstudio.worker.state import WorkerState

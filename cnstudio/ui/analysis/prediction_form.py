@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QCheckBox
 
 from cnstudio.analysis.dataset import Dataset
-from cnstudio.analysis.prediction.job import FitRatingModel
+from cnstudio.analysis.jobs import FitRatingModel
 from cnstudio.analysis.session import Memory
 from cnstudio.ui.analysis.fields import AnalysisForm, One, Several
 from cnstudio.ui.widgets.controls import label
