@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 import signal
 import subprocess
 import sys
@@ -63,7 +64,8 @@ def test_a_document_is_scored_without_network_or_pytorch_and_leaves_no_text(stor
     home = tmp_path / "home"
     (tmp_path / "sitecustomize.py").write_text(NO_NETWORK)
     result = cnstudio("score", story, PYTHONPATH=tmp_path, CNSTUDIO_HOME=home)
-    assert (result.returncode, result.stderr) == (0, "")
+    messages = re.sub(r"(?m)^.*: \d+%.*\n", "", result.stderr)  # a slow machine shows progress
+    assert (result.returncode, messages) == (0, "")
     (row,) = result.rows
     assert list(row)[:15] == ["file", *CONTRACT.split()]
     expected = score(SHORT_STORY)

@@ -35,10 +35,6 @@ def write_bundle(records: Records, path: Path, key: Key) -> None:
             file.write(sealed + checksum)
 
 
-def is_sealed(path: Path) -> bool:
-    return _MARK in read_file(path, _LIMIT_MEGABYTES)[-100:]
-
-
 def read_bundle(path: Path, key: Key) -> Records:
     """With the key of the study that it should belong to."""
     _check_seal(path)

@@ -46,7 +46,7 @@ class ResultsView(QWidget):
         self.count = label(kind="small")
         self.export_button = button("Export…", self._export)
         self.plane = Plane(norms)
-        self._key = label("Diamonds are your texts, and dots the corpus's.", "small")
+        self._key = label("Diamonds are your texts, and dots the corpus's.", "small", wrap=True)
         self.verdict = label(kind="heading")
         self.text = QPlainTextEdit(readOnly=True)
         self._paths: list[Path] = []
