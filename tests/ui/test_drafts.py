@@ -302,15 +302,3 @@ def test_the_font_size_is_remembered_and_is_no_edit(start, qtbot):
     assert window.write.editor.font().pointSizeF() == pytest.approx(usual * 1.2)
     choose(window, "Usual size")
     assert window.write.editor.font().pointSizeF() == pytest.approx(usual)
-
-
-def test_the_app_and_its_worker_start_without_the_libraries_of_analysis():
-    program = """
-import sys
-from cnstudio.imports import import_lightly
-import_lightly("sqlite_utils"), import_lightly("nltk")
-import cnstudio.scoring.scorers, cnstudio.ui.shell.app
-print(*{"matplotlib", "pandas", "scipy", "sklearn", "sqlcipher3", "statsmodels"} & set(sys.modules))
-import pandas, sklearn
-"""
-    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT).split() == []

@@ -54,8 +54,16 @@ def test_a_screen_chosen_meanwhile_is_shown(window):
     assert window.screens.currentWidget() is window.score_files
 
 
+def imported_by(modules):
+    code = f"import sys, {modules}; print(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split())
+
+
 def test_the_first_window_imports_nothing_slow():
     slow = {"pyqtgraph", "markdown_it", "lxml", "scipy", "onnxruntime", "psutil"}
-    code = "import sys, cnstudio.ui.shell.app; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
-    assert not slow & set(loaded)
+    assert not slow & imported_by("cnstudio.ui.shell.app")
+
+
+def test_the_write_screen_imports_no_library_of_analysis_or_reports():
+    slow = {"docx", "matplotlib", "scipy", "sklearn", "sqlcipher3", "statsmodels"}
+    assert not slow & imported_by("cnstudio.ui.write.menus, cnstudio.ui.temperature.ideas")

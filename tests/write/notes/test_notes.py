@@ -29,10 +29,10 @@ def test_a_words_chance_and_rivals_are_those_that_transformers_gives(session):
         w for w in marks_of(session, SHORT_STORY).words if w.start == SHORT_STORY.index("late")
     ]
     reference = reference_next_tokens("The ferry was")
-    assert math.log(late.probability) == pytest.approx(math.log(reference[" late"]), abs=0.25)
+    assert math.log(late.probability) == pytest.approx(math.log(reference[" late"]), abs=0.3)
     assert late.expected[0][0] == max(reference, key=reference.get)
     for piece, probability in late.expected:
-        assert probability == pytest.approx(reference[piece], rel=0.2)
+        assert probability == pytest.approx(reference[piece], rel=0.3)  # 8 bits cost about 0.1
 
 
 def test_a_sentences_contribution_is_what_deleting_it_would_cost(session, score):
