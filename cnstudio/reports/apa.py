@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cnstudio.reports.document import Interval
+from cnstudio.reports.wording import counted as counted
 
 NONE = "—"
 _ITALIC, _SUBSCRIPT, _END = "\x01", "\x02", "\x03"
@@ -106,10 +107,6 @@ def percent(part: float, whole: float = 1, *, decimals: int = 0) -> str:
 def decimals_for(spread: float) -> int:
     """Enough to show the spread to two figures: CN's is often 0.003."""
     return max(2, min(1 - math.floor(math.log10(spread)), 10)) if spread > 0 else 2
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(items: Sequence[object], most: int = 1000) -> str:

@@ -82,15 +82,7 @@ class Prose:
     """A writer's own text. U+2029 ends a paragraph, and U+2028 a line."""
 
     text: str
-    shades: Sequence[tuple[int, int, float]] = ()  # start, end and opacity, in order
-
-    def pieces(self) -> Iterator[tuple[str, float]]:
-        written = 0
-        for start, end, opacity in self.shades:
-            if start >= written:
-                yield from ((self.text[written:start], 0), (self.text[start:end], opacity))
-                written = end
-        yield self.text[written:], 0
+    shades: Sequence[tuple[int, int, float]] = ()  # start, end and opacity; for HTML alone
 
 
 @dataclass(frozen=True)

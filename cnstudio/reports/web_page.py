@@ -92,12 +92,14 @@ def web_page(report: Report, palette: Palette, source: Callable[[int], str], *, 
 def shaded(prose: Prose, palette: Palette) -> str:
     """HTML in which the text stays text."""
     colour = ", ".join(map(str, bytes.fromhex(palette.shade[1:])))
-    return "".join(
-        f'<span style="background-color: rgba({colour}, {opacity})">{html.escape(text)}</span>'
-        if opacity
-        else html.escape(text)
-        for text, opacity in prose.pieces()
-    )
+    pieces, written = [], 0
+    for start, end, opacity in prose.shades:
+        if start >= written:
+            before, word = map(html.escape, (prose.text[written:start], prose.text[start:end]))
+            pieces.append(f'{before}<span style="background-color: rgba({colour}, {opacity})">')
+            pieces.append(f"{word}</span>")
+            written = end
+    return "".join(pieces) + html.escape(prose.text[written:])
 
 
 def _text(text: str) -> str:

@@ -1,7 +1,6 @@
 """A report as a Word document, with tables that can be pasted into a manuscript."""
 
 import io
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,7 +16,6 @@ from cnstudio.reports.charts import Chart
 from cnstudio.reports.document import (
     Figure,
     Heading,
-    Palette,
     Paragraph,
     Prose,
     Report,
@@ -26,7 +24,6 @@ from cnstudio.reports.document import (
 
 _TEXT_INCHES = 6.5
 _LONGEST_LABEL = 30  # in characters; a longer one wraps
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _RULE = '<w:{side} w:val="single" w:sz="6" w:space="0" w:color="000000"/>'
 
 
@@ -44,7 +41,8 @@ def word_file(report: Report, pictures: Sequence[bytes]) -> bytes:
                     paragraph.add_run("Caution. ").bold = True
                 _write(paragraph, block.text.replace("\u2028", "\n"), 9 if block.is_note else 0)
             case Prose():
-                _prose(document, block)
+                for text in block.text.replace("\u2028", "\n").split("\u2029"):
+                    document.add_paragraph(text)
             case ReportTable():
                 _caption(document, f"Table {number}", block.title)
                 _table(document, block)
@@ -81,18 +79,6 @@ def _write(paragraph: Any, text: str, points: float = 0, *, italic: bool = False
         run = paragraph.add_run(part.text)
         run.italic, run.font.subscript = italic or part.is_italic, part.is_subscript or None
         run.font.size = Pt(points) if points else None
-
-
-def _prose(document: Document, prose: Prose) -> None:
-    paragraph, shade = document.add_paragraph(), bytes.fromhex(Palette().shade[1:])
-    for piece, opacity in prose.pieces():
-        for number, text in enumerate(_NOT_XML.sub("", piece).split("\u2029")):
-            paragraph = document.add_paragraph() if number else paragraph
-            run = paragraph.add_run(text.replace("\u2028", "\n"))
-            if opacity:  # Word has no translucent colours
-                fill = bytes(round(255 - (255 - part) * opacity) for part in shade).hex()
-                shading = _element("shd", attributes=f'w:val="clear" w:fill="{fill}"')
-                run.element.get_or_add_rPr().append(shading)
 
 
 def _caption(document: Document, label: str, title: str) -> None:
@@ -141,5 +127,5 @@ def _table(document: Document, block: ReportTable) -> None:
             layout.alignment = WD_ALIGN_PARAGRAPH.RIGHT if place >= block.labels else None
 
 
-def _element(name: str, content: str = "", attributes: str = "") -> Any:
-    return parse_xml(f"<w:{name} {nsdecls('w')} {attributes}>{content}</w:{name}>")
+def _element(name: str, content: str = "") -> Any:
+    return parse_xml(f"<w:{name} {nsdecls('w')}>{content}</w:{name}>")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from cnstudio.reports.apa import SCORE_TITLES
 from cnstudio.reports.charts import (
     Axis,
     Chart,
@@ -15,14 +16,7 @@ from cnstudio.scoring.scores import Scores
 from cnstudio.temperature.curve import Curve, CurvePoint
 from cnstudio.temperature.store import Experiment
 
-_TITLES = {
-    "guarded_cn": "Guarded CN",
-    "cn": "Published CN",
-    "dsi": "DSI",
-    "surprise": "Surprise S",
-    "coherence": "Coherence Δ",
-    "sense": "Sense",
-}
+_MEASURES = ("guarded_cn", "cn", "dsi", "surprise", "coherence", "sense")
 _WITH_A_PEAK = ("guarded_cn", "cn")
 _STYLES = (Series([], [], "second", "-", "o", 1.8), Series([], [], "first", "--", "s", 1.8))
 _HOW = "Across: temperature τ. Bands: 95% intervals. ▼ and its bar: the highest mean."
@@ -39,8 +33,9 @@ def sweep_chart(
     padding = (max(planned) - min(planned)) * 0.04 or 0.1
     low, high = min(planned) - padding, max(planned) + padding
     across = Axis((low, high), [each for each in round_ticks(low, high, 6) if low <= each <= high])
+    titles = only or {measure: SCORE_TITLES[measure] for measure in _MEASURES}
     steps = 2 if only else 4
-    panels = [_panel(*each, across, steps, curves, draft) for each in (only or _TITLES).items()]
+    panels = [_panel(*each, across, steps, curves, draft) for each in titles.items()]
     key: list[tuple[str, Colour]] = [
         (f"{_HOW}  ◆ and dotted: your draft." if draft else _HOW, "muted")
     ]

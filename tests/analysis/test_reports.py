@@ -81,7 +81,6 @@ def test_prose_keeps_its_paragraphs_and_shades_and_stays_text():
     assert [each.text for each in page.select("span[style]")] == ["rare"]
     first, second = docx.Document(io.BytesIO(word_file(report, []))).paragraphs[-2:]
     assert (first.text, second.text) == ("A <b>rare</b> word", "ends\nhere")
-    assert [run.text for run in first.runs if run.element.xpath(".//w:shd")] == ["rare"]
 
 
 def test_a_report_is_never_written_over(analysed):

@@ -7,16 +7,16 @@ from PySide6.QtGui import QAction, QColor, QHelpEvent, QKeySequence, QTextCharFo
 from PySide6.QtWidgets import QToolTip
 
 from cnstudio.ui.widgets.controls import one_shot, tooltip
-from cnstudio.ui.widgets.theme import current_theme
+from cnstudio.ui.widgets.theme import current_theme, translucent
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor, Highlight
-from cnstudio.ui.write.text.shading import sentence_shade, word_shade
 from cnstudio.worker.messages import Priority
 from cnstudio.write import explanations
 from cnstudio.write.jobs import MarkDraft
 from cnstudio.write.notes.results import Marks
 
 _PAUSE_MS = 80
+_DEEPEST_SHADE = 0.3  # of a sentence
 
 
 class Layers(QObject):
@@ -110,16 +110,16 @@ class Layers(QObject):
         for sentence in marks.sentences if "dsi" in shown else ():
             style = QTextCharFormat()
             if sentence.strength > 0:
-                style.setBackground(sentence_shade(sentence, theme))
+                opacity = _DEEPEST_SHADE * max(sentence.strength, 0.1)
+                style.setBackground(translucent(theme.accent, opacity))
             else:
                 style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
                 style.setUnderlineColor(QColor(theme.accent))
             yield sentence.start, sentence.end, style
-        for word in marks.words if "surprise" in shown else ():
-            if shade := word_shade(word, theme):
-                style = QTextCharFormat()
-                style.setBackground(shade)
-                yield word.start, word.end, style
+        for start, end, opacity in marks.shades() if "surprise" in shown else ():
+            style = QTextCharFormat()
+            style.setBackground(translucent(theme.marker, opacity))
+            yield start, end, style
         for start, end in marks.senseless if "sense" in shown else ():
             style = QTextCharFormat()
             style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
