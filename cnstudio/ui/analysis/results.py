@@ -166,13 +166,12 @@ class Results(QWidget):
             layout.addWidget(widget, 1)
         foot = row(
             self.part,
-            self.bar,
+            (self.bar, 100),
             None,
             self.saved,
             self.folder_button,
             self.again_button,
             self.save_button,
+            spacing=12,
         )
-        foot.setStretchFactor(self.bar, 100)
-        foot.setSpacing(12)
         layout.addLayout(foot)

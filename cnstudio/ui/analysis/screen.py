@@ -66,8 +66,7 @@ class AnalysisScreen(QFrame):
         self.results = Results(jobs, lambda: self.source if self.form.needs_data else None)
         self._settling = one_shot(self, _SETTLING_MS, self._run)
         self._reading = JobSlot(jobs, Priority.BRIEF)
-        self._reading.done.connect(self._use)
-        self._reading.failed.connect(self._refuse)
+        self._reading.report_to(done=self._use, failed=self._refuse)
         self._lay_out()
         self.tabs.currentChanged.connect(self._show_tab)
         self.text_column.box.activated.connect(self._read_again)
@@ -191,13 +190,12 @@ class AnalysisScreen(QFrame):
             area.setStyleSheet("QScrollArea { background: transparent; }")
         self._pages.setFixedWidth(_FORM_IN_LINES * self.fontMetrics().height())
         top = row(
-            self.open_button, self.study_button, self.example_button, self.summary, self.text_column
+            self.open_button,
+            self.study_button,
+            self.example_button,
+            (self.summary, 1),
+            self.text_column,
+            spacing=10,
         )
-        top.setStretchFactor(self.summary, 1)
-        top.setSpacing(10)
-        body = row(self._pages, self.results)
-        body.setStretchFactor(self.results, 1)
-        layout = column(self, (20, 14, 20, 12), spacing=6)
-        layout.addLayout(top)
-        layout.addWidget(self.tabs)
-        layout.addLayout(body, 1)
+        body = row(self._pages, (self.results, 1))
+        column(self, (20, 14, 20, 12), spacing=6).add(top, self.tabs, (body, 1))

@@ -21,8 +21,7 @@ class CorpusController(QObject):
         self.current = ""
         self._waiting: deque[tuple[str, str, Job]] = deque()
         self.slot = JobSlot(jobs, Priority.BACKGROUND)
-        self.slot.done.connect(self._go_on)
-        self.slot.failed.connect(self._fail)
+        self.slot.report_to(done=self._go_on, failed=self._fail)
 
     def build(self, recipe: Recipe) -> None:
         self.run(recipe.name, f"Building {recipe.name}", BuildCorpus(recipe))

@@ -33,8 +33,9 @@ class _RecipeDialog(QDialog):
         self.name.setAccessibleName("Name of the corpus")
         self.problem = Notice()
         self.build_button = primary_button("Build", self._agree)
-        self.buttons = row(self.problem, None, button("Cancel", self.reject), self.build_button)
-        self.buttons.setStretchFactor(self.problem, 100)
+        self.buttons = row(
+            (self.problem, 100), None, button("Cancel", self.reject), self.build_button
+        )
 
     def recipe(self) -> Recipe:
         raise NotImplementedError
@@ -62,13 +63,9 @@ class SourcesDialog(_RecipeDialog):
         self.preview = RowsView("Preview")
         self.columns = {title: Choice(title) for title in _USUAL_COLUMNS}
         layout = column(self, (20, 16, 20, 16), spacing=10)
-        layout.addWidget(self.picker)
-        layout.addWidget(self.preview, 1)
-        choices = row(self.name, *self.columns.values(), None)
-        choices.setSpacing(14)
-        layout.addLayout(choices)
-        layout.addWidget(label(_ADVICE, "small", wrap=True))
-        layout.addLayout(self.buttons)
+        choices = row(self.name, *self.columns.values(), None, spacing=14)
+        layout.add(self.picker, (self.preview, 1), choices, label(_ADVICE, "small", wrap=True))
+        layout.add(self.buttons)
         self.name.setVisible(base is None)
         self.picker.changed.connect(self._show_preview)
         self.picker.load(paths) if paths else self._show_preview()
@@ -118,11 +115,8 @@ class PeriodDialog(_RecipeDialog):
         ):
             form.addRow(title, field)
         layout = column(self, (20, 16, 20, 16), spacing=10)
-        layout.addWidget(
-            label("This makes a new corpus. Write dates as 2015 or 2015-03-02.", "muted")
-        )
-        layout.addLayout(form)
-        layout.addLayout(self.buttons)
+        layout.add(label("This makes a new corpus. Write dates as 2015 or 2015-03-02.", "muted"))
+        layout.add(form, self.buttons)
 
     def recipe(self) -> Recipe:
         period = self.first.text(), self.last.text()

@@ -27,9 +27,8 @@ class DiagnosticsDialog(QDialog):
         self.saved = label(kind="muted")
         save = primary_button("Save…", self._save)
         layout = column(self, (20, 16, 20, 16), spacing=10)
-        layout.addWidget(label(_ABOUT, wrap=True))
-        layout.addWidget(plain_view("The diagnostics", self._text), 1)
-        layout.addLayout(row(self.saved, None, button("Close", self.reject), save))
+        layout.add(label(_ABOUT, wrap=True), (plain_view("The diagnostics", self._text), 1))
+        layout.add(row(self.saved, None, button("Close", self.reject), save))
         self.resize(*(lines * self.fontMetrics().height() for lines in _SIZE_IN_LINES))
 
     def _describe_screen(self) -> str:

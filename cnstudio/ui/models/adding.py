@@ -16,8 +16,7 @@ class Adding(QObject):
         self._job = AddModels("")
         self.jobs = Jobs(self)
         self.slot = JobSlot(self.jobs, Priority.BACKGROUND)
-        self.slot.done.connect(lambda: self.stop())
-        self.slot.failed.connect(self._fail)
+        self.slot.report_to(done=lambda: self.stop(), failed=self._fail)
 
     def start(self, source: str) -> None:
         self._job = AddModels(source)

@@ -26,9 +26,7 @@ class Preparation(QObject):
         # Its own process, so that pausing can end even a stalled download at once.
         self._jobs = Jobs(self)
         self._slot = JobSlot(self._jobs, Priority.BACKGROUND)
-        self._slot.updated.connect(self._advance)
-        self._slot.done.connect(self._finish)
-        self._slot.failed.connect(self._fail)
+        self._slot.report_to(updated=self._advance, done=self._finish, failed=self._fail)
 
     @property
     def running(self) -> bool:

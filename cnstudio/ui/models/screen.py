@@ -152,10 +152,9 @@ class ModelsScreen(QWidget):
         ]
         card = frame("card")
         layout = column(card, (16, 10, 16, 10), spacing=4)
-        layout.addLayout(row(title, None, self.states[model.name]))
         purpose = label(model.spec.purpose if model.spec else _PURPOSES.get(model.role, ""))
-        layout.addLayout(row(purpose, None, *controls))
-        layout.addWidget(label("  ·  ".join(filter(None, facts)), "small", wrap=True))
+        layout.add(row(title, None, self.states[model.name]), row(purpose, None, *controls))
+        layout.add(label("  ·  ".join(filter(None, facts)), "small", wrap=True))
         return card
 
     def _lay_out(self) -> None:
@@ -176,17 +175,8 @@ class ModelsScreen(QWidget):
         content = QWidget()
         content.setMaximumWidth(720)
         layout = column(content, (20, 24, 20, 20), spacing=12)
-        layout.addWidget(self.setup)
-        layout.addLayout(adders)
-        for widget in (
-            self.bar,
-            self.problem,
-            self._list_widget,
-            label(_ADVICE, "small", wrap=True),
-            where,
-        ):
-            layout.addWidget(widget)
-        layout.addStretch(1)
+        layout.add(self.setup, adders, self.bar, self.problem, self._list_widget)
+        layout.add(label(_ADVICE, "small", wrap=True), where, None)
         page = frame("page")
         QHBoxLayout(page).addWidget(content)
         column(self).addWidget(scrolling(page))

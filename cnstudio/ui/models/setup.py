@@ -1,12 +1,12 @@
 """The offer to fetch the models, and its progress."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.inference import prepared
 from cnstudio.ui.models.preparation import Preparation
-from cnstudio.ui.widgets.controls import Notice, label, primary_button
+from cnstudio.ui.widgets.controls import Notice, column, label, primary_button
 
 _BAR_STEPS = 1000
 
@@ -23,11 +23,8 @@ class Setup(QWidget):
         self.detail = label(kind="muted", wrap=True)
         self.button = primary_button("", self._toggle)
 
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(12)
-        for widget in (self.heading, self.explanation, self.problem, self.bar, self.detail):
-            layout.addWidget(widget)
+        layout = column(self, spacing=12)
+        layout.add(self.heading, self.explanation, self.problem, self.bar, self.detail)
         layout.addWidget(self.button, alignment=Qt.AlignmentFlag.AlignLeft)
         layout.addStretch()
         preparation.changed.connect(self.refresh)

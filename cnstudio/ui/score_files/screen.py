@@ -217,15 +217,10 @@ class ScoreFilesScreen(QFrame):
             self.rating_model,
             self.score_button,
             self.reopen_button,
-            self.bar,
+            (self.bar, 100),
             None,
             self.clear_button,
+            spacing=14,
         )
-        options.setSpacing(14)
-        options.setStretchFactor(self.bar, 100)
         layout = column(self, (20, 16, 20, 16), spacing=10)
-        layout.addWidget(self.picker)
-        layout.addLayout(options)
-        layout.addWidget(self.notes)
-        layout.addWidget(self.empty, 1)
-        layout.addWidget(self.view, 1)
+        layout.add(self.picker, options, self.notes, (self.empty, 1), (self.view, 1))

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.store.settings import read_setting, write_setting
 from cnstudio.ui.shell.rail import Rail
+from cnstudio.ui.widgets.controls import row
 from cnstudio.ui.widgets.theme import icon
 from cnstudio.ui.write.drafts.open_draft import OpenDraft
 from cnstudio.ui.write.starting_screen import StartingScreen
@@ -45,11 +46,7 @@ class Window(QMainWindow):
         self.screens = QStackedWidget()
         self.screens.addWidget(StartingScreen(self.open_draft))
         centre = QWidget()
-        layout = QHBoxLayout(centre)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.rail)
-        layout.addWidget(self.screens, 1)
+        centre.setLayout(row(self.rail, (self.screens, 1), spacing=0))
         self.setCentralWidget(centre)
         self._menus = [
             self.menuBar().addMenu(name) for name in ("&File", "&Edit", "&View", "&Help")

@@ -25,8 +25,7 @@ class BalanceTab(QFrame):
         self.table = RowsView("Balance between the groups")
         self.table.horizontalHeader().setMinimumSectionSize(8 * self.fontMetrics().height())
         layout = column(self, (0, 12, 0, 0), spacing=8)
-        layout.addWidget(label(_ABOUT, "muted", wrap=True))
-        layout.addWidget(self.table, 1)
+        layout.add(label(_ABOUT, "muted", wrap=True), (self.table, 1))
 
     def refresh(self) -> None:
         groups, lines = balance(current_protocol(self._study), roster(self._study))

@@ -66,16 +66,12 @@ class DataTab(QFrame):
         self._score = primary_button("Score them", lambda: self._start(again=False))
         self._score_again = button("Score all again…", self._ask_again)
         self.slot = JobSlot(jobs, Priority.BACKGROUND)
-        self.slot.updated.connect(self.bar.advance)
-        self.slot.done.connect(self._finish)
-        self.slot.failed.connect(self._fail)
-        top = row(self.status, self._score, self._score_again, button("Export…", self._ask_export))
-        top.setStretchFactor(self.status, 1)
+        self.slot.report_to(updated=self.bar.advance, done=self._finish, failed=self._fail)
+        top = row(
+            (self.status, 1), self._score, self._score_again, button("Export…", self._ask_export)
+        )
         layout = column(self, (0, 12, 0, 0), spacing=8)
-        layout.addLayout(top)
-        for widget in (self.bar, self.outdated, self.problem):
-            layout.addWidget(widget)
-        layout.addWidget(self.table, 1)
+        layout.add(top, self.bar, self.outdated, self.problem, (self.table, 1))
 
     def refresh(self) -> None:
         table, waiting = long_table(self._study), len(unscored(self._study))
@@ -155,9 +151,9 @@ class LogTab(QFrame):
             "Nothing in the log can be changed. A withdrawal erases that participant's entries.",
             "muted",
         )
-        layout = column(self, (0, 12, 0, 0), spacing=8)
-        layout.addLayout(row(about, None, button("Log a deviation…", self._ask_deviation)))
-        layout.addWidget(self.table, 1)
+        column(self, (0, 12, 0, 0), spacing=8).add(
+            row(about, None, button("Log a deviation…", self._ask_deviation)), (self.table, 1)
+        )
 
     def refresh(self) -> None:
         table = log_table(self._study)

@@ -60,10 +60,9 @@ def import_table(parent: QWidget, study: Study, path: Path) -> None:
     pairs = enumerate(zip(found.rows, enrolled, strict=True), 1)
     table.show_rows([[str(number), details.group, who] for number, (details, who) in pairs])
     layout = column(dialog, (20, 18, 20, 16), spacing=12)
-    layout.addWidget(label("Note each person's ID", "heading"))
-    layout.addWidget(label("The list of participants keeps them in this order.", "muted"))
-    layout.addWidget(table, 1)
-    layout.addLayout(row(None, primary_button("Close", dialog.accept)))
+    layout.add(label("Note each person's ID", "heading"))
+    layout.add(label("The list of participants keeps them in this order.", "muted"), (table, 1))
+    layout.add(row(None, primary_button("Close", dialog.accept)))
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
 

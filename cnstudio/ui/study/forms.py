@@ -133,9 +133,8 @@ class FormDialog(QDialog):
         self.go.setDefault(True)
         self._take = submit
         self.body = column(self, (20, 18, 20, 16), spacing=12)
-        self.body.addWidget(label(heading, "heading", wrap=True))
-        for widget in (label(about, "muted", wrap=True), self.form, self.problem):
-            self.body.addWidget(widget)
+        self.body.add(label(heading, "heading", wrap=True), label(about, "muted", wrap=True))
+        self.body.add(self.form, self.problem)
         self.body.addStretch()
         self.body.addLayout(row(None, button("Cancel", self.reject), self.go))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.locations import study_backups_folder
@@ -22,6 +22,7 @@ from cnstudio.ui.study.forms import FormDialog
 from cnstudio.ui.study.person import ask_erasure
 from cnstudio.ui.study.recovery_sheet import RecoverySheet
 from cnstudio.ui.widgets.controls import (
+    Column,
     SummaryTable,
     button,
     column,
@@ -79,11 +80,7 @@ class LaptopsTab(QFrame):
         about = label("When it is over, or was only a try.", "muted", wrap=True)
         _section(keeping, "This copy", about, button("Delete it…", self._ask_deletion))
         keeping.addStretch()
-        layout = row(left, right, margins=(0, 12, 0, 0))
-        layout.setSpacing(32)
-        layout.setStretch(0, 1)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(row((left, 1), (right, 1), margins=(0, 12, 0, 0), spacing=32))
 
     def refresh(self) -> None:
         study, rows = self._study, []
@@ -220,8 +217,6 @@ class LaptopsTab(QFrame):
         dialog.open()
 
 
-def _section(layout: QVBoxLayout, title: str, about: QWidget, *buttons: QWidget) -> None:
-    layout.addWidget(label(title, "section"))
-    layout.addWidget(about)
-    layout.addLayout(row(*buttons, None))
+def _section(layout: Column, title: str, about: QWidget, *buttons: QWidget) -> None:
+    layout.add(label(title, "section"), about, row(*buttons, None))
     layout.addSpacing(14)

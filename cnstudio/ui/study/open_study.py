@@ -49,11 +49,10 @@ class OpenStudy(QFrame):
         for name, tab in self._tabs.items():
             self.tabs.addTab(tab, name)
         self.standing = label(kind="muted")
-        top = row(label(study.name, "heading"), self.standing, None, button("Lock", lock))
-        top.setSpacing(14)
-        layout = column(self, (20, 14, 20, 14), spacing=4)
-        layout.addLayout(top)
-        layout.addWidget(self.tabs, 1)
+        top = row(
+            label(study.name, "heading"), self.standing, None, button("Lock", lock), spacing=14
+        )
+        column(self, (20, 14, 20, 14), spacing=4).add(top, (self.tabs, 1))
         self.setFocusProxy(self.tabs)
         for source in (self.participants, self.protocol, self.laptops):
             source.changed.connect(self._take_change)

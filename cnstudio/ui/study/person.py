@@ -46,11 +46,8 @@ class PersonView(QFrame):
         self._more = QPushButton("More")
         self._more.setMenu(self.menu)
         layout = column(self, spacing=8)
-        layout.addLayout(row(self.title, None, self._start, self._edit, self._more))
-        for widget in (self.about, self.alert):
-            layout.addWidget(widget)
-        layout.addWidget(self.replay, 100)
-        layout.addStretch(1)
+        layout.add(row(self.title, None, self._start, self._edit, self._more), self.about)
+        layout.add(self.alert, (self.replay, 100), None)
 
     def show_person(self, who: Participant | None) -> None:
         self.who = who

@@ -43,9 +43,7 @@ class ListForm(QWidget):
             button("Remove", self._remove),
         )
         listing.addLayout(row(*self._buttons))
-        layout = row(left, form)
-        layout.setSpacing(18)
-        self.setLayout(layout)
+        self.setLayout(row(left, form, spacing=18))
         self.list.currentRowChanged.connect(self._show_current)
         form.changed.connect(self._take)
 

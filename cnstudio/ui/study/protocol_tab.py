@@ -70,16 +70,14 @@ class ProtocolTab(QFrame):
         ]
         for each in editing:
             each.setVisible(study.is_master)
-        top = row(self.sections, stack)
-        top.setSpacing(18)
+        top = row(self.sections, stack, spacing=18)
         footer = row(
-            self.status, button("Preview", self._preview), button("Export…", self._export), *editing
+            (self.status, 1),
+            button("Preview", self._preview),
+            button("Export…", self._export),
+            *editing,
         )
-        footer.setStretchFactor(self.status, 1)
-        layout = column(self, (0, 12, 0, 0), spacing=8)
-        layout.addLayout(top, 1)
-        layout.addWidget(self.problem)
-        layout.addLayout(footer)
+        column(self, (0, 12, 0, 0), spacing=8).add((top, 1), self.problem, footer)
         self._show_saved()
 
     @property

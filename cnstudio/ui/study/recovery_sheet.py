@@ -30,9 +30,8 @@ class RecoverySheet(QDialog):
         font.setPointSizeF(self.font().pointSizeF() * 1.6)
         self.key.setFont(font)
         layout = column(self, (20, 18, 20, 16), spacing=14)
-        layout.addWidget(label(self._heading, "heading", wrap=True))
-        layout.addWidget(label(_ABOUT, "muted", wrap=True))
-        layout.addWidget(self.key)
+        layout.add(label(self._heading, "heading", wrap=True), label(_ABOUT, "muted", wrap=True))
+        layout.add(self.key)
         printing, saving = button("Print…", self._print), button("Save as PDF…", self._ask_file)
         layout.addLayout(row(printing, saving, None, primary_button("I have kept it", self.accept)))
 

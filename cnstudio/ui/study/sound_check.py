@@ -32,8 +32,7 @@ class SoundCheck(FormDialog):
         self._run, self._sound, self._player = run, sound, player
         self.status = label(kind="muted", wrap=True)
         self._play_button = button("Play", self._play)
-        playing = row(self._play_button, self.status)
-        playing.setStretchFactor(self.status, 1)
+        playing = row(self._play_button, (self.status, 1))
         self.body.insertLayout(2, playing)
         self.form.line("decibels", "Meter reading (dB)")
         self.form.tick("has_no_meter", "We have no meter")

@@ -156,15 +156,12 @@ class UnlockPage(QWidget):
         sidebar = frame("left_panel")
         sidebar.setFixedWidth(_LIST_IN_LINES * line)
         left = column(sidebar, (10, 12, 10, 10), spacing=8)
-        left.addLayout(row(button("New study…", self._ask_new), button("Open…", self._choose_file)))
-        left.addWidget(self.list, 1)
+        left.add(row(button("New study…", self._ask_new), button("Open…", self._choose_file)))
+        left.add((self.list, 1))
         card = QWidget()
         card.setFixedWidth(_CARD_IN_LINES * line)
         middle = column(card, spacing=12)
-        middle.addStretch(2)
-        for widget in (self.title, self.about, self._unlocking, self.problem):
-            middle.addWidget(widget)
-        middle.addStretch(3)
+        middle.add((None, 2), self.title, self.about, self._unlocking, self.problem, (None, 3))
         self.setLayout(row(sidebar, None, card, None))
 
 

@@ -66,10 +66,7 @@ class SweepForm(QWidget):
             field.setAccessibleName(title)
             field.setMinimumWidth(60)
             form.addRow(label(title, "muted"), field)
-        layout = column(self, spacing=6)
-        for widget in (label("Prompt", "section"), self.prompt, self.continues):
-            layout.addWidget(widget)
-        layout.addLayout(form)
+        column(self, spacing=6).add(label("Prompt", "section"), self.prompt, self.continues, form)
         self.refresh_choices()
         self.show_sweep(Sweep(_FIRST_PROMPT, default_model(Role.GENERATOR).identity))
 

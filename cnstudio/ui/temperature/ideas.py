@@ -50,9 +50,7 @@ class IdeasTab(QWidget):
         self.insert_button = button("Insert", self._insert)
         self.list = QListWidget()
         self._slot = live.slot(Priority.AWAITED)
-        self._slot.updated.connect(self._add)
-        self._slot.done.connect(self._show_ideas)
-        self._slot.failed.connect(self._show_failure)
+        self._slot.report_to(updated=self._add, done=self._show_ideas, failed=self._show_failure)
         self._later = one_shot(self, _REDRAW_MS, self._show_curve)
         self._lay_out()
         self.slider.valueChanged.connect(
@@ -179,13 +177,9 @@ class IdeasTab(QWidget):
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.figure.setFixedHeight(7 * self.fontMetrics().height())
         layout = column(self, (0, 6, 0, 0), spacing=4)
-        for widget in (self.setup, self.figure):
-            layout.addWidget(widget)
-        layout.addLayout(following := row(self.note, action_button(self._sweeps.follow)))
-        following.setStretchFactor(self.note, 1)
-        layout.addLayout(row(self.temperature, self.slider, self.best_button))
-        layout.addWidget(self.list, 1)
-        layout.addLayout(row(self.ask_button, self.insert_button, None))
+        layout.add(self.setup, self.figure, row((self.note, 1), action_button(self._sweeps.follow)))
+        layout.add(row(self.temperature, self.slider, self.best_button), (self.list, 1))
+        layout.add(row(self.ask_button, self.insert_button, None))
 
 
 def _for_the_editor(written: str) -> str:

@@ -8,12 +8,14 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QComboBox,
     QFrame,
     QHBoxLayout,
     QHeaderView,
     QInputDialog,
     QLabel,
+    QLayout,
     QMessageBox,
     QPushButton,
     QScrollArea,
@@ -26,14 +28,14 @@ from PySide6.QtWidgets import (
 
 from cnstudio.errors import UserError
 
+# None is a gap that stretches. A pair gives a part its share of the spare room.
+_Part = QWidget | QLayout | None | tuple[QWidget | QLayout | None, int]
+
 
 def label(text: str = "", kind: str = "", *, wrap: bool = False) -> QLabel:
     """`kind` picks a style from the theme."""
-    widget = QLabel()
-    widget.setTextFormat(Qt.TextFormat.PlainText)
-    widget.setText(text)
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setProperty("kind", kind)
-    widget.setWordWrap(wrap)
     return widget
 
 
@@ -82,8 +84,7 @@ def tooltip(*lines: str) -> str:
 
 
 def button(text: str, on_click: Callable[[], object]) -> QPushButton:
-    widget = QPushButton(text)
-    widget.setAutoDefault(False)
+    widget = QPushButton(text, autoDefault=False)
     widget.clicked.connect(lambda: on_click())
     return widget
 
@@ -101,24 +102,35 @@ def action_button(action: QAction) -> QToolButton:
     return widget
 
 
-def row(*widgets: QWidget | None, margins: Sequence[int] = (0, 0, 0, 0)) -> QHBoxLayout:
-    """None is a gap that stretches."""
+def row(*parts: _Part, margins: Sequence[int] = (0, 0, 0, 0), spacing: int = 6) -> QHBoxLayout:
     layout = QHBoxLayout()
     layout.setContentsMargins(*margins)
-    layout.setSpacing(6)
-    for widget in widgets:
-        if widget is None:
-            layout.addStretch(1)
-        else:
-            layout.addWidget(widget)
+    layout.setSpacing(spacing)
+    _add_parts(layout, parts)
     return layout
 
 
-def column(owner: QWidget, margins: Sequence[int] = (0, 0, 0, 0), spacing: int = 0) -> QVBoxLayout:
-    layout = QVBoxLayout(owner)
+class Column(QVBoxLayout):
+    def add(self, *parts: _Part) -> None:
+        _add_parts(self, parts)
+
+
+def column(owner: QWidget, margins: Sequence[int] = (0, 0, 0, 0), spacing: int = 0) -> Column:
+    layout = Column(owner)
     layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
     return layout
+
+
+def _add_parts(layout: QBoxLayout, parts: Sequence[_Part]) -> None:
+    for each in parts:
+        part, stretch = each if isinstance(each, tuple) else (each, 1 if each is None else 0)
+        if part is None:
+            layout.addStretch(stretch)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, stretch)
+        else:
+            layout.addWidget(part, stretch)
 
 
 def one_shot(owner: QObject, milliseconds: int, on_timeout: Callable[[], object]) -> QTimer:
@@ -199,9 +211,8 @@ class SummaryTable(QTreeWidget):
 
 
 def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea()
+    area = QScrollArea(widgetResizable=True)
     area.setWidget(content)
-    area.setWidgetResizable(True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return area

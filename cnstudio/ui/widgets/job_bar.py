@@ -18,10 +18,7 @@ class JobBar(QWidget):
         self._bar.setAccessibleName("Progress")
         self._subject = ""
         self._time_left = TimeLeft()
-        layout = row(self.status, self._bar, button(stop_text, on_stop))
-        layout.setSpacing(12)
-        layout.setStretchFactor(self._bar, 1)
-        self.setLayout(layout)
+        self.setLayout(row(self.status, (self._bar, 1), button(stop_text, on_stop), spacing=12))
         self.hide()
 
     def begin(self, subject: str) -> None:

@@ -1,5 +1,6 @@
 """A worker's events as Qt signals, on the window's thread."""
 
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -39,6 +40,11 @@ class JobSlot(QObject):
         self._plan: Plan[Any] | None = None
         self._ticket: int | None = None
         jobs.arrived.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+
+    def report_to(self, **receivers: Callable[..., object]) -> None:
+        """Connects each to the signal of its name."""
+        for signal, receiver in receivers.items():
+            getattr(self, signal).connect(receiver)
 
     @property
     def busy(self) -> bool:

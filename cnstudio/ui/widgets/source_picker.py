@@ -39,11 +39,8 @@ class SourcePicker(QWidget):
             button("Choose files…", self._choose_files),
             button("Choose a folder…", self._choose_folder),
         )
-        top = row(*choosers, self.summary, self.text_column)
-        top.setStretchFactor(self.summary, 1)
-        layout = column(self, spacing=8)
-        layout.addLayout(top)
-        layout.addWidget(self.problem)
+        top = row(*choosers, (self.summary, 1), self.text_column)
+        column(self, spacing=8).add(top, self.problem)
         self.clear()
 
     def clear(self) -> None:

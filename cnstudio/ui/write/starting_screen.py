@@ -25,9 +25,7 @@ class StartingScreen(QWidget):
         self._header = QWidget()
         self._header.setFixedHeight(self.fontMetrics().height() + _HEADER_PADDING)
         open_draft.column.insertWidget(open_draft.column.indexOf(open_draft.editor), self._header)
-        layout = row(open_draft, SidebarFrame())
-        layout.setSpacing(0)
-        self.setLayout(layout)
+        self.setLayout(row(open_draft, SidebarFrame(), spacing=0))
 
     def release_draft(self) -> OpenDraft:
         self._header.setParent(self)

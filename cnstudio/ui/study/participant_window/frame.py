@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QFrame, QLineEdit, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QToolButton, QWidget
 
 from cnstudio.ui.study.participant_window.pages import Actions, buttons_for
 from cnstudio.ui.widgets.controls import button, column, frame, label, row
@@ -37,14 +37,10 @@ class Frame(QFrame):
         QShortcut(QKeySequence.StandardKey.Cancel, self, self._escape)
         centre = QWidget()
         centre.setMaximumWidth(_COLUMN_IN_LINES * self.fontMetrics().height())
-        self._centre: QVBoxLayout = column(centre, (0, 8, 0, 36), spacing=12)
-        middle = row(None, centre, None, margins=(24, 0, 24, 0))
-        middle.setStretchFactor(centre, 100)
-        top = row(self.title, None, way_out, self.stop_button, margins=(24, 14, 24, 0))
-        top.setSpacing(16)
-        layout = column(self)
-        layout.addLayout(top)
-        layout.addLayout(middle, 1)
+        self._centre = column(centre, (0, 8, 0, 36), spacing=12)
+        middle = row(None, (centre, 100), None, margins=(24, 0, 24, 0))
+        top = row(self.title, None, way_out, self.stop_button, margins=(24, 14, 24, 0), spacing=16)
+        column(self).add(top, (middle, 1))
 
     def show_page(self, page: QWidget, title: str = "") -> None:
         self.dismiss_question()

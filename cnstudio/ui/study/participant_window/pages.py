@@ -39,8 +39,7 @@ class TextPage(QWidget):
         content = QWidget()
         content.setObjectName("page")
         self.body = column(content, (0, 0, 12, 0), spacing=16)
-        self.body.addStretch(2)
-        self.body.addWidget(label(heading, "heading", wrap=True))
+        self.body.add((None, 2), label(heading, "heading", wrap=True))
         for paragraph in filter(str.strip, text.split("\n\n")):
             self.body.addWidget(label(paragraph.strip(), wrap=True))
         self.body.addStretch(3)
@@ -48,8 +47,7 @@ class TextPage(QWidget):
         self.buttons = buttons_for(actions) if actions else []
         layout = column(self, spacing=16)
         layout.addWidget(area := scrolling(content), 1)
-        footer = row(self.footnote, None, *self.buttons)
-        footer.setSpacing(12)
+        footer = row(self.footnote, None, *self.buttons, spacing=12)
         layout.addLayout(footer)
         area.setAccessibleName(f"{heading}. {text}")
         self.setFocusProxy(area)
@@ -105,10 +103,7 @@ class QuestionsPage(TextPage):
             )
             scale.addButton(choice, point)
         layout = column(block, spacing=6)
-        layout.addWidget(label(question.text, wrap=True))
-        layout.addLayout(row(*scale.buttons()))
-        layout.addLayout(
-            row(label(question.lowest, "muted"), None, label(question.highest, "muted"))
-        )
+        layout.add(label(question.text, wrap=True), row(*scale.buttons()))
+        layout.add(row(label(question.lowest, "muted"), None, label(question.highest, "muted")))
         self.body.insertWidget(self.body.count() - 1, block, alignment=Qt.AlignmentFlag.AlignTop)
         return scale

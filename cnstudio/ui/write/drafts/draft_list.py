@@ -159,10 +159,8 @@ class DraftList(QFrame):
         self.list.setItemDelegate(_TwoLines(self.list))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         layout = column(self, (10, 8, 10, 10), spacing=8)
-        layout.addLayout(row(self.tabs, None, button("New", self._start_new)))
-        for widget in (self.search, self.note, self.list):
-            layout.addWidget(widget)
-        layout.addLayout(row(*self._actions[False], *self._actions[True]))
+        layout.add(row(self.tabs, None, button("New", self._start_new)), self.search, self.note)
+        layout.add(self.list, row(*self._actions[False], *self._actions[True]))
 
     def _start_new(self) -> None:
         self.search.clear()

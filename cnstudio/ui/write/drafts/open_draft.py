@@ -35,9 +35,7 @@ class OpenDraft(QWidget):
         self.alert = Banner("Save a copy…", self.export)
         self.notice = Banner("Dismiss", lambda: self.announce(""))
         self.column = column(self)
-        self.column.addWidget(self.alert)
-        self.column.addWidget(self.notice)
-        self.column.addWidget(self.editor, 1)
+        self.column.add(self.alert, self.notice, (self.editor, 1))
         self.setFocusProxy(self.editor)
 
         self.draft: Draft = library.latest()

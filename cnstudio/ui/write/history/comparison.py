@@ -4,7 +4,7 @@ from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QComboBox, QDialog, QFrame, QHBoxLayout, QTextEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QFrame, QTextEdit, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.reports import wording
@@ -67,15 +67,11 @@ class Comparison(QDialog):
         font.setPointSizeF(font.pointSizeF() * 1.2)
         self.text.setFont(font)
         self.table.setFixedWidth(_WIDTH_IN_LINES * self.fontMetrics().height())
-        sides = QHBoxLayout()
-        sides.setSpacing(24)
-        sides.addWidget(self.text, 1)
-        sides.addWidget(self.table)
+        sides = row((self.text, 1), self.table, spacing=24)
         layout = column(self, (20, 16, 20, 16), spacing=12)
-        layout.addLayout(row(label("From"), self.choices[0], label("to"), self.choices[1], None))
-        layout.addLayout(sides, 1)
         key = label("Removed text is struck out, and added text is underlined.", "small")
-        layout.addLayout(row(key, None, button("Close", self.accept)))
+        layout.add(row(label("From"), self.choices[0], label("to"), self.choices[1], None))
+        layout.add((sides, 1), row(key, None, button("Close", self.accept)))
 
 
 def _row(title: str, name: str, decimals: int, pair: list[Scores | None]) -> list[str]:

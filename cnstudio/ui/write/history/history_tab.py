@@ -36,9 +36,8 @@ class HistoryTab(QWidget):
         self.compare_button = button("Compare…", self.compare)
         self.restore_button = button("Restore", lambda: versions.restore(self._chosen()))
         layout = column(self, (0, 8, 0, 0), spacing=6)
-        for widget in (self.note, self.chart, self.table):
-            layout.addWidget(widget)
-        layout.addLayout(row(self.name_button, None, self.compare_button, self.restore_button))
+        layout.add(self.note, self.chart, self.table)
+        layout.add(row(self.name_button, None, self.compare_button, self.restore_button))
 
         self._later = one_shot(self, _REFRESH_MS, self._refresh)
         self.table.currentItemChanged.connect(self._follow_choice)

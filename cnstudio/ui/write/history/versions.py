@@ -35,8 +35,7 @@ class Versions(QObject):
         self._scoring: int | None = None
         self._scored: dict[int | None, Scores | None] = {}  # even if they could not be stored
         self._slot = live.slot(Priority.BACKGROUND)
-        self._slot.done.connect(self._record)
-        self._slot.failed.connect(lambda: self._record(None))
+        self._slot.report_to(done=self._record, failed=lambda: self._record(None))
         live.restarted.connect(self._scored.clear)
 
     def refresh(self) -> None:

@@ -23,10 +23,7 @@ class ChaptersTab(QWidget):
         self.table = SummaryTable("Chapters and scenes", ["Chapter", *wording.SUMMARY_TITLES])
         self.note = label(kind="small", wrap=True)
         self._editor = editor
-        layout = column(self, (0, 6, 0, 0), spacing=4)
-        layout.addWidget(self.table, 1000)
-        layout.addWidget(self.note)
-        layout.addStretch(1)
+        column(self, (0, 6, 0, 0), spacing=4).add((self.table, 1000), self.note, None)
         self.table.itemClicked.connect(self._go_to)
         self.table.itemActivated.connect(self._select)
         live.outlined.connect(self._show_outline)

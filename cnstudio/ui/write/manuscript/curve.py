@@ -31,8 +31,7 @@ class CurveStrip(QFrame):
         self._editor = editor
         self._live = live
         self._time_left = TimeLeft()
-        layout = column(self, (14, 6, 14, 2))
-        layout.addWidget(self.chart)
+        column(self, (14, 6, 14, 2)).add(self.chart)
         for widget in (self.status, self._pause_button):
             self.chart.key_row.addWidget(widget)
         self.chart.chosen.connect(self._go_to)

@@ -28,15 +28,11 @@ class AlternativesPopup(QFrame):
         self._editor = editor
         self._live = live
         self.slot = live.slot(Priority.BRIEF)
-        self.slot.updated.connect(self._show)
-        self.slot.done.connect(self._show)
-        self.slot.failed.connect(self._show_failure)
+        self.slot.report_to(updated=self._show, done=self._show, failed=self._show_failure)
         live.edited.connect(self.hide)
         self.table.itemClicked.connect(self._apply)
         self.table.itemActivated.connect(self._apply)
-        layout = column(self, (12, 10, 12, 10), spacing=4)
-        for widget in (self.heading, self.table, self.note):
-            layout.addWidget(widget)
+        column(self, (12, 10, 12, 10), spacing=4).add(self.heading, self.table, self.note)
 
     def offer(self) -> None:
         self.found = None

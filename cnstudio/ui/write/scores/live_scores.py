@@ -61,14 +61,11 @@ class LiveScores(QObject):
         self._held: Scores | Progress | None = None
 
         self._typing = self.slot(Priority.TYPING)
-        self._typing.updated.connect(self._show_draft_update)
-        self._typing.done.connect(self._receive_draft)
+        self._typing.report_to(updated=self._show_draft_update, done=self._receive_draft)
         self._selecting = self.slot(Priority.AWAITED)
-        self._selecting.updated.connect(self._show_selection)
-        self._selecting.done.connect(self._show_selection)
+        self._selecting.report_to(updated=self._show_selection, done=self._show_selection)
         self._outlining = self.slot(Priority.BACKGROUND)
-        self._outlining.updated.connect(self._receive_outline)
-        self._outlining.done.connect(self._receive_outline)
+        self._outlining.report_to(updated=self._receive_outline, done=self._receive_outline)
         for slot in (self._typing, self._selecting, self._outlining):
             slot.failed.connect(self.failed)
         self._keeping = self.slot(Priority.BRIEF)
