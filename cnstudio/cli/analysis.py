@@ -12,7 +12,7 @@ from cnstudio.analysis.report_files import DOCUMENT, PAGE, check_folder_is_free,
 from cnstudio.analysis.requests import GroupByCondition, PowerPlan, Validation
 from cnstudio.analysis.sources import Source
 from cnstudio.analysis.study_source import StudySource
-from cnstudio.cli.console import ProgressLine, print_row, say
+from cnstudio.cli.console import ProgressLine, print_table, say
 from cnstudio.cli.passphrase import unlocked
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import write_for_user
@@ -29,33 +29,33 @@ _DOCUMENTS = {".html": PAGE, ".docx": DOCUMENT}
 
 def analyze(
     file: Path, text_column: str | None, output: list[Path], report: Path | None, **options: Any
-) -> int:
+) -> None:
     request = GroupByCondition(**_frozen(options))
     if request.first_words is None and not (report or any(map(_is_document, output))):
         request = replace(request, first_words=0)  # it needs the models, and is not in the table
     check_outputs(output, report, [file])
     named = [request.participant, request.between, request.within, *request.measures]
     with opened(file, text_column, named) as source:
-        return deliver(Analyse(source.dataset(), request), output, report, source)
+        deliver(Analyse(source.dataset(), request), output, report, source)
 
 
 def validate(
     file: Path, text_column: str | None, output: list[Path], report: Path | None, **options: Any
-) -> int:
+) -> None:
     conditions = [each.partition("=") for each in options.pop("where")]
     if not all(equals for _, equals, _ in conditions):
         raise UserError("Write --where as COLUMN=VALUE.")
     request = Validation(**_frozen(options), where=tuple((a, b) for a, _, b in conditions))
     check_outputs(output, report, [file])
     with opened(file, text_column, request.criteria) as source:
-        return deliver(Analyse(source.dataset(), request), output, report, source)
+        deliver(Analyse(source.dataset(), request), output, report, source)
 
 
-def power(output: list[Path], report: Path | None, sizes: list[int], **options: Any) -> int:
+def power(output: list[Path], report: Path | None, sizes: list[int], **options: Any) -> None:
     if len(sizes) > 2:
         raise UserError("Give one size for both groups, or one for each of the two.")
     check_outputs(output, report, [])
-    return deliver(PlanPower(PowerPlan(**options, sizes=(sizes[0], sizes[-1]))), output, report)
+    deliver(PlanPower(PowerPlan(**options, sizes=(sizes[0], sizes[-1]))), output, report)
 
 
 @contextmanager
@@ -79,7 +79,7 @@ def check_outputs(files: Sequence[Path], folder: Path | None, inputs: Sequence[P
 
 def deliver(
     job: Job, files: Sequence[Path], folder: Path | None, source: Source | None = None
-) -> int:
+) -> None:
     with BlockingWorker() as worker, ProgressLine() as line:
         report: Report = worker.run(job, line.update)
         is_needed = folder or any(map(_is_document, files))
@@ -97,12 +97,9 @@ def deliver(
             source.before_writing(path, "report")
         write_for_user(path, contents[_DOCUMENTS[path.suffix.lower()]])
     if not files:
-        print_row(report.main.columns)
-        for row in rows:
-            print_row(row)
+        print_table(report.main.columns, rows)
     for message in report.messages:
         say(apa.plain(message).replace("\u00a0", " "))
-    return 0
 
 
 def _is_document(path: Path) -> bool:

@@ -6,17 +6,20 @@ from pathlib import Path
 
 Parser = argparse.ArgumentParser
 Add = Callable[..., Parser]
+_Command = Callable[..., int | None]  # gives its exit status, where that may not be 0
+
+_PATHS = ("file", "table", "bundle")
 
 
 def subcommands(parent: Parser, prog: str | None = None) -> Add:
     commands = parent.add_subparsers(title="commands", required=True, prog=prog or parent.prog)
 
-    def add(name: str, command: Callable[..., int] | None, summary: str, *names: str) -> Parser:
+    def add(name: str, command: _Command | None, summary: str, *names: str) -> Parser:
         parser = commands.add_parser(name, help=summary, description=summary)
         if command:
             parser.set_defaults(command=command)
         for each in names:
-            parser.add_argument(each, metavar=each.upper(), type=Path if each == "file" else str)
+            parser.add_argument(each, metavar=each.upper(), type=Path if each in _PATHS else str)
         return parser
 
     return add

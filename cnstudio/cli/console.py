@@ -4,7 +4,7 @@ import io
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Self
 
 from cnstudio.errors import UserError
@@ -15,21 +15,28 @@ from cnstudio.progress import Progress, TimeLeft
 _INTERRUPTED = 130
 
 
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+def say(*messages: str) -> None:
+    """A line for each that is not empty."""
+    for message in filter(None, messages):
+        print(message, file=sys.stderr, flush=True)
 
 
 def print_row(row: Row) -> None:
     print(delimited_line(row).removesuffix("\r\n"), flush=True)
 
 
-def run_command(command: Callable[[], int]) -> int:
+def print_table(header: Row, rows: Iterable[Row]) -> None:
+    for row in [header, *rows]:
+        print_row(row)
+
+
+def run_command(command: Callable[[], int | None]) -> int:
     """Bad input gives one message and a non-zero exit, never a traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Whatever the locale, and without touching the line ends inside a cell.
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     try:
-        return command()
+        return command() or 0
     except BrokenPipeError:  # as in `cnstudio score ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (UserError, OSError) as error:
@@ -56,11 +63,9 @@ class ProgressLine:
         self.clear()
 
     def update(self, update: object) -> None:
-        if isinstance(update, Progress):
-            self.show(update)
-
-    def show(self, progress: Progress) -> None:
-        line = self._time_left.summarise(progress)
+        if not isinstance(update, Progress):
+            return
+        line = self._time_left.summarise(update)
         if self._on_terminal:
             print(f"\r{line:{self._width}}", end="", file=sys.stderr, flush=True)
             self._width = len(line)

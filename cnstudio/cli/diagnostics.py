@@ -6,10 +6,9 @@ from cnstudio.diagnostics import describe_installation
 from cnstudio.files.atomic import write_for_user
 
 
-def diagnostics(output: Path | None) -> int:
+def diagnostics(output: Path | None) -> None:
     text = describe_installation()
     if output:
         write_for_user(output, text.encode())
     else:
         print(text, end="")
-    return 0

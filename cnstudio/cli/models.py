@@ -11,17 +11,16 @@ from cnstudio.worker.messages import JobCrashedError
 from cnstudio.worker.supervisor import BlockingWorker
 
 
-def prepare_models(every: bool) -> int:
+def prepare_models(every: bool) -> None:
     specs = catalogue() if every else scoring_models()
     if remaining := prepared.bytes_to_download(specs):
         say(f"Downloading {prepared.megabytes(remaining)} MB. If it is stopped, it resumes.")
     with BlockingWorker() as worker, ProgressLine() as line:
-        worker.run(PrepareModels(specs), line.show)
+        worker.run(PrepareModels(specs), line.update)
     say(f"The models are ready in {models_folder()}.")
-    return 0
 
 
-def list_models() -> int:
+def list_models() -> None:
     print_row(
         ["name", "role", "state", "megabytes", "licence", "source", "memory_megabytes", "chosen"]
     )
@@ -30,10 +29,9 @@ def list_models() -> int:
         state, is_chosen = model.state(thorough=True), "yes" if model.identity in chosen else ""
         facts = (model.megabytes, model.licence, model.identity, model.memory_megabytes)
         print_row([model.name, model.role, state, *facts, is_chosen])
-    return 0
 
 
-def add_models(source: str, prefix: str | None) -> int:
+def add_models(source: str, prefix: str | None) -> None:
     job = AddModels(source, prefix)
     with BlockingWorker() as worker, ProgressLine() as line:
         try:
@@ -44,22 +42,19 @@ def add_models(source: str, prefix: str | None) -> int:
         wants = f" Texts get the prefix '{model.prefix}'." if model.prefix else ""
         choice = "" if model.spec else f" To choose it: cnstudio models use {model.name}"
         say(f"Added {model.name}.{wants}{choice}")
-    return 0
 
 
-def use_model(name: str) -> int:
+def use_model(name: str) -> None:
     model = installed.named_model(name)
     installed.choose_model(model)
     say(f"New corpora are now measured with {model.title}. Finished ones keep their own models.")
     for summary in measured_otherwise():
         say(f'To change one over: cnstudio corpus recalibrate "{summary.name}"')
-    return 0
 
 
-def remove_model(name: str) -> int:
+def remove_model(name: str) -> None:
     model = installed.named_model(name)
     if not model.spec:
         check_unneeded(model)
     installed.remove_model(model)
     say(f"Removed {model.name}.")
-    return 0

@@ -48,8 +48,7 @@ def closing_study(study: Study) -> Iterator[Study]:
     try:
         yield study
     finally:
-        for problem in close_study(study):
-            say(problem)
+        say(*close_study(study))
 
 
 @contextmanager

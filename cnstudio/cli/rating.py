@@ -8,46 +8,40 @@ from cnstudio.analysis.rating.blinding import judge_named
 from cnstudio.analysis.rating.scales import scales_for
 from cnstudio.analysis.requests import RaterAgreement
 from cnstudio.cli.analysis import check_outputs, deliver, opened
-from cnstudio.cli.console import print_row, say
+from cnstudio.cli.console import print_table, say
 from cnstudio.reports.apa import counted
 
 
 def sheet(
     file: Path, text_column: str | None, judge: str, points: int, torrance: bool, output: Path
-) -> int:
+) -> None:
     with opened(file, text_column) as source:
         judge = judge_named(judge, source.ratings())
         count = source.write_sheet(output, judge, scales_for(points, torrance=torrance))
     say(f"Wrote {counted(count, 'text')} for {judge} to {output}.")
-    return 0
 
 
-def read(file: Path, text_column: str | None, sheets: Sequence[Path]) -> int:
+def read(file: Path, text_column: str | None, sheets: Sequence[Path]) -> None:
     with opened(file, text_column) as source:
-        for note in source.read_sheets(sheets):
-            say(note)
-    return 0
+        say(*source.read_sheets(sheets))
 
 
-def remove(file: Path, text_column: str | None, judge: str) -> int:
+def remove(file: Path, text_column: str | None, judge: str) -> None:
     with opened(file, text_column) as source:
         say(f"Removed {counted(source.remove_judge(judge), 'rating')}.")
-    return 0
 
 
-def agreement(file: Path, text_column: str | None, output: list[Path], report: Path | None) -> int:
+def agreement(file: Path, text_column: str | None, output: list[Path], report: Path | None) -> None:
     check_outputs(output, report, [file])
     with opened(file, text_column) as source:
-        return deliver(Analyse(source.dataset(), RaterAgreement()), output, report, source)
+        deliver(Analyse(source.dataset(), RaterAgreement()), output, report, source)
 
 
-def export(file: Path, text_column: str | None, output: Path | None) -> int:
+def export(file: Path, text_column: str | None, output: Path | None) -> None:
     with opened(file, text_column) as source:
         if output:
             source.export(output)
-            return 0
+            return
         dataset = source.dataset()
         source.before_writing(None, "table with ratings")
-    for row in [dataset.columns, *dataset.rows]:
-        print_row(row)
-    return 0
+    print_table(dataset.columns, dataset.rows)

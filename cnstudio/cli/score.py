@@ -21,7 +21,7 @@ def score(
     rank_by: str | None,
     word_vectors: Sequence[Path],
     output: Path | None,
-    rating_model: Path | None = None,
+    rating_model: Path | None,
 ) -> int:
     if only and rank_by not in (None, "dsi"):
         raise UserError(f"With --only {only} there is no {rank_by} to rank by.")
@@ -60,6 +60,5 @@ def score(
         print_rows()
     batch.forget()
     resumed = "It went on from an earlier run that was stopped." if batch.is_resumed else ""
-    for note in filter(None, [*batch.notes, results.renamed, resumed]):
-        say(note)
+    say(*batch.notes, results.renamed, resumed)
     return int(any(scores and scores.status is Status.FAILED for scores in batch.scores))

@@ -81,7 +81,6 @@ def _models() -> str:
 class _RunKernels:
     def run(self, state: WorkerState) -> Generator[None, None, str]:
         from cnstudio.inference import llama  # for the worker alone
-        from cnstudio.inference.backends import kernel_features
 
         yield
         model = llama.Model(prepared.require(default_model(Role.LANGUAGE)) / prepared.GGUF_FILE)
@@ -89,7 +88,7 @@ class _RunKernels:
         logits = context.decode(model.tokenise("Once upon a"), 0)
         word = model.token_bytes(int(logits[-1].argmax())).decode(errors="replace").strip()
         expect(word == "time", f"llama.cpp follows 'Once upon a' with '{word}'")
-        found = kernel_features()
+        found = llama.kernel_features()
         is_fallback = "SSSE3" in found and "AVX2" not in found
         warning = ". Without AVX2 the models run more slowly" if is_fallback else ""
         return f"llama.cpp ran with {' '.join(found)}{warning}"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cnstudio.cli import passphrase
 from cnstudio.cli.arguments import Add, define_output
-from cnstudio.cli.console import ProgressLine, print_row, say
+from cnstudio.cli.console import ProgressLine, print_table, say
 from cnstudio.cli.passphrase import closing_study, unlocked
 from cnstudio.errors import UserError
 from cnstudio.study import scoring
@@ -26,14 +26,10 @@ def define_study(add: Add) -> None:
     start.add_argument("--protocol", metavar="FILE", type=Path, help="a protocol in TOML")
     parser = add("protocol", show_protocol, "print the protocol as TOML, or change it", "file")
     parser.add_argument("--use", metavar="FILE", type=Path, help="a protocol in TOML")
-    parser = add("enrol", enrol, "enrol the rows of a table", "file")
-    parser.add_argument("table", metavar="TABLE", type=Path)
-    parser = add("issue", issue, "write the bundle that sets up another laptop", "file", "laptop")
-    parser.add_argument("bundle", metavar="BUNDLE", type=Path)
-    parser = add("join", join, "set up this laptop's copy from a bundle", "file")
-    parser.add_argument("bundle", metavar="BUNDLE", type=Path)
-    parser = add("bundle", send, "write a bundle for the other laptops", "file")
-    parser.add_argument("bundle", metavar="BUNDLE", type=Path)
+    add("enrol", enrol, "enrol the rows of a table", "file", "table")
+    add("issue", issue, "write the bundle that sets up another laptop", "file", "laptop", "bundle")
+    add("join", join, "set up this laptop's copy from a bundle", "file", "bundle")
+    parser = add("bundle", send, "write a bundle for the other laptops", "file", "bundle")
     parser.add_argument(
         "--without-participants", action="store_true", help="only the protocol and the withdrawals"
     )
@@ -52,53 +48,44 @@ def define_study(add: Add) -> None:
     add("restore", restore, "replace a damaged study with its newest backup", "file")
 
 
-def create(file: Path, start: str, protocol: Path | None) -> int:
+def create(file: Path, start: str, protocol: Path | None) -> None:
     chosen = read_protocol(protocol) if protocol else template(start)
     study = opening.create_study(file, file.stem, chosen, passphrase.first_passphrase())
     with closing_study(study):
         _print_recovery_key(study)
-    return 0
 
 
-def show_protocol(file: Path, use: Path | None) -> int:
+def show_protocol(file: Path, use: Path | None) -> None:
     with unlocked(file) as study:
         if use:
             versions.save_protocol(study, read_protocol(use))
         else:
             print(protocol_text(versions.current_protocol(study)), end="")
         say(f"The protocol is {versions.standing(study)}.")
-    return 0
 
 
-def enrol(file: Path, table: Path) -> int:
+def enrol(file: Path, table: Path) -> None:
     with unlocked(file) as study:
         found = enrolment.read_enrolments(study, table)
         enrolled = enrolment.enrol_all(study, found.rows)
-    print_row(["row", "participant"])
-    for row in enumerate(enrolled, 1):
-        print_row(row)
-    for note in found.notes:
-        say(note)
-    return 0
+    print_table(["row", "participant"], enumerate(enrolled, 1))
+    say(*found.notes)
 
 
-def issue(file: Path, laptop: str, bundle: Path) -> int:
+def issue(file: Path, laptop: str, bundle: Path) -> None:
     with unlocked(file) as study:
         bundles.issue_laptop(study, laptop, bundle)
-    return 0
 
 
-def join(file: Path, bundle: Path) -> int:
+def join(file: Path, bundle: Path) -> None:
     joined = opening.set_up_from_bundle(bundle, passphrase.passphrase_for(bundle), file)
     with closing_study(joined) as study:
         say(f"{file} is now the copy of '{study.name}' for {study.laptop_name}.")
-    return 0
 
 
-def send(file: Path, bundle: Path, without_participants: bool) -> int:
+def send(file: Path, bundle: Path, without_participants: bool) -> None:
     with unlocked(file) as study:
         bundles.send_bundle(study, bundle, with_participants=not without_participants)
-    return 0
 
 
 def merge(file: Path, incoming: Sequence[Path]) -> int:
@@ -125,7 +112,7 @@ def score(file: Path, again: bool) -> int:
     return int(bool(crashed))
 
 
-def export(file: Path, shape: str, without_text: bool, output: Path | None) -> int:
+def export(file: Path, shape: str, without_text: bool, output: Path | None) -> None:
     with unlocked(file) as study:
         if output:
             for written in export_study(study, output, shape, with_text=not without_text):
@@ -133,32 +120,26 @@ def export(file: Path, shape: str, without_text: bool, output: Path | None) -> i
         else:
             table = table_of(study, shape, with_text=not without_text)
             note_export(study, None, f"{shape} table")
-            for row in table.with_header:
-                print_row(row)
+            print_table(table.columns, table.rows)
         if waiting := len(scoring.unscored(study)):
             advice = scoring.outdated_notice(study) or "Run `cnstudio study score`."
             say(f"Responses with no score yet: {waiting}. {advice}")
-    return 0
 
 
-def erase(file: Path, participant: str) -> int:
+def erase(file: Path, participant: str) -> None:
     with unlocked(file) as study:
         say(str(erasure.erase(study, participant)))
-    return 0
 
 
-def change_passphrase(file: Path) -> int:
+def change_passphrase(file: Path) -> None:
     with unlocked(file) as study:
-        for problem in opening.change_passphrase(study, passphrase.ask_new("New passphrase")):
-            say(problem)
+        say(*opening.change_passphrase(study, passphrase.ask_new("New passphrase")))
         _print_recovery_key(study)
-    return 0
 
 
-def restore(file: Path) -> int:
+def restore(file: Path) -> None:
     with closing_study(opening.restore_study(file, passphrase.passphrase_for(file))):
         say(f"{file} is restored from its newest backup.")
-    return 0
 
 
 def _merge(study: Study, bundle: Path) -> bundles.Merge:
@@ -170,6 +151,5 @@ def _merge(study: Study, bundle: Path) -> bundles.Merge:
 
 
 def _print_recovery_key(study: Study) -> None:
-    print_row(["study", "recovery_key"])
-    print_row([study.name, study.key.recovery_key])
+    print_table(["study", "recovery_key"], [[study.name, study.key.recovery_key]])
     say("The recovery key opens the study without its passphrase. Print it, and lock it away.")

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from cnstudio.cli.console import ProgressLine, print_row, say
+from cnstudio.cli.console import ProgressLine, print_table, say
 from cnstudio.files.atomic import write_for_user
 from cnstudio.files.documents import read_document
 from cnstudio.files.export import check_exportable, check_writable
@@ -34,22 +35,15 @@ def sweep(
     refine: bool,
     output: list[Path],
     corpus: str,
-    **numbers: int,
-) -> int:
+    **numbers: Any,
+) -> None:
     writer = installed.named_generator(model or default_model(Role.GENERATOR).name)
-    settings = Sweep(
-        draft_ending(read_document(Path(prompt)))
-        if continues
-        else prompt.encode(errors="replace").decode(),
-        writer.identity,
-        continues,
-        corpus,
-        parse_temperatures(temperatures),
-        numbers["samples"],
-        numbers["max_tokens"],
-        numbers["seed"],
-        Cuts(top_k, top_p, min_p),
-    )
+    if continues:
+        prompt = draft_ending(read_document(Path(prompt)))
+    else:
+        prompt = prompt.encode(errors="replace").decode()
+    parsed, cuts = parse_temperatures(temperatures), Cuts(top_k, top_p, min_p)
+    settings = Sweep(prompt, writer.identity, continues, corpus, parsed, cuts=cuts, **numbers)
     for path in output:
         if is_figure(path):
             check_writable(path)
@@ -68,7 +62,7 @@ def sweep(
 
         def keep(sample: Sample) -> None:
             experiment.add(sample)
-            line.show(Progress("Sampling", len(experiment.samples), experiment.sweep.size()))
+            line.update(Progress("Sampling", len(experiment.samples), experiment.sweep.size()))
 
         worker.run(RunSweep(experiment.sweep, frozenset(experiment.samples)), keep)
         if refine and not experiment.sweep.refinements:
@@ -84,13 +78,9 @@ def sweep(
         else:
             export_samples(path, [experiment])
     if all(map(is_figure, output)):
-        for row in (summary.COLUMNS, *summary.sample_rows(experiment)):
-            print_row(row)
+        print_table(summary.COLUMNS, summary.sample_rows(experiment))
     curve = Curve(experiment.samples.values())
-    for describe in (summary.best_temperature, summary.papers_claim, summary.unscored_note):
-        if sentence := describe(curve):
-            say(sentence)
-    return 0
+    say(summary.best_temperature(curve), summary.papers_claim(curve), summary.unscored_note(curve))
 
 
 def _earlier_run(settings: Sweep, provenance: Provenance, refine: bool) -> Experiment | None:

@@ -2,17 +2,18 @@
 
 import ctypes
 import errno
+import re
 import weakref
 from collections.abc import Sequence
 from pathlib import Path
 
 import llama_cpp
 import numpy as np
+from llama_cpp._ggml import libggml, libggml_base_path  # no public call loads a back end
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from numpy.typing import NDArray
 
 from cnstudio.errors import UserError
-from cnstudio.inference.backends import start_backends
 from cnstudio.inference.cores import model_threads
 
 # More tokens than this in one call abort the process.
@@ -26,7 +27,16 @@ def _discard_log(level: int, message: bytes, user_data: ctypes.c_void_p) -> None
 
 
 llama_cpp.llama_log_set(_discard_log, ctypes.c_void_p(0))
-start_backends()
+# pip links in the kernels for this computer. An installer has a library for each generation of
+# processors, and llama.cpp would look for those beside the program and in the current folder.
+if not libggml.ggml_backend_reg_count():
+    libggml.ggml_backend_load_all_from_path(bytes(libggml_base_path))
+llama_cpp.llama_backend_init()
+
+
+def kernel_features() -> list[str]:
+    """What the kernels in use were compiled for, such as AVX2."""
+    return re.findall(r"(\w+) = 1", llama_cpp.llama_print_system_info().decode())
 
 
 def quantise_q8_0(source: Path, target: Path) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from difflib import SequenceMatcher
 
-from cnstudio.files.cells import Cell, Row
+from cnstudio.files.cells import Cell
 from cnstudio.files.export import distinct_name
 from cnstudio.scoring.columns import provenance_cells, rounded, score_cells
 from cnstudio.scoring.scores import Scores
@@ -34,10 +34,6 @@ class StudyTable:
     @property
     def columns(self) -> list[str]:
         return [variable.name for variable in self.variables]
-
-    @property
-    def with_header(self) -> list[Row]:
-        return [self.columns, *self.rows]
 
 
 def long_table(study: Study, *, with_text: bool = True) -> StudyTable:
