@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from cnstudio import __version__
-from cnstudio.errors import UserError
+from cnstudio.errors import UserError, explaining
 from cnstudio.files.atomic import write_for_user
 from cnstudio.files.export import check_writable, delimited_line, distinct_name
 from cnstudio.locations import RESOURCES
@@ -72,10 +72,8 @@ def check_folder_is_free(folder: Path) -> None:
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     check_folder_is_free(folder)
-    try:
+    with explaining(f"Could not make the folder {folder}"):
         folder.mkdir(exist_ok=True)
-    except OSError as error:
-        raise UserError(f"Could not make the folder {folder}: {error.strerror}.") from None
     for name, content in files.items():
         write_for_user(folder / name, content)
 
@@ -84,6 +82,6 @@ def _r_strings(names: list[str]) -> str:
     return f"c({', '.join(map(json.dumps, names))})"
 
 
-def _csv(sheet: CsvTable) -> bytes:
+def _csv(table: CsvTable) -> bytes:
     """Without the byte order mark that Excel likes and R does not."""
-    return "".join([delimited_line(sheet.columns), *map(delimited_line, sheet.rows)]).encode()
+    return "".join([delimited_line(table.columns), *map(delimited_line, table.rows)]).encode()

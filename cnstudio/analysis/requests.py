@@ -57,6 +57,3 @@ class PowerPlan:
 @dataclass(frozen=True)
 class RaterAgreement:
     """On the ratings that a dataset holds."""
-
-
-Request = GroupByCondition | Validation | PowerPlan | RaterAgreement

@@ -3,10 +3,10 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
-from cnstudio.errors import UserError
+from cnstudio.errors import explaining
 
 _RENAMES_WAIT_FOR_READERS = os.name == "nt"
 _PAUSES_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
@@ -52,12 +52,8 @@ def write_atomically(path: Path, data: bytes | memoryview) -> None:
         partial.write_bytes(data)
 
 
-@contextmanager
-def explaining_write(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UserError(f"Could not write {path}: {error.strerror}.") from None
+def explaining_write(path: Path) -> AbstractContextManager[None]:
+    return explaining(f"Could not write {path}")
 
 
 def write_for_user(path: Path, data: bytes) -> None:

@@ -3,17 +3,14 @@
 import os
 from pathlib import Path
 
-from cnstudio.errors import UserError
+from cnstudio.errors import UserError, explaining
 
 
 def read_file(path: Path, limit_megabytes: int) -> bytes:
     limit = limit_megabytes * 1_000_000
-    try:
-        with path.open("rb") as file:
-            is_too_large = os.fstat(file.fileno()).st_size > limit
-            data = b"" if is_too_large else file.read(limit + 1)  # a pipe has no size
-    except OSError as error:
-        raise UserError(f"Could not read {path}: {error.strerror}.") from None
+    with explaining(f"Could not read {path}"), path.open("rb") as file:
+        is_too_large = os.fstat(file.fileno()).st_size > limit
+        data = b"" if is_too_large else file.read(limit + 1)  # a pipe has no size
     if is_too_large or len(data) > limit:
         raise UserError(f"{path} is over the limit of {limit_megabytes} MB. Split it into parts.")
     return data

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from cnstudio.errors import UserError
+from cnstudio.errors import UserError, explaining
 from cnstudio.inference import prepared
 from cnstudio.inference.catalogue import SCORING_ROLES, ModelSpec, Role, catalogue, default_model
 from cnstudio.store.settings import read_setting, write_setting
@@ -121,7 +121,5 @@ def choose_model(model: Installed) -> None:
 def remove_model(model: Installed) -> None:
     if model.spec:
         raise UserError(f"{model.title} is a default model, which the starter corpora need.")
-    try:
+    with explaining(f"Could not remove {model.folder}"):
         prepared.discard(model.folder)
-    except OSError as error:
-        raise UserError(f"Could not remove {model.folder}: {error.strerror}.") from None

@@ -79,11 +79,9 @@ class Models:
     def passage_encoder(self) -> Encoder:
         def load() -> Encoder:
             model = self.installed(Role.ENCODER)
-            return (
-                PassageEncoder(model.folder)
-                if model.spec
-                else AnyEncoder(model.folder, model.prefix)
-            )
+            if model.spec:
+                return PassageEncoder(model.folder)
+            return AnyEncoder(model.folder, model.prefix)
 
         return self._keep(Role.ENCODER, "model", load)
 

@@ -55,14 +55,14 @@ class Chart:
         return min(len(self.panels), 3)
 
 
-def horizontal_lines(levels: Sequence[float], limits: Limits, colour: Colour = "line") -> Series:
+def horizontal_lines(levels: Sequence[float], limits: Limits) -> Series:
     ys = [y for level in levels for y in (level, level, math.nan)]
-    return Series([*limits, math.nan] * len(levels), ys, colour)
+    return Series([*limits, math.nan] * len(levels), ys, "line")
 
 
-def vertical_lines(places: Sequence[float], limits: Limits, colour: Colour = "line") -> Series:
+def vertical_lines(places: Sequence[float], limits: Limits) -> Series:
     turned = horizontal_lines(places, limits)
-    return Series(turned.ys, turned.xs, colour)
+    return Series(turned.ys, turned.xs, turned.colour)
 
 
 def round_ticks(low: float, high: float, most: int) -> list[float]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlite_utils import Database, Migrations
 
-from cnstudio.errors import UserError
+from cnstudio.errors import UserError, explaining
 from cnstudio.locations import home_folder
 from cnstudio.store.database import Format, open_database
 
@@ -34,11 +34,9 @@ def read_setting(name: str) -> Any:
 
 
 def write_setting(name: str, value: object) -> None:
-    try:
-        with closing(open_database(_file(), _FORMAT)) as database:
-            database.table("settings").upsert({"name": name, "value": json.dumps(value)}, pk="name")
-    except sqlite3.Error as error:
-        raise UserError(f"Could not save the choice in {_file()}: {error}.") from None
+    problem = f"Could not save the choice in {_file()}"
+    with explaining(problem, sqlite3.Error), closing(open_database(_file(), _FORMAT)) as database:
+        database.table("settings").upsert({"name": name, "value": json.dumps(value)}, pk="name")
 
 
 def _file() -> Path:

@@ -51,28 +51,24 @@ class LoadModels:
 
 
 @dataclass(frozen=True)
-class ScoreDraft:
+class _DraftJob:
     request: DraftRequest
 
+
+class ScoreDraft(_DraftJob):
     def run(self, state: WorkerState) -> Generator[object, None, DraftScores]:
         request = self.request
         return (yield from request.session(state).score(request.text, request.cursor))
 
 
-@dataclass(frozen=True)
-class ScoreExcerpt:
+class ScoreExcerpt(_DraftJob):
     """A selection or an earlier version, which has much in common with the draft."""
-
-    request: DraftRequest
 
     def run(self, state: WorkerState) -> Generator[object, None, Scores]:
         return (yield from self.request.session(state).background.steps(self.request.text))
 
 
-@dataclass(frozen=True)
-class OutlineDraft:
-    request: DraftRequest
-
+class OutlineDraft(_DraftJob):
     def run(self, state: WorkerState) -> Generator[object, None, Outline]:
         session = self.request.session(state)
         layout = session.layout(self.request.text)
@@ -80,8 +76,7 @@ class OutlineDraft:
 
 
 @dataclass(frozen=True)
-class MarkDraft:
-    request: DraftRequest
+class MarkDraft(_DraftJob):
     start: int
     end: int
 
@@ -93,10 +88,7 @@ class MarkDraft:
         return (yield from mark_text(session.background.measurer, layout, self.start, self.end))
 
 
-@dataclass(frozen=True)
-class FindReasons:
-    request: DraftRequest
-
+class FindReasons(_DraftJob):
     def run(self, state: WorkerState) -> Generator[object, None, Reasons]:
         from cnstudio.write.notes.reasons import find_reasons
 
@@ -105,10 +97,7 @@ class FindReasons:
         return (yield from find_reasons(session.background.measurer, session.space, layout, cursor))
 
 
-@dataclass(frozen=True)
-class FindAlternatives:
-    request: DraftRequest
-
+class FindAlternatives(_DraftJob):
     def run(self, state: WorkerState) -> Generator[object, None, Alternatives]:
         from cnstudio.write.notes.alternatives import find_alternatives
 
@@ -117,19 +106,15 @@ class FindAlternatives:
         return (yield from find_alternatives(session.background, layout, self.request.cursor))
 
 
-@dataclass(frozen=True)
-class CollectMeasurements:
-    request: DraftRequest
-
+class CollectMeasurements(_DraftJob):
     def run(self, state: WorkerState) -> Generator[object, None, Changes]:
         return (yield from self.request.session(state).unsaved(self.request.text))
 
 
 @dataclass(frozen=True)
-class MakeReportPage:
+class MakeReportPage(_DraftJob):
     """Its updates are outlines."""
 
-    request: DraftRequest
     title: str
     for_browser: bool
 

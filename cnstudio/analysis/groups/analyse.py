@@ -168,20 +168,20 @@ def _add_methods(report: Report, design: Design, scores: list[str]) -> None:
 
 
 def _main_table(fits: dict[str, Fit], measures: dict[str, _Measure]) -> CsvTable:
-    sheet = CsvTable(["effect", "F", "df1", "df2", "p", "partial_eta_squared"])
+    table = CsvTable(["effect", "F", "df1", "df2", "p", "partial_eta_squared"])
     is_corrected, is_named = next(iter(fits.values())).model.conditions > 2, len(measures) > 1
     if is_corrected:
-        sheet.columns.append("p_greenhouse_geisser")
+        table.columns.append("p_greenhouse_geisser")
     if is_named:
-        sheet.columns.append("measure")
+        table.columns.append("measure")
     names = {each.column: each.score or each.column for each in measures.values()}
     for column, fit in fits.items():
         for name, (f, df1, df2, p, eta, corrected) in fit.effects.items():
             further: list[Cell] = [corrected] if is_corrected else []
             if is_named:
                 further.append(names[column])
-            sheet.rows.append([name, f, df1, df2, p, eta.value, *further])
-    return sheet
+            table.rows.append([name, f, df1, df2, p, eta.value, *further])
+    return table
 
 
 def _export(

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlite_utils import Database, Migrations
 
 from cnstudio.analysis.rating.blinding import Mark, Ratings
-from cnstudio.errors import UserError
+from cnstudio.errors import explaining
 from cnstudio.locations import home_folder
 from cnstudio.store.database import Format, open_database
 
@@ -44,8 +44,6 @@ def _file() -> Path:
 
 @contextmanager
 def _opened() -> Iterator[Database]:
-    try:
-        with closing(open_database(_file(), _FORMAT)) as database:
-            yield database
-    except sqlite3.Error as error:
-        raise UserError(f"Could not use the ratings in {_file()}: {error}.") from None
+    problem = f"Could not use the ratings in {_file()}"
+    with explaining(problem, sqlite3.Error), closing(open_database(_file(), _FORMAT)) as database:
+        yield database

@@ -1,7 +1,6 @@
 """The list of files that left the study with participants' data, which an erasure cannot reach."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,16 +19,12 @@ class Export:
         return f"{self.path} ({self.kind}, written on {self.laptop}, {self.time[:10]})"
 
 
-def note_export(
-    study: Study, path: Path | None, kind: str, participants: Iterable[str] | None = None
-) -> None:
+def note_export(study: Study, path: Path | None, kind: str) -> None:
     """Call it before writing, so that no file goes unlisted. No path is standard output.
 
-    Without `participants`, the file counts as holding everyone who is enrolled.
+    The file counts as holding everyone who is enrolled.
     """
-    if participants is None:
-        participants = study.column("SELECT participant FROM participants")
-    if holds := sorted(set(participants)):
+    if holds := sorted(study.column("SELECT participant FROM participants")):
         place = (
             str(path.absolute()).encode(errors="replace").decode() if path else "standard output"
         )

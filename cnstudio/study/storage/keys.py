@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cnstudio.errors import UserError
+from cnstudio.errors import UserError, explaining
 from cnstudio.study.storage import codes
 
 SHORTEST_PASSPHRASE = 10
@@ -53,11 +53,8 @@ def new_key(passphrase: str, salt: bytes | None = None) -> Key:
 
 
 def salt_of(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            salt = file.read(_SALT_BYTES)
-    except OSError as error:
-        raise UserError(f"Could not read {path}: {error.strerror}.") from None
+    with explaining(f"Could not read {path}"), path.open("rb") as file:
+        salt = file.read(_SALT_BYTES)
     return salt.ljust(_SALT_BYTES, b"\0")
 
 

@@ -8,34 +8,20 @@ from cnstudio.study.storage.records import Records
 
 class Rating(NamedTuple):
     participant: str
-    position: int  # of the trial, as in the long table
+    trial: int  # its position, as in the long table
     judge: str
     scale: str
     value: float | None  # None takes an earlier rating back
 
 
-def add_ratings(study: Records, ratings: Iterable[Rating]) -> int:
-    """A later rating replaces an earlier one. Returns how many were of no response that is here."""
-    here = {
-        (row["participant"], row["trial"])
-        for row in study.rows("SELECT participant, trial FROM responses")
-    }
-    known, left_out = set(read_ratings(study)), 0
+def add_ratings(study: Records, ratings: Iterable[Rating]) -> None:
+    """A later rating replaces an earlier one. One of no response that is here is left out."""
+    here = {tuple(row.values()) for row in study.rows("SELECT participant, trial FROM responses")}
+    known = set(read_ratings(study))
     with study.change():
         for rating in ratings:
-            if rating[:2] not in here:
-                left_out += 1
-            elif rating not in known:
-                study.append(
-                    "ratings",
-                    participant=rating.participant,
-                    turn=study.next_turn("ratings"),
-                    trial=rating.position,
-                    judge=rating.judge,
-                    scale=rating.scale,
-                    value=rating.value,
-                )
-    return left_out
+            if rating[:2] in here and rating not in known:
+                study.append("ratings", turn=study.next_turn("ratings"), **rating._asdict())
 
 
 def read_ratings(study: Records) -> list[Rating]:

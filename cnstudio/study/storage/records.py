@@ -3,7 +3,7 @@
 import json
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 import sqlcipher3
 from sqlite_utils import Database
 
-from cnstudio.errors import UserError
+from cnstudio.errors import explaining
 from cnstudio.store.database import bring_up_to_date, database_address
 from cnstudio.study.storage.keys import Key
 from cnstudio.study.storage.schema import FORMAT
@@ -99,9 +99,5 @@ class Records:
         with self._explaining("save"):
             self.database.vacuum()
 
-    @contextmanager
-    def _explaining(self, verb: str) -> Iterator[None]:
-        try:
-            yield
-        except sqlcipher3.Error as error:
-            raise UserError(f"Could not {verb} {self._source.name}: {error}.") from None
+    def _explaining(self, verb: str) -> AbstractContextManager[None]:
+        return explaining(f"Could not {verb} {self._source.name}", sqlcipher3.Error)

@@ -69,10 +69,12 @@ def create_study(database: Database) -> None:
     for table, columns in (shared | local).items():
         database.execute(f"CREATE TABLE {table} ({columns})")
     refuse = "BEGIN SELECT RAISE(ABORT, 'what a study has recorded cannot be changed'); END"
-    unless_withdrawn = "WHEN old.participant NOT IN (SELECT participant FROM withdrawals)"
+    unless_withdrawn = (
+        "WHEN old.participant NOT IN (SELECT participant FROM withdrawals)"
+        " OR old.participant IS NULL"
+    )
     for table, columns in shared.items():
-        when = unless_withdrawn * ("participant TEXT" in columns and table != "withdrawals")
-        when += " OR old.participant IS NULL" * bool(when)
+        when = unless_withdrawn if "participant TEXT" in columns and table != "withdrawals" else ""
         database.execute(f"CREATE TRIGGER {table}_stay BEFORE UPDATE ON {table} {refuse}")
         database.execute(f"CREATE TRIGGER {table}_last BEFORE DELETE ON {table} {when} {refuse}")
 

@@ -78,8 +78,7 @@ class Results(QWidget):
         self._show_controls()
 
     def show_message(self, text: str, *, is_problem: bool = False) -> None:
-        if self._analysing.busy:
-            self._analysing.cancel()
+        self._analysing.cancel()
         self.view.show_report(None)
         self.message.say("" if is_problem else text)
         self.problem.say(text if is_problem else "")
@@ -88,8 +87,7 @@ class Results(QWidget):
     def forget(self) -> None:
         """Everything that came from the data."""
         self.memory, self._saving_from = {}, None
-        if self._saving.busy:
-            self._saving.cancel()
+        self._saving.cancel()
         self.show_message("")
 
     def _advance(self, update: object) -> None:

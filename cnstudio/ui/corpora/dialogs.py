@@ -3,14 +3,23 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from cnstudio.corpora.listing import Summary, check_new_name
 from cnstudio.corpora.recipe import FEWEST_DOCUMENTS, Recipe, Sources
 from cnstudio.files.dates import read_dates
 from cnstudio.reference.documents import SAMPLE_SIZE
-from cnstudio.ui.widgets.controls import Choice, Notice, button, column, label, primary_button, row
+from cnstudio.ui.widgets.controls import (
+    Choice,
+    Dialog,
+    Notice,
+    button,
+    column,
+    label,
+    primary_button,
+    row,
+)
 from cnstudio.ui.widgets.jobs import Jobs
 from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
 from cnstudio.ui.widgets.source_picker import SourcePicker
@@ -22,13 +31,11 @@ _ADVICE = (
 )
 
 
-class _RecipeDialog(QDialog):
+class _RecipeDialog(Dialog):
     agreed = Signal(object)
 
     def __init__(self, parent: QWidget, title: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, title)
         self.name = QLineEdit(placeholderText="Name of the corpus")
         self.name.setAccessibleName("Name of the corpus")
         self.problem = Notice()

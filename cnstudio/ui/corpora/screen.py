@@ -22,8 +22,8 @@ from cnstudio.ui.widgets.controls import (
     button,
     column,
     confirm,
-    frame,
     label,
+    left_panel,
     message_box,
     row,
     telling_failure,
@@ -202,12 +202,10 @@ class CorporaScreen(QFrame):
             self.refresh()
 
     def _lay_out(self) -> None:
-        left_panel = frame("left_panel")
-        left_panel.setFixedWidth(_LIST_IN_LINES * self.fontMetrics().height())
-        left = column(left_panel, (10, 12, 10, 10), spacing=8)
         new = button("New corpus…", lambda: self._ask_sources(None))
-        left.add(row(new, button("Import…", self._choose_import)), (self.list, 1))
-        left.add(label(_ABOUT, "small", wrap=True))
+        buttons = row(new, button("Import…", self._choose_import))
+        about = label(_ABOUT, "small", wrap=True)
+        left = left_panel(self, _LIST_IN_LINES, buttons, (self.list, 1), about)
         page = QWidget()
         column(page, (20, 16, 20, 14), spacing=8).add(self.bar, self.problem, (self.details, 1))
-        self.setLayout(row(left_panel, page))
+        self.setLayout(row(left, page))

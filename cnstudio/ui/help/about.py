@@ -1,13 +1,12 @@
 """About CN Studio, with the licence notices."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from cnstudio import __version__
 from cnstudio.reports import wording
 from cnstudio.ui.help.page_view import PageView, plain_view
 from cnstudio.ui.help.pages import SHIPPED
-from cnstudio.ui.widgets.controls import button, column, label, row
+from cnstudio.ui.widgets.controls import Dialog, button, column, label, row
 from cnstudio.ui.widgets.theme import icon
 
 _SIZE_IN_LINES = (46, 35)
@@ -16,11 +15,9 @@ _ICON_IN_LINES = 3
 _LICENCES = {"Licence": "LICENSE", "Libraries' licences": "THIRD-PARTY-LICENCES.txt"}
 
 
-class About(QDialog):
+class About(Dialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("About CN Studio")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "About CN Studio")
         line = self.fontMetrics().height()
         self.credits = PageView("Credits")
         self.credits.show_page(SHIPPED / "NOTICE.md")

@@ -1,15 +1,11 @@
 """After a fault: the draft is saved first, and the user is told where things stand."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
-from cnstudio.ui.widgets.controls import button, column, label, primary_button, row
-
-if TYPE_CHECKING:
-    from cnstudio.ui.write.drafts.open_draft import OpenDraft
+from cnstudio.ui.widgets.controls import Dialog, button, column, label, primary_button, row
+from cnstudio.ui.write.drafts.open_draft import OpenDraft
 
 _WIDTH_IN_LINES = 32
 _NO_START = ("CN Studio could not start", "Your drafts and studies are as they were last saved.")
@@ -36,14 +32,12 @@ _UNSAVED = (
 _REPORTING = "It is a fault in CN Studio. If you report it, attach the diagnostics."
 
 
-class CrashDialog(QDialog):
+class CrashDialog(Dialog):
     def __init__(
-        self, open_draft: "OpenDraft | None", fault: str, news: tuple[str, str] = JUST_NOW
+        self, open_draft: OpenDraft | None, fault: str, news: tuple[str, str] = JUST_NOW
     ) -> None:
         """With no open draft, the window could not be opened."""
-        super().__init__(open_draft.window() if open_draft else None)
-        self.setWindowTitle("CN Studio")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(open_draft.window() if open_draft else None, "CN Studio")
         buttons: list[QWidget | None] = [button("Diagnostics…", self._show_diagnostics), None]
         if open_draft is None:
             heading, situation = _NO_START
@@ -71,7 +65,7 @@ class CrashDialog(QDialog):
         DiagnosticsDialog(self).open()
 
 
-def _is_saved(open_draft: "OpenDraft") -> bool:
+def _is_saved(open_draft: OpenDraft) -> bool:
     with suppress(Exception):  # the fault may lie in saving itself
         return open_draft.autosave.flush()
     return False

@@ -1,13 +1,20 @@
 """The diagnostics, shown whole before they are saved."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from cnstudio.diagnostics import describe_installation
 from cnstudio.files.atomic import write_for_user
 from cnstudio.ui.help.page_view import plain_view
-from cnstudio.ui.widgets.controls import button, column, label, primary_button, row, telling_failure
+from cnstudio.ui.widgets.controls import (
+    Dialog,
+    button,
+    column,
+    label,
+    primary_button,
+    row,
+    telling_failure,
+)
 from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _SIZE_IN_LINES = (42, 31)
@@ -18,11 +25,9 @@ _ABOUT = (
 )
 
 
-class DiagnosticsDialog(QDialog):
+class DiagnosticsDialog(Dialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Diagnostics")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Diagnostics")
         self._text = describe_installation({"Screen": self._describe_screen})
         self.saved = label(kind="muted")
         save = primary_button("Save…", self._save)

@@ -4,16 +4,14 @@ import sys
 import threading
 import traceback
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from cnstudio.log import describe_fault, log, logging_run
+from cnstudio.ui.help.crash_dialog import IN_A_RUN, JUST_NOW, PAST, CrashDialog
 from cnstudio.ui.widgets.controls import one_shot
-
-if TYPE_CHECKING:
-    from cnstudio.ui.help.crash_dialog import CrashDialog
-    from cnstudio.ui.write.drafts.open_draft import OpenDraft
+from cnstudio.ui.write.drafts.open_draft import OpenDraft
 
 _LOOK_AGAIN_MS = 500
 
@@ -51,7 +49,7 @@ class FaultWatch(QObject):
         self._later.stop()
         self._run.close()
 
-    def report_on(self, open_draft: "OpenDraft") -> None:
+    def report_on(self, open_draft: OpenDraft) -> None:
         self._open_draft = open_draft
         if self._last_crash:
             self._later.start()
@@ -72,8 +70,6 @@ class FaultWatch(QObject):
         if self.dialog or not (self._open_draft and self._open_draft.window().isVisible()):
             self._later.start()
         elif self._untold or self._last_crash:
-            from cnstudio.ui.help.crash_dialog import IN_A_RUN, JUST_NOW, PAST, CrashDialog
-
             news = IN_A_RUN if self._was_in_a_run else JUST_NOW if self._untold else PAST
             self._was_in_a_run = False
             faults, self._untold = "\n".join(self._untold), []
@@ -87,8 +83,6 @@ class FaultWatch(QObject):
 
 
 def report_failed_start(error: Exception) -> int:
-    from cnstudio.ui.help.crash_dialog import CrashDialog
-
     _record(error)
     CrashDialog(None, describe_fault(error)).exec()
     return 1

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, 
 
 from cnstudio.ui.help.page_view import PageView
 from cnstudio.ui.help.pages import FOLDER, contents, search
-from cnstudio.ui.widgets.controls import Notice, button, column, frame, row
+from cnstudio.ui.widgets.controls import Notice, button, left_panel, row
 from cnstudio.ui.widgets.theme import current_theme, translucent
 
 _LIST_IN_LINES = 16
@@ -115,11 +115,9 @@ class Manual(QDialog):
 
     def _lay_out(self) -> None:
         line = self.fontMetrics().height()
-        left_panel = frame("left_panel")
-        left_panel.setFixedWidth(_LIST_IN_LINES * line)
-        left = column(left_panel, (10, 12, 10, 10), spacing=8)
-        left.add(row(self.back_button, self.search), self.nothing, (self.list, 1))
-        self.setLayout(row(left_panel, self.view, spacing=0))
+        top = row(self.back_button, self.search)
+        left = left_panel(self, _LIST_IN_LINES, top, self.nothing, (self.list, 1))
+        self.setLayout(row(left, self.view, spacing=0))
         available = self.screen().availableSize()
         width, height = (lines * line for lines in _SIZE_IN_LINES)
         self.resize(min(width, available.width()), min(height, available.height() - 100))

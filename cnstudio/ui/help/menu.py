@@ -1,17 +1,16 @@
-"""The Help menu. Each entry imports what it shows, so that none of it delays the start."""
+"""The Help menu."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from cnstudio.ui.help.about import About
+from cnstudio.ui.help.diagnostics_dialog import DiagnosticsDialog
+from cnstudio.ui.help.manual import Manual
 from cnstudio.ui.help.tour import Tour
-
-if TYPE_CHECKING:
-    from cnstudio.ui.help.manual import Manual
 
 GUIDES = {
     "Guide for &writers": "for-writers.md",
@@ -41,13 +40,12 @@ class Help(QObject):
             menu.addAction(title, partial(self._open_manual, page))
         menu.addAction("Take the &tour", tour.begin)
         menu.addSeparator()
-        menu.addAction("&Diagnostics…", self._show_diagnostics)
-        about = menu.addAction("&About CN Studio", self._show_about)
+        menu.addAction("&Diagnostics…", lambda: DiagnosticsDialog(window).open())
+        about = menu.addAction("&About CN Studio", lambda: About(window).open())
         about.setMenuRole(QAction.MenuRole.AboutRole)
 
     @cached_property
-    def manual(self) -> "Manual":
-        from cnstudio.ui.help.manual import Manual
+    def manual(self) -> Manual:
 
         return Manual(self._window)
 
@@ -56,13 +54,3 @@ class Help(QObject):
 
     def _explain_screen(self) -> None:
         self._open_manual(SCREEN_PAGES[self._screen_in_view()])
-
-    def _show_diagnostics(self) -> None:
-        from cnstudio.ui.help.diagnostics_dialog import DiagnosticsDialog
-
-        DiagnosticsDialog(self._window).open()
-
-    def _show_about(self) -> None:
-        from cnstudio.ui.help.about import About
-
-        About(self._window).open()

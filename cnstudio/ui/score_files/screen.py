@@ -144,8 +144,7 @@ class ScoreFilesScreen(QFrame):
 
     def _advance(self, update: object) -> None:
         self.bar.advance(update)
-        if not self._refresh.isActive():
-            self._refresh.start()
+        self._refresh.start_if_idle()
 
     def _end(self, problem: UserError | None) -> None:
         assert self.batch

@@ -17,6 +17,7 @@ _MODULES = (
     "cnstudio.ui.temperature.ideas",
     "pyqtgraph",
     "cnstudio.ui.write.menus",
+    "cnstudio.ui.help.menu",
 )
 
 

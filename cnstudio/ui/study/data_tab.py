@@ -116,19 +116,14 @@ class DataTab(QFrame):
             self._score_again.setVisible(self._study.is_master)
 
     def _ask_export(self) -> None:
-        written: list[Path] = []
+        def export(values: dict[str, Any]) -> list[Path]:
+            shape, suffix = values["shape"], values["format"]
+            name = f"{self._study.name} {shape}"
+            if path := choose_destination(self, "Export", name, {suffix: FORMATS[suffix]}):
+                return export_study(self._study, path, shape, with_text=values["with_text"])
+            return []
 
-        def export(values: dict[str, Any]) -> None:
-            name, kinds = (
-                f"{self._study.name} {values['shape']}",
-                {values["format"]: FORMATS[values["format"]]},
-            )
-            if path := choose_destination(self, "Export", name, kinds):
-                written.extend(
-                    export_study(self._study, path, values["shape"], with_text=values["with_text"])
-                )
-
-        def report() -> None:
+        def report(written: list[Path]) -> None:
             if written:
                 tell(self, "\n".join(["Written:", *map(str, written)]))
 
@@ -137,7 +132,7 @@ class DataTab(QFrame):
         dialog.form.choice("format", "Format", FORMATS)
         dialog.form.tick("with_text", "With the participants' texts")
         dialog.form.fill({"with_text": True})
-        dialog.accepted.connect(report)
+        dialog.submitted.connect(report)
         dialog.open()
 
 

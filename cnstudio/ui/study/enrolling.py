@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from cnstudio.study.protocol.definition import Protocol
 from cnstudio.study.running import enrolment
@@ -12,7 +12,15 @@ from cnstudio.study.running.roster import Participant
 from cnstudio.study.storage.study import Study
 from cnstudio.study.storage.versions import current_protocol
 from cnstudio.ui.study.forms import FormDialog, InputForm
-from cnstudio.ui.widgets.controls import SummaryTable, column, confirm, label, primary_button, row
+from cnstudio.ui.widgets.controls import (
+    Dialog,
+    SummaryTable,
+    column,
+    confirm,
+    label,
+    primary_button,
+    row,
+)
 
 _REASON = "the reason"  # which no field can be called
 _NO_NAMES = "Type no names here. Keep the list that links IDs to people somewhere else."
@@ -55,7 +63,7 @@ def import_table(parent: QWidget, study: Study, path: Path) -> None:
     if not confirm(parent, "\n\n".join([question, *found.notes]), "Enrol them"):
         return
     enrolled = enrolment.enrol_all(study, found.rows)
-    dialog = QDialog(parent)
+    dialog = Dialog(parent)
     table = SummaryTable("New IDs", ["Row below the header", "Group", "ID"])
     pairs = enumerate(zip(found.rows, enrolled, strict=True), 1)
     table.show_rows([[str(number), details.group, who] for number, (details, who) in pairs])
@@ -63,7 +71,6 @@ def import_table(parent: QWidget, study: Study, path: Path) -> None:
     layout.add(label("Note each person's ID", "heading"))
     layout.add(label("The list of participants keeps them in this order.", "muted"), (table, 1))
     layout.add(row(None, primary_button("Close", dialog.accept)))
-    dialog.finished.connect(dialog.deleteLater)
     dialog.open()
 
 

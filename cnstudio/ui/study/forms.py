@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDialog,
     QFormLayout,
     QLineEdit,
     QPlainTextEdit,
@@ -17,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_button, row
+from cnstudio.ui.widgets.controls import Dialog, Notice, button, column, label, primary_button, row
 
 _DIALOG_IN_LINES = 30
 
@@ -30,9 +29,7 @@ class InputForm(QWidget):
         self.inputs: dict[str, QWidget] = {}
         self._access: dict[str, tuple[Callable[[], Any], Callable[[Any], object]]] = {}
         self.rows = QFormLayout()
-        layout = column(self)
-        layout.addLayout(self.rows)
-        layout.addStretch()
+        column(self).add(self.rows, (None, 0))
         self.rows.setHorizontalSpacing(14)
         self.rows.setVerticalSpacing(8)
         self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.ExpandingFieldsGrow)
@@ -113,8 +110,10 @@ class InputForm(QWidget):
         self.inputs[name], self._access[name] = widget, (get, put)
 
 
-class FormDialog(QDialog):
+class FormDialog(Dialog):
     """It stays open, with what was typed, while `submit` raises a UserError."""
+
+    submitted = Signal(object)  # what `submit` returned, once it has closed
 
     def __init__(
         self,
@@ -125,7 +124,6 @@ class FormDialog(QDialog):
         submit: Callable[[dict[str, Any]], object],
     ) -> None:
         super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(_DIALOG_IN_LINES * self.fontMetrics().height())
         self.form = InputForm()
         self.problem = Notice()
@@ -134,8 +132,7 @@ class FormDialog(QDialog):
         self._take = submit
         self.body = column(self, (20, 18, 20, 16), spacing=12)
         self.body.add(label(heading, "heading", wrap=True), label(about, "muted", wrap=True))
-        self.body.add(self.form, self.problem)
-        self.body.addStretch()
+        self.body.add(self.form, self.problem, (None, 0))
         self.body.addLayout(row(None, button("Cancel", self.reject), self.go))
 
     def open(self) -> None:
@@ -145,7 +142,8 @@ class FormDialog(QDialog):
 
     def _submit(self) -> None:
         with self.problem.catching():
-            self._take(self.form.read())
+            outcome = self._take(self.form.read())
             self.accept()
+            self.submitted.emit(outcome)
             return
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))

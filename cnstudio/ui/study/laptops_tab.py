@@ -20,7 +20,7 @@ from cnstudio.study.storage.study import Study
 from cnstudio.ui.study import passphrases
 from cnstudio.ui.study.forms import FormDialog
 from cnstudio.ui.study.person import ask_erasure
-from cnstudio.ui.study.recovery_sheet import RecoverySheet
+from cnstudio.ui.study.recovery_key import RecoveryKeyDialog
 from cnstudio.ui.widgets.controls import (
     Column,
     SummaryTable,
@@ -182,7 +182,7 @@ class LaptopsTab(QFrame):
 
     def _ask_key(self) -> None:
         dialog = self._ask_proof("Show the recovery key", "Let nobody else see it.", "Show")
-        dialog.accepted.connect(lambda: RecoverySheet(self, self._study).open())
+        dialog.accepted.connect(lambda: RecoveryKeyDialog(self, self._study).open())
 
     def _ask_deletion(self) -> None:
         about = (
@@ -193,18 +193,14 @@ class LaptopsTab(QFrame):
         dialog.accepted.connect(self.deletion_wanted)
 
     def _ask_passphrase(self) -> None:
-        problems: list[str] = []
-
-        def change(values: dict[str, Any]) -> None:
+        def change(values: dict[str, Any]) -> list[str]:
             passphrases.check_proof(self._study, values)
-            problems.extend(
-                opening.change_passphrase(self._study, passphrases.new_passphrase(values))
-            )
+            return opening.change_passphrase(self._study, passphrases.new_passphrase(values))
 
-        def show_key() -> None:
-            (sheet := RecoverySheet(self, self._study)).open()
+        def show_key(problems: list[str]) -> None:
+            (shown := RecoveryKeyDialog(self, self._study)).open()
             if problems:
-                tell(sheet, "\n".join(problems))
+                tell(shown, "\n".join(problems))
 
         about = (
             "It changes for this copy and its backups, and so does the recovery key. Give the "
@@ -213,7 +209,7 @@ class LaptopsTab(QFrame):
         dialog = FormDialog(self, "Change the passphrase", about, "Change it", change)
         passphrases.add_proof(dialog.form)
         passphrases.add_new_passphrase(dialog.form)
-        dialog.accepted.connect(show_key)
+        dialog.submitted.connect(show_key)
         dialog.open()
 
 

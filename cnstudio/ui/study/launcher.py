@@ -75,9 +75,8 @@ class Launcher(QObject):
 
 def _new_player(parent: QObject, run: Run) -> "Player":
     try:
-        from cnstudio.ui.study.participant_window.player import (
-            Player,  # which loads the system's sound
-        )
+        # It loads the system's sound.
+        from cnstudio.ui.study.participant_window.player import Player
     except ImportError as error:
         raise UserError(f"This computer cannot play sound: {error}.") from None
     return Player(parent, run.study)

@@ -134,21 +134,19 @@ class PersonView(QFrame):
 
 
 def ask_erasure(parent: QFrame, study: Study, then: Callable[[], object], who: str = "") -> None:
-    report: list[str] = []
-
-    def carry_out(typed: dict[str, Any]) -> None:
+    def carry_out(typed: dict[str, Any]) -> str:
         if who and read_id(typed["id"]) != who:
             raise UserError(f"That is not {who}.")
-        report.append(str(erase(study, typed["id"])))
+        return str(erase(study, typed["id"]))
 
-    def finish() -> None:
+    def finish(report: str) -> None:
         then()
-        tell(parent.window(), report[0])
+        tell(parent.window(), report)
 
     heading = f"Withdraw and erase {who or 'a participant'}"
     dialog = FormDialog(parent, heading, _ERASING, "Erase for good", carry_out)
     dialog.form.line("id", "Type the ID")
-    dialog.accepted.connect(finish)
+    dialog.submitted.connect(finish)
     dialog.open()
 
 

@@ -36,13 +36,11 @@ class ListForm(QWidget):
         self._items: list[dict[str, Any]] = []
         left = frame("card")
         left.setFixedWidth(_LIST_IN_LINES * self.fontMetrics().height())
-        listing = column(left, (6, 6, 6, 6), spacing=6)
-        listing.addWidget(self.list, 1)
         self._buttons = (
             button("Add", lambda: self._add(as_values(new))),
             button("Remove", self._remove),
         )
-        listing.addLayout(row(*self._buttons))
+        column(left, (6, 6, 6, 6), spacing=6).add((self.list, 1), row(*self._buttons))
         self.setLayout(row(left, form, spacing=18))
         self.list.currentRowChanged.connect(self._show_current)
         form.changed.connect(self._take)

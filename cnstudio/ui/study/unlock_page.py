@@ -15,15 +15,15 @@ from cnstudio.study.storage import bundle_file, opening
 from cnstudio.study.storage.study import SUFFIX, Study
 from cnstudio.ui.study.forms import FormDialog
 from cnstudio.ui.study.passphrases import add_new_passphrase, new_passphrase
-from cnstudio.ui.study.recovery_sheet import RecoverySheet
+from cnstudio.ui.study.recovery_key import RecoveryKeyDialog
 from cnstudio.ui.widgets.controls import (
     Notice,
     SummaryTable,
     button,
     column,
     confirm,
-    frame,
     label,
+    left_panel,
     primary_button,
     row,
 )
@@ -113,26 +113,21 @@ class UnlockPage(QWidget):
             self.open_file(chosen)
 
     def _ask_new(self) -> None:
-        made: list[Study] = []
-
-        def create(values: dict[str, Any]) -> None:
+        def create(values: dict[str, Any]) -> Study:
             name, protocol = values["name"], template(values["template"])
-            made.append(
-                opening.create_study(
-                    opening.usual_path(name), name, protocol, new_passphrase(values)
-                )
-            )
+            path = opening.usual_path(name)
+            return opening.create_study(path, name, protocol, new_passphrase(values))
 
-        def enter() -> None:
-            self._enter(made[0])
-            RecoverySheet(self.window(), made[0]).open()
+        def enter(study: Study) -> None:
+            self._enter(study)
+            RecoveryKeyDialog(self.window(), study).open()
 
         about = "This computer keeps the master copy. All of the template can be changed."
         dialog = FormDialog(self, "New study", about, "Create", create)
         dialog.form.line("name", "Name")
         dialog.form.choice("template", "Template", TEMPLATES)
         add_new_passphrase(dialog.form)
-        dialog.accepted.connect(enter)
+        dialog.submitted.connect(enter)
         dialog.open()
 
     def _ask_set_up(self, bundle: Path) -> None:
@@ -152,14 +147,10 @@ class UnlockPage(QWidget):
         dialog.open()
 
     def _lay_out(self) -> None:
-        line = self.fontMetrics().height()
-        sidebar = frame("left_panel")
-        sidebar.setFixedWidth(_LIST_IN_LINES * line)
-        left = column(sidebar, (10, 12, 10, 10), spacing=8)
-        left.add(row(button("New study…", self._ask_new), button("Open…", self._choose_file)))
-        left.add((self.list, 1))
+        buttons = row(button("New study…", self._ask_new), button("Open…", self._choose_file))
+        sidebar = left_panel(self, _LIST_IN_LINES, buttons, (self.list, 1))
         card = QWidget()
-        card.setFixedWidth(_CARD_IN_LINES * line)
+        card.setFixedWidth(_CARD_IN_LINES * self.fontMetrics().height())
         middle = column(card, spacing=12)
         middle.add((None, 2), self.title, self.about, self._unlocking, self.problem, (None, 3))
         self.setLayout(row(sidebar, None, card, None))

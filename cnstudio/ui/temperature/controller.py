@@ -98,8 +98,7 @@ class SweepController(QObject):
             self.resume()
 
     def stop(self, problem: str = "") -> None:
-        if self._slot.busy:
-            self._slot.cancel()
+        self._slot.cancel()
         self._running, self.problem = None, problem
         self.changed.emit()
 

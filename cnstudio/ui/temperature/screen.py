@@ -89,11 +89,9 @@ class TemperatureScreen(QFrame):
         self._refresh()
 
     def _run(self) -> None:
-        try:
+        with self.problem.catching():
             self._temperature = None
             self._sweeps.begin(self.form.sweep())
-        except UserError as error:
-            self.problem.say(error)
 
     def _stop(self) -> None:
         self._sweeps.follow.setChecked(False)

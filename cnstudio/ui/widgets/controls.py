@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDialog,
     QFrame,
     QHBoxLayout,
     QHeaderView,
@@ -78,6 +79,14 @@ def frame(name: str) -> QFrame:
     return widget
 
 
+def left_panel(owner: QWidget, lines: int, *parts: _Part) -> QFrame:
+    """A screen's list, as wide as so many of its lines are high."""
+    panel = frame("left_panel")
+    panel.setFixedWidth(lines * owner.fontMetrics().height())
+    column(panel, (10, 12, 10, 10), spacing=8).add(*parts)
+    return panel
+
+
 def tooltip(*lines: str) -> str:
     """Qt would otherwise guess whether a tooltip is markup."""
     return f"<p style='white-space: pre-wrap'>{'<br>'.join(map(html.escape, lines))}</p>"
@@ -133,8 +142,15 @@ def _add_parts(layout: QBoxLayout, parts: Sequence[_Part]) -> None:
             layout.addWidget(part, stretch)
 
 
-def one_shot(owner: QObject, milliseconds: int, on_timeout: Callable[[], object]) -> QTimer:
-    timer = QTimer(owner, singleShot=True, interval=milliseconds)
+class OneShot(QTimer):
+    def start_if_idle(self) -> None:
+        """Unlike `start`, which steady typing would put off for ever."""
+        if not self.isActive():
+            self.start()
+
+
+def one_shot(owner: QObject, milliseconds: int, on_timeout: Callable[[], object]) -> OneShot:
+    timer = OneShot(owner, singleShot=True, interval=milliseconds)
     timer.timeout.connect(on_timeout)
     return timer
 
@@ -216,6 +232,15 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return area
+
+
+class Dialog(QDialog):
+    """It is deleted once it closes."""
+
+    def __init__(self, parent: QWidget | None, title: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
 
 def message_box(parent: QWidget | None, text: str) -> QMessageBox:

@@ -16,19 +16,19 @@ class JobBar(QWidget):
         self.status = label(kind="muted")
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress")
-        self._subject = ""
+        self._title = ""
         self._time_left = TimeLeft()
         self.setLayout(row(self.status, (self._bar, 1), button(stop_text, on_stop), spacing=12))
         self.hide()
 
-    def begin(self, subject: str) -> None:
-        self._subject, self._time_left = subject, TimeLeft()
+    def begin(self, title: str) -> None:
+        self._title, self._time_left = title, TimeLeft()
         self._bar.setRange(0, 0)
-        self.status.setText(f"{subject}…")
+        self.status.setText(f"{title}…")
         self.show()
 
     def advance(self, update: object) -> None:
         if isinstance(update, Progress):
             self._bar.setRange(0, _STEPS)
             self._bar.setValue(round(update.fraction * _STEPS))
-            self.status.setText(f"{self._subject}. {self._time_left.summarise(update)}")
+            self.status.setText(f"{self._title}. {self._time_left.summarise(update)}")

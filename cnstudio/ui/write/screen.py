@@ -171,7 +171,6 @@ class WriteScreen(QWidget):
         page = self.open_draft.column
         page.insertWidget(page.indexOf(self.editor), self.header)
         page.insertWidget(page.indexOf(self.editor), self.find_bar)
-        page.addWidget(self.curve)
-        page.addWidget(self.tools)
+        page.add(self.curve, self.tools)
         self.setLayout(row(self.draft_list, (self.open_draft, 1), self.sidebar, spacing=0))
         self.setFocusProxy(self.open_draft)

@@ -33,12 +33,10 @@ class History:
 
     def snapshots(self, draft_id: int) -> list[Snapshot]:
         """Oldest first."""
-        with self._storage.transaction() as database:
-            rows = database.execute(
-                "SELECT id, name, automatic, taken, scores FROM snapshots"
-                " WHERE draft = ? ORDER BY id",
-                [draft_id],
-            ).fetchall()
+        rows = self._storage.execute(
+            "SELECT id, name, automatic, taken, scores FROM snapshots WHERE draft = ? ORDER BY id",
+            draft_id,
+        )
         return [
             Snapshot(
                 number,
@@ -51,12 +49,10 @@ class History:
         ]
 
     def body(self, snapshot_id: int) -> str:
-        with self._storage.transaction() as database:
-            rows = database.execute("SELECT body FROM snapshots WHERE id = ?", [snapshot_id])
-            (packed,) = rows.fetchone() or (b"",)
+        rows = self._storage.execute("SELECT body FROM snapshots WHERE id = ?", snapshot_id)
         try:
-            return zlib.decompress(packed).decode()
-        except zlib.error:
+            return zlib.decompress(rows[0][0]).decode()
+        except (IndexError, zlib.error):
             raise UserError("That snapshot is damaged, or no longer kept. Try another.") from None
 
     def take(self, draft_id: int, body: str, name: str, *, automatic: bool = False) -> None:
@@ -65,17 +61,12 @@ class History:
 
     def rename(self, snapshot_id: int, name: str) -> None:
         """A snapshot that the writer has named is kept for good."""
-        with self._storage.transaction() as database:
-            database.execute(
-                "UPDATE snapshots SET name = ?, automatic = 0 WHERE id = ?", [name, snapshot_id]
-            )
+        statement = "UPDATE snapshots SET name = ?, automatic = 0 WHERE id = ?"
+        self._storage.execute(statement, name, snapshot_id)
 
     def record_scores(self, snapshot_id: int, scores: Scores) -> None:
-        with self._storage.transaction() as database:
-            database.execute(
-                "UPDATE snapshots SET scores = ? WHERE id = ?",
-                [scores_to_json(scores), snapshot_id],
-            )
+        statement = "UPDATE snapshots SET scores = ? WHERE id = ?"
+        self._storage.execute(statement, scores_to_json(scores), snapshot_id)
 
 
 def keep_if_due(database: Database, draft_id: int, old: str, new: str) -> None:

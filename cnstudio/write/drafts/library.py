@@ -81,22 +81,20 @@ class Library:
 
     def open(self, draft_id: int) -> Draft:
         """Read a draft, and make it the one that the next start shows."""
-        with self.storage.transaction() as database:
-            database.execute(
-                "UPDATE drafts SET opened = (SELECT max(opened) + 1 FROM drafts), trashed = 0"
-                " WHERE id = ?",
-                [draft_id],
-            )
+        self.storage.execute(
+            "UPDATE drafts SET opened = (SELECT max(opened) + 1 FROM drafts), trashed = 0"
+            " WHERE id = ?",
+            draft_id,
+        )
         return self.latest()
 
     def latest(self) -> Draft:
         """The draft that was opened last; where there is none, an empty one."""
-        with self.storage.transaction() as database:
-            row = database.execute(
-                "SELECT id, name, body, cursor FROM drafts"
-                " WHERE id = (SELECT id FROM drafts WHERE NOT trashed ORDER BY opened DESC)"
-            ).fetchone()
-        return Draft(*row) if row else self.create()
+        rows = self.storage.execute(
+            "SELECT id, name, body, cursor FROM drafts"
+            " WHERE id = (SELECT id FROM drafts WHERE NOT trashed ORDER BY opened DESC)"
+        )
+        return Draft(*rows[0]) if rows else self.create()
 
     def entries(self, query: str = "", *, trashed: bool = False) -> list[Entry]:
         """The drafts whose name or text holds `query`, the last changed first."""
@@ -133,12 +131,10 @@ class Library:
             drafts.update(draft.id, changes)
 
     def rename(self, draft_id: int, name: str) -> None:
-        with self.storage.transaction() as database:
-            database.table("drafts").update(draft_id, {"name": name})
+        self.storage.execute("UPDATE drafts SET name = ? WHERE id = ?", name, draft_id)
 
     def set_trashed(self, draft_id: int, trashed: bool) -> None:
-        with self.storage.transaction() as database:
-            database.table("drafts").update(draft_id, {"trashed": trashed})
+        self.storage.execute("UPDATE drafts SET trashed = ? WHERE id = ?", trashed, draft_id)
 
     def delete(self, draft_id: int) -> None:
         """For good, with its snapshots and measurements. Only a draft in the trash can be."""
@@ -150,13 +146,11 @@ class Library:
                 database.execute("DELETE FROM drafts WHERE id = ?", [draft_id])
 
     def setting(self, name: str, default: int) -> int:
-        with self.storage.transaction() as database:
-            row = database.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
-        return int(row[0]) if row else default
+        rows = self.storage.execute("SELECT value FROM settings WHERE name = ?", name)
+        return int(rows[0][0]) if rows else default
 
     def remember(self, name: str, value: int) -> None:
-        with self.storage.transaction() as database:
-            database.table("settings").upsert({"name": name, "value": value}, pk="name")
+        self.storage.execute("REPLACE INTO settings (name, value) VALUES (?, ?)", name, value)
 
 
 def _insert(database: Database, name: str, body: str, origin: str) -> int:

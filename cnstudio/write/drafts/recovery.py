@@ -75,9 +75,7 @@ def _salvage(damaged: Path, database: Database) -> None:
             columns = list(database.table(table).columns_dict)
             numbers = [row["id"] for row in database.table(table).rows_where(select="id")]
             with suppress(*unreadable):
-                source.execute(
-                    "PRAGMA writable_schema = ON"
-                )  # reads on in a file that is cut short
+                source.execute("PRAGMA writable_schema = ON")  # reads on in a file cut short
                 for (number,) in source.execute(f"SELECT id FROM {table} NOT INDEXED"):
                     numbers.append(number)
             for number in sorted(set(numbers)):

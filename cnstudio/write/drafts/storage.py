@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import filelock
 from sqlite_utils import Database
@@ -54,6 +55,11 @@ class Storage:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
                 raise UserError(f"The disk that holds {self.path} is full.") from None
             raise UserError(f"Could not use the drafts in {self.path}: {error}.") from None
+
+    def execute(self, statement: str, *values: object) -> list[Any]:
+        """In a transaction of its own. Gives any rows."""
+        with self.transaction() as database:
+            return list(database.execute(statement, values))
 
     def back_up(self) -> None:
         """Saving waits only for the copy into memory, not for its check or for the disk."""

@@ -5,10 +5,10 @@ from collections.abc import Generator
 
 from cnstudio.progress import Progress, quietly
 from cnstudio.scoring.scorer import Scorer
-from cnstudio.scoring.scores import SENSELESS, Scores
+from cnstudio.scoring.scores import Scores
 from cnstudio.text.sections import sections
 from cnstudio.write.notes.layout import Layout
-from cnstudio.write.notes.results import Chapter, Outline, Point
+from cnstudio.write.notes.results import Chapter, Outline, Point, headline_percentiles
 
 _SECONDS_BETWEEN_REPORTS = 0.7
 
@@ -37,7 +37,7 @@ class Outliner:
         def outline() -> Outline:
             return Outline(
                 [
-                    _point(*layout.typed_span(*span), known.get(text))
+                    Point(*layout.typed_span(*span), *headline_percentiles(known.get(text)))
                     for span, text in zip(layout.spans, passages, strict=True)
                 ],
                 [
@@ -70,12 +70,3 @@ class Outliner:
                     yield outline()
                     reported = time.monotonic()
         return outline()
-
-
-def _point(start: int, end: int, scores: Scores | None) -> Point:
-    if scores is None:
-        return Point(start, end, None, None, makes_sense=True)
-    if scores.verdict in SENSELESS:  # nonsense does well on DSI
-        return Point(start, end, None, None, makes_sense=False)
-    percentile = scores.percentiles.get
-    return Point(start, end, percentile("guarded_cn"), percentile("dsi"), makes_sense=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cnstudio.progress import Progress
-from cnstudio.scoring.scores import Scores
+from cnstudio.scoring.scores import SENSELESS, Scores
 
 # The probability under which each opacity applies. Three steps can be told apart; a scale cannot.
 _SHADES = ((1e-5, 0.55), (1e-4, 0.32), (1e-3, 0.15))
@@ -97,6 +97,13 @@ class Point(NamedTuple):
     guarded_cn: float | None
     dsi: float | None
     makes_sense: bool
+
+
+def headline_percentiles(scores: Scores | None) -> tuple[float | None, float | None, bool]:
+    """Those of guarded CN and DSI, and whether it makes sense. Nonsense does well on DSI."""
+    makes_sense = not scores or scores.verdict not in SENSELESS
+    percentiles = scores.percentiles if scores and makes_sense else {}
+    return percentiles.get("guarded_cn"), percentiles.get("dsi"), makes_sense
 
 
 class Chapter(NamedTuple):

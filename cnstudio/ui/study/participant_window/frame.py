@@ -59,9 +59,8 @@ class Frame(QFrame):
         self.question = frame("card")
         buttons = buttons_for(actions)
         layout = column(self.question, (18, 14, 18, 14), spacing=10)
-        layout.addWidget(label(question, wrap=True))
         # On the left, so that a second click on the page's button does not answer it.
-        layout.addLayout(row(*filter(None, [entry]), *buttons, None))
+        layout.add(label(question, wrap=True), row(*filter(None, [entry]), *buttons, None))
         self._centre.addWidget(self.question)
         self.question.show()
         (entry or buttons[0]).setAccessibleDescription(question)

@@ -45,10 +45,9 @@ class TextPage(QWidget):
         self.body.addStretch(3)
         self.footnote = label(footnote, "muted")
         self.buttons = buttons_for(actions) if actions else []
-        layout = column(self, spacing=16)
-        layout.addWidget(area := scrolling(content), 1)
+        area = scrolling(content)
         footer = row(self.footnote, None, *self.buttons, spacing=12)
-        layout.addLayout(footer)
+        column(self, spacing=16).add((area, 1), footer)
         area.setAccessibleName(f"{heading}. {text}")
         self.setFocusProxy(area)
         self._allow(False)

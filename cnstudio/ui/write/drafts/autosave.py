@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
+from cnstudio.ui.widgets.controls import one_shot
 from cnstudio.write.drafts.library import Draft, Library
 
 _SAVE_WITHIN_MS = 300
@@ -22,8 +23,7 @@ class Autosave(QObject):
         self._snapshot = snapshot
         self._revision = self._saved_revision = 0
         self._disk = ThreadPoolExecutor(1, "autosave")
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._save_in_background)
+        self._timer = one_shot(self, _SAVE_WITHIN_MS, self._save_in_background)
         self._attempted.connect(self._record, Qt.ConnectionType.QueuedConnection)
 
     @property

@@ -24,8 +24,7 @@ class BackgroundWriter(QObject):
         self._check = one_shot(self, _CHECK_WITHIN_MS, self._back_up_if_due)
 
     def note_change(self) -> None:
-        if not self._check.isActive():
-            self._check.start()
+        self._check.start_if_idle()
 
     def keep_measurements(self, changes: measurements.Changes) -> None:
         written = self._disk.submit(measurements.apply, changes)

@@ -29,19 +29,14 @@ class Header(QWidget):
             row(ends[0], self.title, None, self.summary, ends[1], margins=(14, 8, 14, 0))
         )
         self._later = one_shot(self, _REFRESH_MS, self._refresh)
-        open_draft.autosave.changed.connect(self._refresh_soon)
-        open_draft.editor.selectionChanged.connect(self._refresh_soon)
+        open_draft.autosave.changed.connect(self._later.start_if_idle)
+        open_draft.editor.selectionChanged.connect(self._later.start_if_idle)
         open_draft.library_changed.connect(self._refresh)
         self._refresh()
 
     def rename(self) -> None:
-        self._open_draft.rename(
-            self._open_draft.draft.id, self._open_draft.draft.name or self._open_draft.title()
-        )
-
-    def _refresh_soon(self) -> None:
-        if not self._later.isActive():
-            self._later.start()
+        draft = self._open_draft.draft
+        self._open_draft.rename(draft.id, draft.name or self._open_draft.title())
 
     def _refresh(self) -> None:
         autosave = self._open_draft.autosave

@@ -2,14 +2,13 @@
 
 from html import escape
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QComboBox, QDialog, QFrame, QTextEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QTextEdit, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.reports import wording
 from cnstudio.scoring.scores import Scores
-from cnstudio.ui.widgets.controls import SummaryTable, button, column, label, row
+from cnstudio.ui.widgets.controls import Dialog, SummaryTable, button, column, label, row
 from cnstudio.ui.widgets.theme import current_theme, translucent
 from cnstudio.ui.write.history.versions import Versions
 from cnstudio.write.drafts.differences import Change, Piece, differences
@@ -18,11 +17,9 @@ _CONTEXT_CHARACTERS = 300
 _WIDTH_IN_LINES = 24
 
 
-class Comparison(QDialog):
+class Comparison(Dialog):
     def __init__(self, parent: QWidget, versions: Versions, earlier: int) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Compare versions")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Compare versions")
         self.resize(parent.window().size() * 0.88)
         self._versions = versions
         self._listed = list(versions.all)

@@ -5,13 +5,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from cnstudio.reports import wording
-from cnstudio.scoring.scores import SENSELESS
 from cnstudio.ui.widgets.chart_view import ChartView
 from cnstudio.ui.widgets.controls import SummaryTable, button, column, label, one_shot, row
 from cnstudio.ui.write.history.comparison import Comparison
 from cnstudio.ui.write.history.versions import Version, Versions
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.write.charts import ChartPoint, percentile_chart
+from cnstudio.write.notes.results import headline_percentiles
 
 _REFRESH_MS = 400
 _EMPTY = (
@@ -83,8 +83,4 @@ class HistoryTab(QWidget):
 
 
 def _point(place: float, version: Version) -> ChartPoint:
-    makes_sense = not version.scores or version.scores.verdict not in SENSELESS
-    percentile = (version.scores.percentiles if version.scores and makes_sense else {}).get
-    return ChartPoint(
-        place, percentile("guarded_cn"), percentile("dsi"), makes_sense, version.title
-    )
+    return ChartPoint(place, *headline_percentiles(version.scores), version.title)

@@ -143,7 +143,7 @@ class LiveScores(QObject):
         self.draft = draft
         self._show_draft()
         self.measured.emit()
-        self._keep_soon()
+        self._keep.start_if_idle()
         if draft.is_long and (self.reads_on or draft.is_whole):
             self._outlining.submit(OutlineDraft(self.request()))
         else:
@@ -153,7 +153,7 @@ class LiveScores(QObject):
 
     def _receive_outline(self, outline: Outline) -> None:
         self.outlined.emit(outline)
-        self._keep_soon()
+        self._keep.start_if_idle()
         if not self._outlining.busy and self.draft and not self.draft.is_whole:
             self._request()
 
@@ -200,10 +200,6 @@ class LiveScores(QObject):
                 self.outdated.emit()
             self._request()
         self.moved.emit()
-
-    def _keep_soon(self) -> None:
-        if not self._keep.isActive():
-            self._keep.start()
 
     def _collect(self) -> None:
         self._keeping.submit(CollectMeasurements(self.request()))

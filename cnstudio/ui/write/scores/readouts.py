@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from cnstudio.reports.wording import MEASURES, NO_SCORE, figure, rank
-from cnstudio.ui.widgets.controls import label, set_stale
+from cnstudio.ui.widgets.controls import Column, label, set_stale
 from cnstudio.ui.widgets.theme import current_theme
 
 
@@ -63,10 +63,9 @@ class Readout:
         self.gauge.setAccessibleName(f"Percentile of {self._measure.title}")
 
     def as_headline(self) -> QVBoxLayout:
-        column = QVBoxLayout()
+        column = Column()
         column.setSpacing(1)
-        for widget in self.widgets:
-            column.addWidget(widget)
+        column.add(*self.widgets)
         return column
 
     def as_row(self, grid: QGridLayout) -> None:

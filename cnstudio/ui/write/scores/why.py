@@ -86,14 +86,11 @@ class WhyTab(QWidget):
         details.addWidget(self.scope)
         for title, reason in self.reason_labels.items():
             details.addSpacing(6)
-            details.addWidget(label(title, "section"))
-            details.addWidget(reason)
+            details.add(label(title, "section"), reason)
         for each in self._labels():
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         content = QWidget()
-        layout = column(content, (0, 10, 4, 0))
-        layout.add(self.reading, self._details)
-        layout.addStretch()
+        column(content, (0, 10, 4, 0)).add(self.reading, self._details, (None, 0))
         area = scrolling(content)
         area.setAccessibleName("Why this score")
         column(self).addWidget(area)

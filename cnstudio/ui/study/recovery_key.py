@@ -2,14 +2,22 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QFontDatabase, QPagedPaintDevice, QPdfWriter, QTextDocument
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from cnstudio.files.atomic import write_for_user
 from cnstudio.study.storage.study import Study
-from cnstudio.ui.widgets.controls import button, column, label, primary_button, row, telling_failure
+from cnstudio.ui.widgets.controls import (
+    Dialog,
+    button,
+    column,
+    label,
+    primary_button,
+    row,
+    telling_failure,
+)
 from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _ABOUT = (
@@ -19,10 +27,9 @@ _ABOUT = (
 )
 
 
-class RecoverySheet(QDialog):
+class RecoveryKeyDialog(Dialog):
     def __init__(self, parent: QWidget, study: Study) -> None:
         super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         groups = study.key.recovery_key.split("-")
         self._heading = f"Recovery key for {study.name}"
         self.key = label(f"{'-'.join(groups[:7])}\n{'-'.join(groups[7:])}")
@@ -36,10 +43,10 @@ class RecoverySheet(QDialog):
         layout.addLayout(row(printing, saving, None, primary_button("I have kept it", self.accept)))
 
     def _draw(self, paper: QPagedPaintDevice) -> None:
-        sheet = QTextDocument()
-        sheet.setDefaultFont(self.key.font())
-        sheet.setPlainText(f"{self._heading}\n\n{self.key.text()}\n\n{_ABOUT}")
-        sheet.print_(paper)
+        page = QTextDocument()
+        page.setDefaultFont(self.key.font())
+        page.setPlainText(f"{self._heading}\n\n{self.key.text()}\n\n{_ABOUT}")
+        page.print_(paper)
 
     def _print(self) -> None:
         printer = QPrinter()
