@@ -2,7 +2,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
-from cnstudio.ui.widgets.open_dialog import choose_files
+from cnstudio.ui.widgets.dialogs import choose_files
 from cnstudio.ui.widgets.save_dialog import choose_destination
 
 

@@ -19,8 +19,8 @@ from cnstudio.errors import UserError
 from cnstudio.reports.wording import counted
 from cnstudio.ui.analysis.fields import AnalysisForm, One
 from cnstudio.ui.analysis.rating_dialog import RatingDialog
-from cnstudio.ui.widgets.controls import button, confirm, label, primary_button, telling_failure
-from cnstudio.ui.widgets.open_dialog import choose_files
+from cnstudio.ui.widgets.controls import button, label, primary_button, telling_failure
+from cnstudio.ui.widgets.dialogs import choose_files, confirm
 from cnstudio.ui.widgets.save_dialog import choose_destination
 from cnstudio.worker.messages import Job
 

@@ -18,12 +18,11 @@ _WIDEST_IN_LINES = 50
 
 class ReportView(QTextBrowser):
     def __init__(self, jobs: Jobs) -> None:
-        super().__init__()
+        super().__init__(openLinks=False)
         self.report: Report | None = None
         self.pictures: list[QImage] = []
         self.setAccessibleName("Results")
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setOpenLinks(False)
         self.setTabChangesFocus(True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

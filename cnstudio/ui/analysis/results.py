@@ -27,9 +27,9 @@ from cnstudio.ui.widgets.controls import (
     telling_failure,
     tooltip,
 )
+from cnstudio.ui.widgets.dialogs import choose_folder
 from cnstudio.ui.widgets.job_bar import JobBar
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
-from cnstudio.ui.widgets.open_dialog import choose_folder
 from cnstudio.worker.messages import Job, Priority
 
 

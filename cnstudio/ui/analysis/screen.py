@@ -22,8 +22,8 @@ from cnstudio.ui.analysis.prediction_form import PredictionForm
 from cnstudio.ui.analysis.rating_form import RatingForm
 from cnstudio.ui.analysis.results import Results
 from cnstudio.ui.widgets.controls import Choice, button, column, label, one_shot, row, scrolling
+from cnstudio.ui.widgets.dialogs import choose_file
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
-from cnstudio.ui.widgets.open_dialog import choose_file
 from cnstudio.worker.messages import Priority
 
 EXAMPLE = RESOURCES / "simulated-study.csv"

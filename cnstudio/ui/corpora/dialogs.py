@@ -10,16 +10,8 @@ from cnstudio.corpora.listing import Summary, check_new_name
 from cnstudio.corpora.recipe import FEWEST_DOCUMENTS, Recipe, Sources
 from cnstudio.files.dates import read_dates
 from cnstudio.reference.documents import SAMPLE_SIZE
-from cnstudio.ui.widgets.controls import (
-    Choice,
-    Dialog,
-    Notice,
-    button,
-    column,
-    label,
-    primary_button,
-    row,
-)
+from cnstudio.ui.widgets.controls import Choice, Notice, button, column, label, primary_button, row
+from cnstudio.ui.widgets.dialogs import Dialog
 from cnstudio.ui.widgets.jobs import Jobs
 from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
 from cnstudio.ui.widgets.source_picker import SourcePicker

@@ -18,19 +18,17 @@ from cnstudio.ui.corpora.dialogs import PeriodDialog, SourcesDialog
 from cnstudio.ui.widgets.controls import (
     Notice,
     SummaryTable,
-    ask_name,
     button,
     column,
-    confirm,
     label,
     left_panel,
     message_box,
     row,
     telling_failure,
 )
+from cnstudio.ui.widgets.dialogs import ask_name, choose_file, confirm
 from cnstudio.ui.widgets.job_bar import JobBar
 from cnstudio.ui.widgets.jobs import Jobs
-from cnstudio.ui.widgets.open_dialog import choose_file
 from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _LIST_IN_LINES = 15

@@ -6,7 +6,8 @@ from cnstudio import __version__
 from cnstudio.reports import wording
 from cnstudio.ui.help.page_view import PageView, plain_view
 from cnstudio.ui.help.pages import SHIPPED
-from cnstudio.ui.widgets.controls import Dialog, button, column, label, row
+from cnstudio.ui.widgets.controls import button, column, label, row
+from cnstudio.ui.widgets.dialogs import Dialog
 from cnstudio.ui.widgets.theme import icon
 
 _SIZE_IN_LINES = (46, 35)

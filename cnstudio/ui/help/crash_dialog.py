@@ -4,7 +4,8 @@ from contextlib import suppress
 
 from PySide6.QtWidgets import QWidget
 
-from cnstudio.ui.widgets.controls import Dialog, button, column, label, primary_button, row
+from cnstudio.ui.widgets.controls import button, column, label, primary_button, row
+from cnstudio.ui.widgets.dialogs import Dialog
 from cnstudio.ui.write.drafts.open_draft import OpenDraft
 
 _WIDTH_IN_LINES = 32

@@ -6,15 +6,8 @@ from PySide6.QtWidgets import QWidget
 from cnstudio.diagnostics import describe_installation
 from cnstudio.files.atomic import write_for_user
 from cnstudio.ui.help.page_view import plain_view
-from cnstudio.ui.widgets.controls import (
-    Dialog,
-    button,
-    column,
-    label,
-    primary_button,
-    row,
-    telling_failure,
-)
+from cnstudio.ui.widgets.controls import button, column, label, primary_button, row, telling_failure
+from cnstudio.ui.widgets.dialogs import Dialog
 from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _SIZE_IN_LINES = (42, 31)

@@ -51,10 +51,9 @@ class PageView(QTextBrowser):
     """Shows the files that are linked to, and hands a folder or a web address to the system."""
 
     def __init__(self, name: str) -> None:
-        super().__init__()
+        super().__init__(openLinks=False)
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setOpenLinks(False)
         self.document().setDocumentMargin(_MARGIN)
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 1.1)

@@ -20,18 +20,16 @@ from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.models.setup import Setup
 from cnstudio.ui.widgets.controls import (
     Notice,
-    ask_name,
     button,
     column,
-    confirm,
     frame,
     label,
     row,
     scrolling,
     telling_failure,
 )
+from cnstudio.ui.widgets.dialogs import ask_name, choose_file, choose_folder, confirm
 from cnstudio.ui.widgets.job_bar import JobBar
-from cnstudio.ui.widgets.open_dialog import choose_file, choose_folder
 
 _STATES = {
     prepared.State.READY: "✓ Ready",

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton
 
-from cnstudio.ui.widgets.open_dialog import choose_file, choose_files
+from cnstudio.ui.widgets.dialogs import choose_file, choose_files
 
 
 class ExtraFiles(QPushButton):

@@ -188,7 +188,7 @@ class ScoreFilesScreen(QFrame):
         if last := self._last_batch():
             self.corpus.choose(last["corpus"])
             self.word_vectors.hold(last["word_vectors"])
-            self.rating_model.hold(last.get("rating_model", []))
+            self.rating_model.hold(last["rating_model"])
             self.picker.load([Path(each) for each in last["paths"]], last["column"] or None)
             self._starts_when_read = self.corpus.value == last["corpus"]
 

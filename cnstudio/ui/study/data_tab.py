@@ -14,16 +14,8 @@ from cnstudio.study.running.roster import Logged, log_with_reason
 from cnstudio.study.scoring import OtherBasisError, outdated_notice, score_responses, unscored
 from cnstudio.study.storage.study import Study
 from cnstudio.ui.study.forms import FormDialog
-from cnstudio.ui.widgets.controls import (
-    Notice,
-    button,
-    column,
-    confirm,
-    label,
-    primary_button,
-    row,
-    tell,
-)
+from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_button, row, tell
+from cnstudio.ui.widgets.dialogs import confirm
 from cnstudio.ui.widgets.job_bar import JobBar
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.rows_view import RowsModel, RowsView

@@ -12,15 +12,8 @@ from cnstudio.study.running.roster import Participant
 from cnstudio.study.storage.study import Study
 from cnstudio.study.storage.versions import current_protocol
 from cnstudio.ui.study.forms import FormDialog, InputForm
-from cnstudio.ui.widgets.controls import (
-    Dialog,
-    SummaryTable,
-    column,
-    confirm,
-    label,
-    primary_button,
-    row,
-)
+from cnstudio.ui.widgets.controls import SummaryTable, column, label, primary_button, row
+from cnstudio.ui.widgets.dialogs import Dialog, confirm
 
 _REASON = "the reason"  # which no field can be called
 _NO_NAMES = "Type no names here. Keep the list that links IDs to people somewhere else."

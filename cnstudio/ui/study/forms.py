@@ -16,7 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cnstudio.ui.widgets.controls import Dialog, Notice, button, column, label, primary_button, row
+from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_button, row
+from cnstudio.ui.widgets.dialogs import Dialog
 
 _DIALOG_IN_LINES = 30
 

@@ -31,7 +31,7 @@ from cnstudio.ui.widgets.controls import (
     tell,
     telling_failure,
 )
-from cnstudio.ui.widgets.open_dialog import choose_files, choose_folder
+from cnstudio.ui.widgets.dialogs import choose_files, choose_folder
 from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _BUNDLE = {bundle_file.SUFFIX: "Encrypted bundle"}

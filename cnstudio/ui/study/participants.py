@@ -12,7 +12,7 @@ from cnstudio.study.storage.study import Study
 from cnstudio.ui.study.enrolling import ask_enrolment, import_table
 from cnstudio.ui.study.person import PersonView
 from cnstudio.ui.widgets.controls import button, column, row, telling_failure
-from cnstudio.ui.widgets.open_dialog import choose_file
+from cnstudio.ui.widgets.dialogs import choose_file
 from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
 
 _COLUMNS = ("ID", "Group", "State", "Order")

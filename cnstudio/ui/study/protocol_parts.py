@@ -13,7 +13,7 @@ from cnstudio.study.protocol.definition import OUTCOMES, Condition, Field, Part,
 from cnstudio.study.storage import sounds
 from cnstudio.ui.study.forms import InputForm
 from cnstudio.ui.widgets.controls import button, column, frame, row, telling_failure
-from cnstudio.ui.widgets.open_dialog import choose_file
+from cnstudio.ui.widgets.dialogs import choose_file
 
 _SECONDS = range(LONGEST_SECONDS + 1)
 _LIST_IN_LINES = 10

@@ -20,13 +20,12 @@ from cnstudio.ui.widgets.controls import (
     Notice,
     button,
     column,
-    confirm,
     label,
     primary_button,
     row,
     scrolling,
 )
-from cnstudio.ui.widgets.open_dialog import choose_file
+from cnstudio.ui.widgets.dialogs import choose_file, confirm
 from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _SECTIONS_IN_LINES = 9

@@ -9,15 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from cnstudio.files.atomic import write_for_user
 from cnstudio.study.storage.study import Study
-from cnstudio.ui.widgets.controls import (
-    Dialog,
-    button,
-    column,
-    label,
-    primary_button,
-    row,
-    telling_failure,
-)
+from cnstudio.ui.widgets.controls import button, column, label, primary_button, row, telling_failure
+from cnstudio.ui.widgets.dialogs import Dialog
 from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _ABOUT = (

@@ -10,7 +10,8 @@ from cnstudio.study.storage.opening import close_study, delete_study
 from cnstudio.study.storage.study import SUFFIX, Study
 from cnstudio.ui.study.open_study import OpenStudy
 from cnstudio.ui.study.unlock_page import UnlockPage
-from cnstudio.ui.widgets.controls import confirm, message_box, telling_failure
+from cnstudio.ui.widgets.controls import message_box, telling_failure
+from cnstudio.ui.widgets.dialogs import confirm
 from cnstudio.ui.widgets.jobs import Jobs
 
 

@@ -21,13 +21,12 @@ from cnstudio.ui.widgets.controls import (
     SummaryTable,
     button,
     column,
-    confirm,
     label,
     left_panel,
     primary_button,
     row,
 )
-from cnstudio.ui.widgets.open_dialog import choose_file
+from cnstudio.ui.widgets.dialogs import choose_file, confirm
 
 _ELSEWHERE = "studies elsewhere"
 _LIST_IN_LINES, _CARD_IN_LINES = 15, 28

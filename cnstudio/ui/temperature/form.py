@@ -34,9 +34,8 @@ class SweepForm(QWidget):
     def __init__(self, draft: Callable[[], str]) -> None:
         super().__init__()
         self._draft = draft
-        self.prompt = QPlainTextEdit()
+        self.prompt = QPlainTextEdit(tabChangesFocus=True)
         self.prompt.setAccessibleName("Prompt")
-        self.prompt.setTabChangesFocus(True)
         self.prompt.setFixedHeight(5 * self.fontMetrics().height())
         self.continues = QCheckBox("Continue my draft instead")
         self.continues.toggled.connect(self.prompt.setDisabled)

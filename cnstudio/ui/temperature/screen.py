@@ -27,7 +27,6 @@ from cnstudio.ui.widgets.controls import (
     action_button,
     button,
     column,
-    confirm,
     frame,
     label,
     primary_button,
@@ -36,6 +35,7 @@ from cnstudio.ui.widgets.controls import (
     tell,
     telling_failure,
 )
+from cnstudio.ui.widgets.dialogs import confirm
 from cnstudio.ui.widgets.job_bar import JobBar
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.save_dialog import choose_destination

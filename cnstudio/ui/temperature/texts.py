@@ -19,10 +19,9 @@ from cnstudio.write.notes.results import Marks
 
 class TextsView(QTextEdit):
     def __init__(self, jobs: Jobs) -> None:
-        super().__init__(readOnly=True)
+        super().__init__(readOnly=True, tabChangesFocus=True)
         self.setAccessibleName("The texts at the chosen temperature")
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setTabChangesFocus(True)
         self.marks: dict[str, Marks] = {}
         self._samples: list[Sample] = []
         self._slot = JobSlot(jobs, Priority.AWAITED)

@@ -10,11 +10,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
-    QDialog,
     QFrame,
     QHBoxLayout,
     QHeaderView,
-    QInputDialog,
     QLabel,
     QLayout,
     QMessageBox,
@@ -234,15 +232,6 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
-class Dialog(QDialog):
-    """It is deleted once it closes."""
-
-    def __init__(self, parent: QWidget | None, title: str = "") -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-
-
 def message_box(parent: QWidget | None, text: str) -> QMessageBox:
     box = QMessageBox(parent)
     box.setWindowTitle("CN Studio")
@@ -263,16 +252,3 @@ def telling_failure(parent: QWidget) -> Iterator[None]:
         yield
     except UserError as error:
         tell(parent, str(error))
-
-
-def confirm(parent: QWidget, question: str, action: str, refusal: str = "Cancel") -> bool:
-    box = message_box(parent, question)
-    agreed = box.addButton(action, QMessageBox.ButtonRole.DestructiveRole)
-    box.setDefaultButton(box.addButton(refusal, QMessageBox.ButtonRole.RejectRole))
-    box.exec()
-    return box.clickedButton() is agreed
-
-
-def ask_name(parent: QWidget, question: str, suggestion: str) -> str | None:
-    name, agreed = QInputDialog.getText(parent, "CN Studio", question, text=suggestion)
-    return " ".join(name.split()) if agreed else None

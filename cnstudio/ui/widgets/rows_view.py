@@ -114,15 +114,13 @@ class RowsView(QTableView):
     chosen = Signal(int)  # the number of a row, however the table is sorted
 
     def __init__(self, name: str) -> None:
-        super().__init__()
+        super().__init__(showGrid=False, wordWrap=False)
         self.rows = RowsModel([], 0, lambda _: [])
         self.setAccessibleName(name)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
-        self.setWordWrap(False)
-        self.setShowGrid(False)
         self.verticalHeader().hide()
         self.horizontalHeader().setResizeContentsPrecision(_ROWS_SAMPLED)
         self.horizontalHeader().setHighlightSections(False)

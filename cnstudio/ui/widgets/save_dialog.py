@@ -6,8 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from cnstudio.files.export import file_name_from
-from cnstudio.ui.widgets.controls import confirm
-from cnstudio.ui.widgets.last_folder import remember_folder, starting_folder
+from cnstudio.ui.widgets.dialogs import confirm, remember_folder, starting_folder
 
 
 def choose_destination(

@@ -12,8 +12,8 @@ from cnstudio.files.inputs import INPUT_SUFFIXES
 from cnstudio.files.tables import Table
 from cnstudio.reports.wording import counted
 from cnstudio.ui.widgets.controls import Choice, Notice, button, column, label, row
+from cnstudio.ui.widgets.dialogs import choose_files, choose_folder
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
-from cnstudio.ui.widgets.open_dialog import choose_files, choose_folder
 from cnstudio.worker.messages import Priority
 
 

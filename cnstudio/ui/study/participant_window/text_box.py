@@ -15,9 +15,8 @@ class TextBox(QTextEdit):
     paste_refused = Signal()
 
     def __init__(self, name: str, scale: float) -> None:
-        super().__init__()
+        super().__init__(acceptRichText=False)
         self.setAccessibleName(name)
-        self.setAcceptRichText(False)
         self.setAcceptDrops(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         # Or the system's keyboard would suggest words, and learn them.

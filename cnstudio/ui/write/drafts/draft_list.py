@@ -17,15 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from cnstudio.reports.wording import moment
-from cnstudio.ui.widgets.controls import (
-    button,
-    column,
-    confirm,
-    label,
-    one_shot,
-    row,
-    telling_failure,
-)
+from cnstudio.ui.widgets.controls import button, column, label, one_shot, row, telling_failure
+from cnstudio.ui.widgets.dialogs import confirm
 from cnstudio.ui.widgets.theme import current_theme
 from cnstudio.ui.write.drafts.open_draft import OpenDraft
 from cnstudio.write.drafts.library import Entry

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from cnstudio.errors import UserError
 from cnstudio.files.documents import READABLE, read_document, write_document
 from cnstudio.scoring.scores import MAX_CHARACTERS
-from cnstudio.ui.widgets.controls import ask_name, column, message_box, telling_failure
-from cnstudio.ui.widgets.open_dialog import choose_file
+from cnstudio.ui.widgets.controls import column, message_box, telling_failure
+from cnstudio.ui.widgets.dialogs import ask_name, choose_file
 from cnstudio.ui.widgets.save_dialog import choose_destination
 from cnstudio.ui.write.drafts.autosave import Autosave
 from cnstudio.ui.write.drafts.background_writer import BackgroundWriter

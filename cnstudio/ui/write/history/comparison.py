@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QComboBox, QFrame, QTextEdit, QWidget
 from cnstudio.errors import UserError
 from cnstudio.reports import wording
 from cnstudio.scoring.scores import Scores
-from cnstudio.ui.widgets.controls import Dialog, SummaryTable, button, column, label, row
+from cnstudio.ui.widgets.controls import SummaryTable, button, column, label, row
+from cnstudio.ui.widgets.dialogs import Dialog
 from cnstudio.ui.widgets.theme import current_theme, translucent
 from cnstudio.ui.write.history.versions import Versions
 from cnstudio.write.drafts.differences import Change, Piece, differences
@@ -24,7 +25,7 @@ class Comparison(Dialog):
         self._versions = versions
         self._listed = list(versions.all)
         self.choices = QComboBox(), QComboBox()
-        self.text = QTextEdit(readOnly=True)
+        self.text = QTextEdit(readOnly=True, tabChangesFocus=True)
         self.table = SummaryTable("Change in each score", ["", "From", "To", "Change"])
         for choice, name, first in zip(self.choices, ("From", "To"), (earlier, 0), strict=True):
             choice.setAccessibleName(name)
@@ -59,7 +60,6 @@ class Comparison(Dialog):
     def _lay_out(self) -> None:
         self.text.setAccessibleName("Differences in the text")
         self.text.setFrameShape(QFrame.Shape.NoFrame)
-        self.text.setTabChangesFocus(True)
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 1.2)
         self.text.setFont(font)

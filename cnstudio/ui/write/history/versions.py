@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from cnstudio.errors import UserError
 from cnstudio.reports.wording import moment
 from cnstudio.scoring.scores import Scores
-from cnstudio.ui.widgets.controls import ask_name, telling_failure
+from cnstudio.ui.widgets.controls import telling_failure
+from cnstudio.ui.widgets.dialogs import ask_name
 from cnstudio.ui.write.drafts.open_draft import OpenDraft
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.worker.messages import Priority

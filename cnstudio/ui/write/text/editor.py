@@ -50,11 +50,9 @@ class Editor(QTextEdit):
     view_changed = Signal()
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(acceptRichText=False, tabChangesFocus=True)
         self.setAccessibleName("Draft")
         self.setPlaceholderText("Start writing, paste a draft, or drop a manuscript here.")
-        self.setAcceptRichText(False)
-        self.setTabChangesFocus(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         font = QFont(SERIFS)
         font.setStyleHint(QFont.StyleHint.Serif)
