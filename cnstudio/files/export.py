@@ -5,6 +5,7 @@ import io
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from cnstudio.errors import UserError
@@ -51,13 +52,10 @@ def delimited_line(row: Row, delimiter: str = ",") -> str:
     return line.getvalue()
 
 
-def _delimited(delimiter: str) -> Callable[[Sequence[str], Sequence[Row]], bytes]:
-    def encode(columns: Sequence[str], rows: Sequence[Row]) -> bytes:
-        text = "".join(delimited_line(row, delimiter) for row in [columns, *rows])
-        # Without a byte order mark, Excel takes UTF-8 for a legacy encoding.
-        return text.encode("ascii" if text.isascii() else "utf-8-sig")
-
-    return encode
+def _delimited(delimiter: str, columns: Sequence[str], rows: Sequence[Row]) -> bytes:
+    text = "".join(delimited_line(row, delimiter) for row in [columns, *rows])
+    # Without a byte order mark, Excel takes UTF-8 for a legacy encoding.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
 def _json_lines(columns: Sequence[str], rows: Sequence[Row]) -> bytes:
@@ -70,9 +68,9 @@ def _workbook(columns: Sequence[str], rows: Sequence[Row]) -> bytes:
     return encode_workbook(columns, rows)
 
 
-_ENCODERS = {
-    ".csv": _delimited(","),
-    ".tsv": _delimited("\t"),
+_ENCODERS: dict[str, Callable[[Sequence[str], Sequence[Row]], bytes]] = {
+    ".csv": partial(_delimited, ","),
+    ".tsv": partial(_delimited, "\t"),
     ".jsonl": _json_lines,
     ".xlsx": _workbook,
 }

@@ -6,7 +6,7 @@ name and label, and so a user's text can never be read as a mark.
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from cnstudio.reports.document import Interval
@@ -85,19 +85,16 @@ def p_is(p: float) -> str:
     return f"{P} {shown}" if shown[0] in "<>" else f"{P} = {shown}"
 
 
-def limits(interval: Interval, decimals: int = 2, *, is_bounded: bool = False) -> str:
-    _, low, high = ((bounded if is_bounded else number)(each, decimals) for each in interval)
-    return NONE if NONE in (low, high) else f"[{low},\u00a0{high}]"
-
-
-def estimate(interval: Interval, decimals: int = 2, *, is_bounded: bool = False) -> list[str]:
+def estimate(
+    interval: Interval, decimals: int = 2, written: Callable[[float, int], str] = number
+) -> list[str]:
     """Two cells: the value, and its interval."""
-    value = (bounded if is_bounded else number)(interval[0], decimals)
-    return [value, limits(interval, decimals, is_bounded=is_bounded)]
+    value, low, high = (written(each, decimals) for each in interval)
+    return [value, NONE if NONE in (low, high) else f"[{low},\u00a0{high}]"]
 
 
 def share(interval: Interval, decimals: int = 2) -> list[str]:
-    return estimate(interval, decimals, is_bounded=True)
+    return estimate(interval, decimals, bounded)
 
 
 def percent(part: float, whole: float = 1, *, decimals: int = 0) -> str:

@@ -49,7 +49,6 @@ class Sphericity(NamedTuple):
 class Contrast(NamedTuple):
     difference: Estimate
     t: float
-    df: int
     p: float
     d: Estimate
 
@@ -151,13 +150,13 @@ class MixedModel:
         value = float(per_participant @ self.values @ conditions)
         residuals = self.residuals @ conditions
         if not self._exceeds_rounding(residuals):
-            return Contrast(UNKNOWN._replace(value=value), math.nan, self.df, math.nan, UNKNOWN)
+            return Contrast(UNKNOWN._replace(value=value), math.nan, math.nan, UNKNOWN)
         scale = float(np.linalg.norm(per_participant))
         error = scale * math.sqrt(residuals @ residuals / self.df)
         t = value / error
         p = float(2 * stats.t.sf(abs(t), self.df))
         d = standardised_difference(t, self.df, scale)
-        return Contrast(around(value, error, self.df), t, self.df, p, d)
+        return Contrast(around(value, error, self.df), t, p, d)
 
     def _transform(self, within: bool) -> Floats:
         rows = linalg.helmert(self.conditions, full=True)

@@ -58,7 +58,6 @@ class Participant:
     id: str
     laptop: int
     is_pilot: bool
-    enrolled: str
     group: str
     values: dict[str, Value]
     allocation: Allocation | None
@@ -111,7 +110,6 @@ def roster(study: Records) -> list[Participant]:
             who := row["participant"],
             row["laptop"],
             bool(row["pilot"]),
-            row["time"],
             details[who]["group"],
             details[who]["values"],
             allocations.get(who),

@@ -56,8 +56,7 @@ class Results(QWidget):
         self._folder = Path()
         self._saving_from: Source | None = None
         self._analysing = JobSlot(jobs, Priority.AWAITED)
-        self._analysing.updated.connect(self._advance)
-        self._analysing.done.connect(self._show_report)
+        self._analysing.report_to(updated=self._advance, done=self._show_report)
         self._analysing.failed.connect(lambda error: self.show_message(str(error), is_problem=True))
         self._saving = JobSlot(jobs, Priority.BRIEF)
         self._saving.updated.connect(self.bar.advance)

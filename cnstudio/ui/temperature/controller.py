@@ -37,8 +37,7 @@ class SweepController(QObject):
         self._live = live
         self._running: Experiment | None = None
         self._slot = JobSlot(jobs, Priority.BACKGROUND)
-        self._slot.updated.connect(self._keep)
-        self._slot.done.connect(lambda: self.stop())
+        self._slot.report_to(updated=self._keep, done=lambda: self.stop())
         self._slot.failed.connect(lambda error: self.stop(str(error)))
         self._idle = one_shot(self, _IDLE_MS, self._follow_draft)
         self.follow.toggled.connect(self._make_way)

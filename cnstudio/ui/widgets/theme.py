@@ -56,7 +56,7 @@ DARK = Theme(
 
 _STYLE = """
 QMainWindow, QDialog, QTextEdit, #page, #participant {{ background: {page}; }}
-#panel, #rail, QMenuBar {{ background: {panel}; }}
+#rail, QMenuBar {{ background: {panel}; }}
 QMenuBar {{ border-bottom: 1px solid {line}; }}
 QMenuBar::item {{ padding: 4px 10px; background: transparent; }}
 QMenuBar::item:selected {{ background: {tint}; }}

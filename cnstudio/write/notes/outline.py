@@ -30,6 +30,7 @@ class Outliner:
             for section in sections(layout.typed, layout.normalised)
         ]
         passages = [passage.text for passage in layout.passages]
+        spans = [layout.typed_span(*span) for span in layout.spans]
         unread = self._scorer.measurer.unread(layout.passages)
         current = {*passages, *(text for *_, text in chapters)} - unread
         known = self._known = {text: self._known[text] for text in current & self._known.keys()}
@@ -37,8 +38,8 @@ class Outliner:
         def outline() -> Outline:
             return Outline(
                 [
-                    Point(*layout.typed_span(*span), *headline_percentiles(known.get(text)))
-                    for span, text in zip(layout.spans, passages, strict=True)
+                    Point(start, end, *headline_percentiles(known.get(text)))
+                    for (start, end), text in zip(spans, passages, strict=True)
                 ],
                 [
                     Chapter(section.title, *span, section.is_scene, known.get(text))
