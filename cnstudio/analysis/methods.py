@@ -13,6 +13,7 @@ from cnstudio.inference.installed import installed_models
 from cnstudio.metrics.cn import NEIGHBOURS
 from cnstudio.reference.file import corpus_path
 from cnstudio.reference.reference import ReferenceCorpus
+from cnstudio.scoring.formulas import EARLIER_METHODS
 
 CAUTION = (
     "DSI is validated on short English stories, and CN and guarded CN are experimental. "
@@ -47,6 +48,10 @@ def scoring_methods(dataset: Dataset, used: Collection[str]) -> str:
         sentences.append(
             "Guarded CN, which is CN Studio's own variant, replaces S with the rank of a text's "
             "surprise among reference texts of its length, and discounts typos and nonsense."
+            if provenance.method in EARLIER_METHODS
+            else "Guarded CN, which is CN Studio's own variant, is the rank of a text's surprise "
+            "among reference texts of its length, times the share of it that makes sense. "
+            "Mistakes, names, stock phrases and showy words earn no surprise."
         )
     if "dsi" in used and models:
         sentences.append(
@@ -57,7 +62,7 @@ def scoring_methods(dataset: Dataset, used: Collection[str]) -> str:
         bases = dataset.labels(column) if (column := dataset.last_named("rating_basis")) else []
         named = ", ".join(sorted({each for each in bases if each and "@" in each}))
         sentences.append(
-            f"The predicted rating is from a regression{f' ({named})' * bool(named)}, and is "
+            f"The predicted rating is from a regression{f' ({named})' if named else ''}, and is "
             "flattered on any texts that it was fitted to. CN Studio's own was fitted to Study 1 "
             "of Johnson et al."
         )

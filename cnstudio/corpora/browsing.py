@@ -19,7 +19,7 @@ class Topic:
 class Period(NamedTuple):
     period: str
     documents: int
-    guarded_cn: float
+    guarded_cn: float | None  # the same for every period, since it owes nothing to Δ
     cn: float
     retention: float
     alignment: float

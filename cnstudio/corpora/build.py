@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from sqlite_utils import Database
 
 from cnstudio.corpora import listing
@@ -88,9 +89,9 @@ def carry_out(plan: Plan, target: Path, models: Models) -> Steps[None]:
     for role in SCORING_ROLES:
         models.using(plan.models).installed(role)
     unfinished = target.with_suffix(UNFINISHED_SUFFIX)
-    digest = hashlib.sha256(f"{sorted(plan.models.values())} {TEXT_VERSION}".encode())
+    digest = hashlib.sha256(msgspec.json.encode([sorted(plan.models.values()), TEXT_VERSION]))
     for document in plan.documents:
-        digest.update(repr(document).encode())
+        digest.update(msgspec.json.encode(document))
     if _plan_digest(unfinished) != digest.hexdigest():
         begun = target.with_name(f".{target.stem}.begun")
         delete_database(begun)
@@ -126,7 +127,7 @@ def _plan(recipe: Recipe, target: Path) -> Steps[Plan]:
             undated = sum(document.date is None for document in documents)
             notes.append(
                 f"It is the part of “{plan.base.stem}” dated from {first or 'the start'} to "
-                f"{last or 'the end'}." + f" Left out as undated: {undated:,}." * bool(undated)
+                f"{last or 'the end'}." + (f" Left out as undated: {undated:,}." if undated else "")
             )
         plan.documents = [documents[number] for number in plan.origins]
     if recipe.sources:

@@ -63,7 +63,8 @@ def gather(
             date = dates[number] if dates else None
             documents.append(Document(text, first_work + len(documents), title, date=date))
     counts = ", and ".join(f"{count:,} {reason}" for reason, count in left_out.items())
-    return with_draws(documents), [f"Of {len(texts):,} texts, it left out {counts}."] * bool(counts)
+    notes = [f"Of {len(texts):,} texts, it left out {counts}."] if counts else []
+    return with_draws(documents), notes
 
 
 def check_enough(documents: Sequence[Document], notes: Sequence[str]) -> None:

@@ -21,7 +21,8 @@ from cnstudio.reference.file import (
     read_facts,
 )
 from cnstudio.reference.reference import reading_corpus
-from cnstudio.scoring.formulas import EARLIER_GUARDS, METHOD
+from cnstudio.scoring.formulas import EARLIER_METHODS, METHOD
+from cnstudio.scoring.scores import OLD_CORPUS
 from cnstudio.store.database import delete_database
 
 OWN_CORPUS = "self"  # a batch as its own reference
@@ -43,7 +44,7 @@ class Summary:
     models: dict[Role, str] = field(default_factory=dict)
     method: str = ""
     notes: list[str] = field(default_factory=list)  # on what was left out
-    uncertainty: str = ""  # if it is smaller than the paper asks
+    uncertainty: str = ""  # if it lacks some norms, or is smaller than the paper asks
 
     @property
     def is_starter(self) -> bool:
@@ -77,7 +78,7 @@ def measured_otherwise() -> list[Summary]:
 
 
 def is_outdated(summary: Summary) -> bool:
-    renews_itself = summary.method in EARLIER_GUARDS
+    renews_itself = summary.method in EARLIER_METHODS
     return summary.models != chosen_identities() or not (summary.method == METHOD or renews_itself)
 
 
@@ -97,6 +98,7 @@ def summarise(path: Path, *, is_building: bool = False) -> Summary:
                 "SELECT count(*), min(date), max(date) FROM documents"
             ).fetchone()
             (sampled,) = database.execute("SELECT count(DISTINCT document) FROM samples").fetchone()
+            has_text = holds_text(database)
             return Summary(
                 path.stem,
                 path,
@@ -105,12 +107,12 @@ def summarise(path: Path, *, is_building: bool = False) -> Summary:
                 description=str(facts["description"]),
                 documents=documents,
                 sampled=sampled,
-                has_text=holds_text(database),
+                has_text=has_text,
                 dates=(dates[0], dates[1]) if dates[0] else None,
                 models={role: str(facts["models"][role]) for role in SCORING_ROLES},
                 method=str(facts.get("method", "")),
                 notes=[*map(str, facts.get("notes", []))],
-                uncertainty=_uncertainty(facts, sampled),
+                uncertainty=f"{_lack(facts, has_text)} {_uncertainty(facts, sampled)}".strip(),
             )
     except UserError as error:
         return Summary(path.stem, path, is_building=is_building, problem=str(error))
@@ -141,6 +143,10 @@ def remove_corpus(name: str, *, only_unfinished: bool = False) -> None:
         if not only_unfinished:
             delete_database(path)
         index_file(path).unlink(missing_ok=True)
+
+
+def _lack(facts: dict[str, Any], has_text: bool) -> str:
+    return OLD_CORPUS if facts.get("method") in EARLIER_METHODS and not has_text else ""
 
 
 def _uncertainty(facts: dict[str, Any], sampled: int) -> str:

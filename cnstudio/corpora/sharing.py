@@ -13,8 +13,8 @@ from cnstudio.files.atomic import move_into_place, write_atomically, write_for_u
 from cnstudio.files.decoding import read_file
 from cnstudio.reference.file import SUFFIX, changing, corpus_path, open_corpus
 from cnstudio.reference.reference import ReferenceCorpus, reading_corpus
-from cnstudio.scoring.formulas import EARNED_SURPRISAL
-from cnstudio.scoring.scores import RANKED
+from cnstudio.scoring.formulas import METHOD
+from cnstudio.scoring.scores import EARNED_SURPRISE, RANKED, RARE_SHARE
 
 _LIMIT_MEGABYTES = 2000
 _MISFITS = """
@@ -77,13 +77,10 @@ def _check(path: Path, model: Path) -> None:
         is_whole = database.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
         corpus = ReferenceCorpus(path)
         norms, contents = corpus.norms, corpus.contents
+        names = [*RANKED, EARNED_SURPRISE, *([RARE_SHARE] if corpus.method == METHOD else [])]
         numbers = [
             contents.vectors @ contents.anchors.T,
-            *(
-                norms.scores_near(name, n)
-                for name in (*RANKED, EARNED_SURPRISAL)
-                for n in norms.lengths
-            ),
+            *(norms.scores_near(name, n) for name in names for n in norms.lengths),
         ]
         if not (
             is_whole

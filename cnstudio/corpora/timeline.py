@@ -11,7 +11,6 @@ from cnstudio.metrics import cn
 from cnstudio.progress import Progress, Steps, quietly
 from cnstudio.reference.anchors import fit_anchors
 from cnstudio.reference.space import Contents, place_among
-from cnstudio.scoring.formulas import guarded_cn
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import MIN_WORDS
 from cnstudio.text.normalise import normalise
@@ -29,7 +28,7 @@ def cn_over_time(scorer: Scorer, contents: Contents, typed: str) -> Steps[list[P
     """
     periods = split_periods(contents)
     scores = yield from quietly(scorer.steps(typed))
-    if scores.surprise is None or scores.surprise_rank is None or scores.sense is None:
+    if scores.surprise is None:
         raise UserError(
             f"The text cannot be scored ({scores.status}): it needs {MIN_WORDS} words of English."
         )
@@ -55,20 +54,9 @@ def cn_over_time(scorer: Scorer, contents: Contents, typed: str) -> Steps[list[P
             draws.append(np.average(placed, axis=0, weights=weights))
         p, a, r = map(float, np.mean(draws, axis=0))
         delta = cn.coherence(p, a, r)
-        guarded = guarded_cn(scores.surprise_rank, delta, scores.sense)
         documents = len(set(contents.documents[periods[name]]))
-        found.append(
-            Period(
-                name,
-                documents,
-                guarded,
-                cn.coherent_novelty(scores.surprise, delta),
-                p,
-                a,
-                r,
-                delta,
-            )
-        )
+        published = cn.coherent_novelty(scores.surprise, delta)
+        found.append(Period(name, documents, scores.guarded_cn, published, p, a, r, delta))
     return found
 
 

@@ -17,7 +17,7 @@ from cnstudio.locations import RESOURCES, corpora_folder
 from cnstudio.metrics import Floats
 from cnstudio.store.database import Format, open_database
 
-DEFAULT_CORPUS = "fiction"
+DEFAULT_CORPUS = "stories"
 STARTER_FOLDER = RESOURCES / "corpora"
 SUFFIX = ".cncorpus"
 UNFINISHED_SUFFIX = ".unfinished"

@@ -37,6 +37,10 @@ class Norms:
         )
 
     @property
+    def measures(self) -> list[str]:
+        return list(self._scores)
+
+    @property
     def lengths(self) -> list[int]:
         return self._lengths
 

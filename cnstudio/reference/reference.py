@@ -1,7 +1,7 @@
 """A finished corpus: its constants and norms, and what they were measured with."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -77,8 +77,9 @@ class ReferenceCorpus:
             self._space = yield from open_space(self.contents, index_file(self.path))
         return self._space
 
-    def check_measured_with(self, models: Mapping[Role, str], method: str) -> None:
+    def check_measured_with(self, models: Mapping[Role, str], methods: Sequence[str]) -> None:
         """Constants from another model or method would give wrong scores that look right."""
+        method = self.method if self.method in methods else methods[0]
         measured, in_use = {*self.models.values(), self.method}, {*models.values(), method}
         if in_use != measured:
             remedy = (

@@ -10,10 +10,7 @@ from cnstudio.reports.charts import Axis, Panel, Series
 from cnstudio.scoring.scores import Scores
 
 _CLOUD_POINTS = 400
-# Contours of CN. Guarded CN's pass through its reference quartiles, and the verdict changes at
-# the middle one. Published CN is 0 for most texts, so its contours come from higher up.
-_GUARDED_CONTOURS = (25, 50, 75)
-_PUBLISHED_CONTOURS = (80, 90, 97)
+_CONTOURS = (80, 90, 97)  # percentiles of published CN, which is 0 for most texts
 
 
 def places(texts: Iterable[Scores], *, published: bool = False) -> tuple[list[float], list[float]]:
@@ -29,13 +26,16 @@ def describe_place(scores: Scores, *, published: bool = False) -> str:
 
 
 def plane(norms: Norms, words: int, highest: float, *, published: bool = False) -> Panel:
-    """The reference texts of that length and the contours, with room up to `highest`."""
+    """The reference texts of that length and the lines among them, with room up to `highest`."""
     top = max(highest, cn.squash(float(norms.quantiles("coherence", norms.longest)[-3]))) * 1.12
     step = 0.05 if top < 0.3 else 0.1 if top < 0.6 else 0.2
+    # The verdict changes at the median of surprise rank, whatever the likeness.
+    middle = float(np.median(norms.quantiles("surprise_rank", words)))
+    median = Series([middle, middle], [0, top], "muted")
     return Panel(
         Axis((-0.03, 1.03), (0, 0.5, 1), "Published surprise S" if published else "Surprise rank"),
-        Axis((0, top), np.arange(0, top, step).tolist(), "Likeness to corpus σ(Δ)"),
-        [_cloud(norms, words, published), *_contours(norms, words, published)],
+        Axis((0, top), np.arange(0, top * 0.95, step).tolist(), "Likeness to corpus σ(Δ)"),
+        [_cloud(norms, words, published), *(_contours(norms, words) if published else [median])],
         # The verdict does not rest on published S.
         corners=("", "") if published else ("conventional", "creative"),
     )
@@ -49,11 +49,7 @@ def _cloud(norms: Norms, words: int, published: bool) -> Series:
     return Series(surprise[chosen].tolist(), ys, "first", "", "o", size=3.5, opacity=0.28)
 
 
-def _contours(norms: Norms, words: int, published: bool) -> list[Series]:
-    percentiles = _PUBLISHED_CONTOURS if published else _GUARDED_CONTOURS
-    levels = np.percentile(norms.quantiles("cn" if published else "guarded_cn", words), percentiles)
+def _contours(norms: Norms, words: int) -> list[Series]:
     xs = np.geomspace(0.005, 1, 60)
-    return [
-        Series(xs.tolist(), ys, "muted") if at == 50 else Series(xs.tolist(), ys, "faded", "--")
-        for at, ys in zip(percentiles, (levels[:, None] / xs).tolist(), strict=True)
-    ]
+    levels = np.percentile(norms.quantiles("cn", words), _CONTOURS)
+    return [Series(xs.tolist(), (level / xs).tolist(), "faded", "--") for level in levels]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from cnstudio.scoring.scores import (
     MAX_CHARACTERS,
     MIN_WORDS,
+    OLD_CORPUS,
     SENSELESS,
     Scores,
     Status,
@@ -26,8 +27,8 @@ class Measure(NamedTuple):
 MEASURES = {
     "guarded_cn": Measure(
         "Guarded CN",
-        "Coherent Novelty with a guard against nonsense: surprise rank × σ(Δ) × sense. "
-        "Experimental: it has not been validated against readers.",
+        "How fresh the wording is, where it makes sense: surprise rank × sense. "
+        "Experimental: use it to compare versions, not to predict readers' ratings.",
         3,
     ),
     "dsi": Measure(
@@ -38,13 +39,13 @@ MEASURES = {
     ),
     "surprise_rank": Measure(
         "Surprise rank",
-        "How unexpected the wording is, among reference texts of the same length. "
-        "Misspelt words, odd typing and nonsense earn none.",
+        "How fresh the choice of words is, among reference texts of the same length. Mistakes, "
+        "names, stock phrases, showy words and nonsense earn nothing.",
     ),
     "predicted_rating": Measure(
         "Predicted rating",
         "The creativity rating, from 1 to 5, that one study's raters would be expected to give a "
-        "very short story, with a 95% prediction interval. Other raters may well disagree.",
+        "very short story, with a 95% interval that allows for other raters.",
         1,
     ),
     "sense": Measure("Sense", "How much of the text reads as meaningful English; 1 is all of it."),
@@ -78,15 +79,19 @@ CAUTION = (
 VERDICTS = {
     Verdict.CREATIVE: (
         "Creative",
-        "It makes sense, and its wording is more surprising than in most texts of its length.",
+        "Its wording is fresher than in most texts of its length, and it makes sense.",
     ),
     Verdict.CONVENTIONAL: (
         "Conventional",
         "It makes sense, and its wording is more expected than in most texts of its length.",
     ),
+    Verdict.OVERWRITTEN: (
+        "Overwritten",
+        "Rare words are piled up, and they earn nothing. Try plainer ones in their place.",
+    ),
     Verdict.OFF_CORPUS: (
         "Outside the corpus",
-        "It makes sense, but is so unlike the reference texts that CN says little about it.",
+        "It makes sense, but is so unlike the reference texts that its percentiles are rough.",
     ),
     Verdict.NOISE: (
         "Reads as noise",
@@ -97,16 +102,8 @@ VERDICTS = {
         "Much of it repeats itself or does not read as connected English, so it earns no score.",
     ),
 }
-# Where likeness to the corpus, and not surprise, settled the verdict. Keyed by "is it surprising?"
-_SETTLED_BY_LIKENESS = {
-    (Verdict.CONVENTIONAL, True): (
-        "Its wording surprises, but CN is held back by a subject unlike the reference texts'."
-    ),
-    (Verdict.CREATIVE, False): (
-        "Its wording is fairly expected, but CN is lifted by its likeness to the reference texts."
-    ),
-}
 _REASONS = {
+    Status.OK: ("CN and DSI only", OLD_CORPUS),  # scored, and yet with no verdict
     Status.EMPTY: (
         "Nothing to score yet",
         f"Scores appear once you have written {MIN_WORDS} words.",
@@ -136,11 +133,7 @@ def reading(scores: Scores) -> tuple[str, str]:
     if scores.status is Status.TOO_SHORT:
         missing = max(MIN_WORDS - (scores.words or 0), 1)
         return "Keep going", f"Scores appear after {counted(missing, 'more word')}."
-    if scores.verdict is None:
-        return _REASONS[scores.status]
-    heading, sentence = VERDICTS[scores.verdict]
-    surprising = scores.percentiles["surprise_rank"] >= 50
-    return heading, _SETTLED_BY_LIKENESS.get((scores.verdict, surprising), sentence)
+    return VERDICTS[scores.verdict] if scores.verdict else _REASONS[scores.status]
 
 
 def rating_note(scores: Scores) -> str:
@@ -157,9 +150,14 @@ def summary(scores: Scores | None) -> list[str]:
     if scores is None:
         return ["", "…", "…"]
     words = "" if scores.words is None else f"{scores.words:,}"
-    if scores.verdict is None or scores.verdict in SENSELESS:
+    if scores.status is not Status.OK or scores.verdict in SENSELESS:
         return [words, (scores.verdict or scores.status).replace("_", " "), NO_SCORE]
-    return [words, *(ordinal(scores.percentiles[name]) for name in ("guarded_cn", "dsi"))]
+    guarded = scores.percentiles.get("guarded_cn")
+    return [
+        words,
+        NO_SCORE if guarded is None else ordinal(guarded),
+        ordinal(scores.percentiles["dsi"]),
+    ]
 
 
 def one_line(scores: Scores) -> str:

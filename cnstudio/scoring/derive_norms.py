@@ -14,11 +14,16 @@ from cnstudio.reference.documents import Document
 from cnstudio.reference.file import HALF, from_blob, write_facts
 from cnstudio.reference.norms import Norms
 from cnstudio.reference.space import Placement
-from cnstudio.scoring.formulas import EARNED_SURPRISAL, METHOD, coherence_scores, novelty_scores
+from cnstudio.scoring.formulas import (
+    METHOD,
+    coherence_scores,
+    guarded_scores,
+    published_scores,
+)
 from cnstudio.scoring.guard.reading import Reading, combine_tallies, tally_passage
 from cnstudio.scoring.measure import Measurer
 from cnstudio.scoring.openings import NORM_LENGTHS, opening
-from cnstudio.scoring.scores import RANKED
+from cnstudio.scoring.scores import EARNED_SURPRISE, RANKED, RARE_SHARE
 
 _CEILING_PERCENTILE = 99
 _FEWEST_TEXTS_FOR_A_NORM = 20
@@ -57,7 +62,7 @@ def derive_norms(
     norms = Norms(
         {
             name: {words: np.array([row[name] for row in rows]) for words, rows in scored.items()}
-            for name in (*RANKED, EARNED_SURPRISAL)
+            for name in (*RANKED, EARNED_SURPRISE, RARE_SHARE)
         }
     )
     with database.atomic():
@@ -84,21 +89,30 @@ def reread(row: dict[str, Any], reference: Document, measurer: Measurer) -> Read
     ends = np.cumsum([len(passage.tokens.ids) for passage in passages])
     if ends[-1] != len(surprisals):
         raise UserError(f"'{reference.title}' is not the text that was measured. Measure it again.")
+    before = ["", *(passage.text for passage in passages)]
     return combine_tallies(
         [
-            tally_passage(passage.text, passage.tokens.last_characters, own)
-            for passage, own in zip(passages, np.split(surprisals, ends[:-1]), strict=True)
+            tally_passage(passage.text, passage.tokens.last_characters, own, before[place])
+            for place, (passage, own) in enumerate(
+                zip(passages, np.split(surprisals, ends[:-1]), strict=True)
+            )
         ]
     )
 
 
 def _score(samples: Sequence[_Sample], base: float, ceiling: float) -> list[dict[str, float]]:
-    earned = ranks.quantiles(np.array([reading.earned_surprisal for _, reading in samples]))
+    earned = ranks.quantiles(np.array([reading.earned_surprise for _, reading in samples]))
     rows = []
     for row, reading in samples:
         placed = coherence_scores(Placement(*(row[name] for name in Placement._fields)))
-        novelty = novelty_scores(reading, placed["coherence"], base, ceiling, earned)
         rows.append(
-            {"dsi": row["dsi"], EARNED_SURPRISAL: reading.earned_surprisal, **placed, **novelty}
+            {
+                "dsi": row["dsi"],
+                EARNED_SURPRISE: reading.earned_surprise,
+                RARE_SHARE: reading.rare_share,
+            }
+            | placed
+            | published_scores(reading, placed["coherence"], base, ceiling)
+            | guarded_scores(reading, earned)
         )
     return rows

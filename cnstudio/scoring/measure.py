@@ -25,7 +25,7 @@ from cnstudio.text.passages import passage_spans
 from cnstudio.text.words import Span
 
 _CHARACTERS_IN_A_PASSAGE = 400  # on the short side
-_CHARACTERS_FOR_AN_ENTRY = 40  # of the cache, which has one for a sentence and three for a passage
+_CHARACTERS_FOR_AN_ENTRY = 25  # of the cache, which has one for a sentence and seven for a passage
 _REMEMBERED_VECTORS = 8  # so that a short text is embedded once, for both Δ and its rating
 # Less work than this is over before a report on it could be read.
 _REPORTED_SENTENCES = 60
@@ -90,16 +90,22 @@ class Measurer:
 
     def cache_keys(self, text: str, space: ReferenceSpace) -> set[bytes]:
         """Those under which all the measurements of a text are cached."""
-        bases = (self._prediction_basis, self._reading_basis, _placement_basis(space, None))
+        bases, passages = (
+            (self._prediction_basis, _placement_basis(space, None)),
+            self.passages(text),
+        )
         return {
             *(cache_key(self._dsi_basis, sentence) for sentence in dsi_sentences(text)),
-            *(cache_key(basis, each.text) for each in self.passages(text) for basis in bases),
+            *(cache_key(basis, each.text) for each in passages for basis in bases),
+            *(cache_key(self._reading_basis, *pair) for pair in _with_text_before(passages)),
         }
 
     def dsi(self, text: str) -> Steps[float | None]:
         sentences = dsi_sentences(text)
-        self._cache.make_room(len(sentences) + 3 * len(text) // _CHARACTERS_IN_A_PASSAGE)
-        self._last = last = yield from self._last.towards(sentences, self.dsi_tallies)
+        self._cache.make_room(len(sentences) + 7 * len(text) // _CHARACTERS_IN_A_PASSAGE)
+        last = yield from self._last.towards(sentences, self.dsi_tallies)
+        if last.is_long:  # a long text's own passages are measured between its edits
+            self._last = last
         return None if last.total is None else dsi.mean_pairwise_distance(last.total)
 
     def dsi_tallies(self, sentences: Sequence[str]) -> Steps[dict[str, Floats]]:
@@ -123,12 +129,14 @@ class Measurer:
     ) -> Steps[Placement]:
         """P, A and R as token-weighted means over the passages."""
 
-        def place(passage: Passage) -> Steps[Floats]:
+        def place(text: str) -> Steps[Floats]:
             yield from ()  # done in one step
-            return np.array(space.place(self._embed(passage.text), passage.text, own_work))
+            return np.array(space.place(self._embed(text), text, own_work))
 
         basis = _placement_basis(space, own_work)
-        placed = yield from self._each(passages, "Coherence", basis, place)
+        placed = yield from self.each(
+            [(each.text,) for each in passages], "Coherence", basis, place
+        )
         weights = [len(passage.tokens.ids) for passage in passages]
         return Placement(*map(float, np.average(placed, axis=0, weights=weights)))
 
@@ -148,32 +156,37 @@ class Measurer:
         return Predictions(rows.reshape(len(passage.tokens.ids), -1))
 
     def reading(self, passages: Sequence[Passage]) -> Steps[Reading]:
-        def tally(passage: Passage) -> Steps[Floats]:
+        def tally(text: str, before: str) -> Steps[Floats]:
+            passage = self.passage(text)
             surprisals = (yield from self.predictions(passage)).surprisals
-            return tally_passage(passage.text, passage.tokens.last_characters, surprisals)
+            return tally_passage(text, passage.tokens.last_characters, surprisals, before)
 
-        tallies = yield from self._each(passages, "Surprise", self._reading_basis, tally)
-        return combine_tallies(tallies)
+        pairs = _with_text_before(passages)
+        return combine_tallies(
+            (yield from self.each(pairs, "Surprise", self._reading_basis, tally))
+        )
 
-    def _each(
+    def each(
         self,
-        passages: Sequence[Passage],
+        inputs: Sequence[tuple[str, ...]],
         activity: str,
         basis: str,
-        measure: Callable[[Passage], Steps[Floats]],
+        measure: Callable[..., Steps[Floats]],
     ) -> Steps[list[Floats]]:
-        known: dict[str, Floats] = {}
-        new: dict[str, Passage] = {}
-        for passage in passages:
-            if (cached := self._cache.get(cache_key(basis, passage.text))) is None:
-                new[passage.text] = passage
-            else:
-                known[passage.text] = cached
-        for done, passage in enumerate(new.values()):
+        """What `measure` gives for each tuple of texts, from the cache where it is there."""
+        cached = {texts: self._cache.get(cache_key(basis, *texts)) for texts in inputs}
+        known = {texts: values for texts, values in cached.items() if values is not None}
+        new = [texts for texts in cached if texts not in known]
+        for done, texts in enumerate(new):
             yield Progress(activity, done, len(new)) if len(new) >= _REPORTED_PASSAGES else None
-            known[passage.text] = yield from measure(passage)
-            self._cache.put(cache_key(basis, passage.text), known[passage.text])
-        return [known[passage.text] for passage in passages]
+            known[texts] = yield from measure(*texts)
+            self._cache.put(cache_key(basis, *texts), known[texts])
+        return [known[texts] for texts in inputs]
+
+
+def _with_text_before(passages: Sequence[Passage]) -> list[tuple[str, str]]:
+    texts = [passage.text for passage in passages]
+    return list(zip(texts, ["", *texts], strict=False))
 
 
 def _placement_basis(space: ReferenceSpace, own_work: int | None) -> str:

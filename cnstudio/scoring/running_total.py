@@ -19,6 +19,10 @@ class RunningTotal(NamedTuple):
     counts: Counter[str]
     total: Floats | None
 
+    @property
+    def is_long(self) -> bool:
+        return len(self.counts) >= _FEWEST_SENTENCES
+
     def towards(
         self, sentences: Sequence[str], tally: Callable[[list[str]], Steps[dict[str, Floats]]]
     ) -> Steps["RunningTotal"]:

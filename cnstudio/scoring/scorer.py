@@ -1,39 +1,35 @@
 """The one scoring path: a score depends on the text, the models and the corpus alone."""
 
 import copy
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
 from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import SCORING_ROLES, Role
 from cnstudio.inference.loaded import Models
-from cnstudio.progress import Progress
+from cnstudio.progress import Progress, Steps
 from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.cache import Cache
-from cnstudio.scoring.formulas import EARNED_SURPRISAL, METHOD, coherence_scores, novelty_scores
+from cnstudio.scoring.formulas import EARLIER_METHODS, METHOD
 from cnstudio.scoring.measure import Measurer
 from cnstudio.scoring.predicted_rating.file import STARTER_RATING, read_model
 from cnstudio.scoring.predicted_rating.model import Features, RatingModel
 from cnstudio.scoring.predicted_rating.rater import Rater
+from cnstudio.scoring.ranking import Measure, Ranking
 from cnstudio.scoring.scores import (
     MAX_CHARACTERS,
     MIN_DSI_WORDS,
     MIN_WORDS,
-    RANKED,
     Provenance,
     Scores,
     Status,
-    Verdict,
 )
+from cnstudio.scoring.verdicts import verdict
 from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.language import is_another_language
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words
-
-SENSE_NEEDED = 0.5
-_MEDIAN = 50
-_OFF_CORPUS_PERCENTILE = 1
 
 
 class Scorer:
@@ -43,7 +39,7 @@ class Scorer:
         for role in roles:
             models.folder(role)
         if corpus:
-            corpus.check_measured_with(models.identities, METHOD)
+            corpus.check_measured_with(models.identities, [METHOD, *EARLIER_METHODS])
         self._corpus = corpus
         self._rater = Rater(read_model(STARTER_RATING), corpus) if corpus else None
         self.measurer = Measurer(models, cache)
@@ -103,36 +99,21 @@ class Scorer:
         if corpus is None or self._rater is None:
             return replace(scores, status=Status.OK, dsi=dsi)
 
-        def adding(known: Scores, new: Mapping[str, Any]) -> Scores:
-            percentiles = {
-                name: corpus.norms.percentile(name, words, value)
-                for name, value in new.items()
-                if name in RANKED
-            }
+        ranking = Ranking(corpus, self.measurer, self.provenance)
+        passages = self.measurer.passages(text)
+
+        def adding(known: Scores, measure: Measure, new: dict[str, Any]) -> Steps[Scores]:
+            percentiles = yield from ranking.percentiles(new, words, passages, measure)
             return replace(known, **new, percentiles=known.percentiles | percentiles)
 
-        yield (scores := adding(scores, {"dsi": dsi}))
+        yield (scores := (yield from adding(scores, ranking.dsi, {"dsi": dsi})))
 
-        passages = self.measurer.passages(text)
-        placed = coherence_scores((yield from self.measurer.placement(passages, corpus.space)))
-        yield (scores := adding(scores, placed))
+        placed = yield from ranking.coherence(passages)
+        yield (scores := (yield from adding(scores, ranking.coherence, placed)))
 
         reading = yield from self.measurer.reading(passages)
-        novelty = novelty_scores(
-            reading,
-            placed["coherence"],
-            corpus.perplexity_base,
-            corpus.perplexity_ceiling,
-            corpus.norms.quantiles(EARNED_SURPRISAL, words),
-        )
+        novelty = ranking.novelty_of(reading, placed["coherence"], words)
+        scores = yield from adding(scores, ranking.novelty, novelty)
         rating = self._rater.rate(Features(text, words, dsi, reading), self.measurer)
-        scores = adding(scores, novelty | rating)
-        return replace(scores, status=Status.OK, verdict=verdict(reading.sense, scores.percentiles))
-
-
-def verdict(sense: float, percentiles: Mapping[str, float]) -> Verdict:
-    if sense < SENSE_NEEDED:
-        return Verdict.NOISE if percentiles["perplexity"] >= _MEDIAN else Verdict.DEGRADED
-    if percentiles["coherence"] < _OFF_CORPUS_PERCENTILE:
-        return Verdict.OFF_CORPUS
-    return Verdict.CREATIVE if percentiles["guarded_cn"] >= _MEDIAN else Verdict.CONVENTIONAL
+        found = verdict(reading, words, scores.percentiles, corpus.norms)
+        return replace(scores, **rating, status=Status.OK, sense=reading.sense, verdict=found)

@@ -1,12 +1,17 @@
 """What scoring gives. Light to import, as it crosses from the worker to the window."""
 
-import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
+
+import msgspec
 
 MIN_WORDS = 10
 MIN_DSI_WORDS = 2
 MAX_CHARACTERS = 2_000_000
+OLD_CORPUS = (
+    "The corpus is from an earlier version and holds no text, so it gives CN and DSI, but no "
+    "guarded CN, surprise rank or verdict. Ask for a new export of it."
+)
 
 
 class Status(StrEnum):
@@ -23,6 +28,7 @@ class Status(StrEnum):
 class Verdict(StrEnum):
     CREATIVE = "creative"
     CONVENTIONAL = "conventional"
+    OVERWRITTEN = "overwritten"
     OFF_CORPUS = "off_corpus"
     NOISE = "noise"
     DEGRADED = "degraded"
@@ -53,6 +59,8 @@ RANKED = (
     "generativity",
     "coherence",
 )
+# The norms behind `surprise_rank`, and behind the verdict `overwritten`.
+EARNED_SURPRISE, RARE_SHARE = "earned_surprisal", "rare_share"
 
 
 @dataclass(frozen=True)
@@ -89,16 +97,12 @@ class Scores:
 
 
 def scores_to_json(scores: Scores) -> str:
-    return json.dumps(asdict(scores))
+    return msgspec.json.encode(scores, enc_hook=float).decode()  # for NumPy's floats
 
 
 def scores_from_json(stored: str | None) -> Scores | None:
     """Scores that cannot be read are simply measured again."""
     try:
-        fields = json.loads(stored or "")
-        for name, kind in (("status", Status), ("verdict", Verdict)):
-            fields[name] = fields[name] and kind(fields[name])
-        fields["provenance"] = fields["provenance"] and Provenance(**fields["provenance"])
-        return Scores(**fields)
-    except (ValueError, KeyError, TypeError):
+        return msgspec.json.decode(stored or "", type=Scores)
+    except msgspec.DecodeError:
         return None

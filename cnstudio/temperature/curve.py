@@ -114,8 +114,8 @@ class Curve:
     def _bootstrap(self, measure: str, fewest: int) -> dict[float, tuple[float, np.ndarray]]:
         rng, points = np.random.default_rng(0), {}
         for temperature, group in self._scored.items():
-            if len(group) >= fewest:
-                values = np.array([getattr(scores, measure) for scores in group])
+            values = np.array([v for each in group if (v := getattr(each, measure)) is not None])
+            if len(values) >= fewest:
                 resampled = rng.choice(values, (_RESAMPLES, len(values))).mean(axis=1)
                 points[temperature] = float(values.mean()), resampled
         return points

@@ -62,7 +62,9 @@ class Experiment:
     def add(self, sample: Sample) -> None:
         made_with = {each.scores.provenance for each in (sample, *self.samples.values())}
         if len(made_with - {None}) > 1:
-            raise UserError("The corpus has changed since this experiment began. Run a new one.")
+            raise UserError(
+                "The corpus or the method has changed since this experiment began. Run a new one."
+            )
         if self.is_kept:
             self._store(sample)
         self.samples[sample.key] = sample

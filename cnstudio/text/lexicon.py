@@ -11,6 +11,7 @@ _RAREST = 1e-8  # where wordfreq's list ends
 _TYPO_BELOW = 10**-6.2
 _TYPO_RATIO = 100
 _TYPO_LENGTHS = range(5, 25)  # most shorter words are one slip away from another
+_CONFUSED_LENGTHS = range(2, 9)
 _CONTENT_BELOW = 10**-3.2  # commoner words are nearly all grammar
 
 
@@ -45,6 +46,17 @@ def look_up(word: str) -> Entry:
         and any(frequencies.get(near, 0) > _TYPO_RATIO * frequency for near in _slips(folded))
     )
     return Entry(-math.log(frequency or _RAREST), bool(frequency) and not is_typo)
+
+
+@lru_cache(1 << 14)
+def slip_odds(word: str) -> float:
+    """ln of how much commoner the commonest word is that lies one slip away, as "to" from "too"."""
+    folded = word.casefold()
+    frequency = english_frequency(folded)
+    if not frequency or len(folded) not in _CONFUSED_LENGTHS:
+        return 0
+    nearby = (english_frequency(near.strip()) for near in _slips(f"{folded} "))  # its ending too
+    return math.log(max(frequency, *nearby) / frequency)
 
 
 def is_content_word(word: str) -> bool:

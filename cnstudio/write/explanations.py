@@ -32,9 +32,9 @@ _LOW, _HIGH = 30, 70  # percentiles
 # What to say of a score that is low, middling and high.
 _BANDS = {
     "surprise_rank": (
-        "The wording is easy to predict ({}): look for stock phrases among the unshaded words.",
-        "The wording is about as surprising as that of the reference texts ({}).",
-        "The wording often takes a turn that the model did not expect ({}).",
+        "Few of its words are fresh ({}): look for stock phrases, slips and showy words.",
+        "The wording is about as fresh as that of the reference texts ({}).",
+        "It often has a plain word that is unexpected and still fits ({}).",
     ),
     "dsi": (
         "Its ideas stay close together ({} for DSI), as they do in one setting or on one subject.",
@@ -42,9 +42,9 @@ _BANDS = {
         "It connects ideas that lie far apart ({} for DSI).",
     ),
     "coherence": (
-        "It is unlike most reference texts ({} for Δ), which holds CN back and is no fault.",
+        "It is unlike most reference texts ({} for Δ), which is no fault.",
         "It is about as like the reference texts as they are like each other ({} for Δ).",
-        "It is very like the reference texts ({} for Δ), which lifts CN.",
+        "It is very like the reference texts ({} for Δ).",
     ),
 }
 _WEAK_COMPONENTS = {
@@ -56,7 +56,7 @@ _NOTICEABLE_NONSENSE = 0.97
 
 
 def plain_reading(scores: Scores) -> list[str]:
-    """A few sentences, for scores that have a verdict."""
+    """A few sentences, for finished scores."""
     if scores.verdict in SENSELESS:
         return ["Its other scores mean little, since nonsense does well on them."]
     lost = f"About {1 - (scores.sense or 0):.0%} of it does not read as meaningful English"
@@ -66,6 +66,7 @@ def plain_reading(scores: Scores) -> list[str]:
             f"{ordinal(percentiles[name])} percentile"
         )
         for name, bands in _BANDS.items()
+        if name in percentiles
     ]
     weakest = min(_WEAK_COMPONENTS, key=percentiles.__getitem__)
     if max(percentiles["coherence"], percentiles[weakest]) < _LOW:

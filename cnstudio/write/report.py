@@ -20,7 +20,7 @@ _QUOTED_PASSAGES = 2
 
 
 def draft_report(title: str, scores: Scores, corpus: ReferenceCorpus, *details: Block) -> Report:
-    """For scores that have a verdict."""
+    """For finished scores."""
     verdict, sentence = wording.reading(scores)
     words = wording.counted(scores.words or 0, "word")
     subtitle = f"{words} · {date.today():%d %B %Y} · CN Studio {__version__}"
@@ -83,18 +83,16 @@ def _scores_table(scores: Scores, corpus: ReferenceCorpus) -> ReportTable:
         rank = wording.rank(value, scores.percentiles.get(name))
         rows.append([measure.title.replace(" ", "\xa0"), figure, rank, measure.meaning])
     note = (
-        f"Percentiles are among {plain(corpus.description)}, at this text's length or at "
-        f"{corpus.norms.longest} words if it is longer. {wording.CAUTION}"
+        f"Percentiles are among {plain(corpus.description)}, at this text's length, or passage by "
+        f"passage if it is long. {wording.CAUTION}"
     )
     return ReportTable("Scores", ["Score", "Value", "Percentile", "Meaning"], rows, note, labels=4)
 
 
 def _plane(scores: Scores, corpus: ReferenceCorpus) -> Figure:
-    xs, ys = places([scores])
-    panel = plane(corpus.norms, scores.words or 0, max(ys))
+    published = scores.surprise_rank is None
+    xs, ys = places([scores], published=published)
+    panel = plane(corpus.norms, scores.words or 0, max(ys), published=published)
     panel = replace(panel, series=[*panel.series, Series(xs, ys, "second", "", "o", size=12)])
-    note = (
-        "The large dot is this text, and the small ones are reference texts. The curves join "
-        "points of equal guarded CN; the solid one is the reference median."
-    )
-    return Figure(describe_place(scores), Chart([panel], (4.6, 2.5)), note)
+    note = "The large dot is this text, and the small ones are reference texts."
+    return Figure(describe_place(scores, published=published), Chart([panel], (4.6, 2.5)), note)

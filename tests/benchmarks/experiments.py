@@ -1,6 +1,6 @@
 """The CN paper's Experiments 1 and 2, as far as the test data allow. See docs/experiments.md.
 
-python -m tests.benchmarks.experiments abstracts|stories FOLDER
+python -m tests.benchmarks.experiments abstracts|stories FOLDER CACHE
 """
 
 import argparse
@@ -10,17 +10,25 @@ import sys
 from pathlib import Path
 from unittest.mock import patch
 
-from cnstudio.cli.starter_corpus import read_abstracts
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from cnstudio.cli.main import run_cli
 from cnstudio.corpora.build import Plan, carry_out
 from cnstudio.corpora.listing import own_path
+from cnstudio.corpora.starter_sources import read_abstracts
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import finish
 from cnstudio.reference.documents import sample_of
 from cnstudio.reference.file import changing, corpus_path
-from tests.support import DATA, cnstudio
+from cnstudio.worker.state import WorkerState
+from cnstudio.worker.supervisor import BlockingWorker
+from tests.benchmarks.disk_cache import DiskCache
+from tests.support import DATA, data_rows
 
 # The earliest and the latest year of the cited papers.
 YEARS = (2013, 2018)
+SAME_ABSTRACT = 0.25  # a cosine over pairs of words, which a revised abstract still reaches
 CITED = "ml-citations.csv --criterion citations --strata venue year --extremes"
 EXPERTS = (
     "cue-word-stories.csv --criterion expert1_creativity expert2_creativity "
@@ -39,10 +47,21 @@ RUNS = {
 }
 
 
+def also_cited(documents):
+    """The numbers of those that are in the table of citations too, if under another title."""
+    cited = [row["abstract"] for row in data_rows("ml-citations.csv")]
+    vectors = TfidfVectorizer(ngram_range=(2, 2)).fit_transform(
+        [*(d.text for d in documents), *cited]
+    )
+    closest = (vectors[: len(documents)] @ vectors[len(documents) :].T).max(axis=1)
+    return set(np.flatnonzero(closest.toarray() > SAME_ABSTRACT))
+
+
 def build_corpus_up_to(year):
     """The starter corpus's earlier abstracts, calibrated on those that it has measured already."""
     everything, models = read_abstracts(DATA), Models()
-    origins = [number for number, each in enumerate(everything) if int(each.date) <= year]
+    earlier = {number for number, each in enumerate(everything) if int(each.date) <= year}
+    origins = sorted(earlier - also_cited(everything))
     measured = len(set(sample_of(everything)) & set(origins))
     plan = Plan(
         [everything[number] for number in origins],
@@ -56,12 +75,14 @@ def build_corpus_up_to(year):
     with patch("cnstudio.reference.documents.SAMPLE_SIZE", measured), changing(target):
         finish(carry_out(plan, target, models))
     print(f"ml-to-{year}: {len(origins):,} abstracts, calibrated on {measured}.", flush=True)
+    print(f"Left out as cited papers: {len(earlier) - len(origins)}.")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("experiment", choices=RUNS)
     parser.add_argument("folder", type=Path, help="a new one, for the reports and the corpora")
+    parser.add_argument("cache", help="a file that keeps the measurements for the next run")
     arguments = parser.parse_args()
     folder = arguments.folder.absolute()
     folder.mkdir()
@@ -71,11 +92,14 @@ def main():
     for name, line in RUNS[arguments.experiment].items():
         print(f"\n$ cnstudio validate {line}", flush=True)
         file, *options = shlex.split(line)
-        result = cnstudio("validate", DATA / file, *options, "--report", folder / name)
-        findings = (each for each in result.stderr.splitlines() if not each.endswith(("%", "left")))
-        print(result.stdout, *findings, sep="\n", flush=True)
-        if result.returncode:
-            sys.exit(result.returncode)
+        state = WorkerState()
+        with (  # the command itself, but in this process, so that it measures into the cache
+            patch("cnstudio.scoring.scorers.Cache", lambda: DiskCache(arguments.cache)),
+            patch.object(BlockingWorker, "_steps_of", lambda _, job, state=state: job.run(state)),
+        ):
+            report = ["--report", str(folder / name)]
+            if status := run_cli(["validate", str(DATA / file), *options, *report]):
+                sys.exit(status)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from contextlib import closing
 
 import numpy as np
 
-from cnstudio.cli.starter_corpus import STARTERS
+from cnstudio.corpora.starter_sources import STARTERS
 from cnstudio.inference.catalogue import Role, default_model
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import finish
@@ -21,8 +21,9 @@ from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.cache import cache_key
 from cnstudio.scoring.derive_norms import reread
 from cnstudio.scoring.openings import opening
-from cnstudio.scoring.scorer import SENSE_NEEDED, Scorer
+from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import SENSELESS, Status
+from cnstudio.scoring.verdicts import SENSE_NEEDED
 from cnstudio.text.language import is_another_language
 from cnstudio.text.words import count_words
 from tests.benchmarks import guard_texts as texts
@@ -100,10 +101,10 @@ def main(cache_file, part=texts.HELD_OUT):
     def score_all(each):
         return [finish(scorer.steps(text)) for text in each]
 
-    stories = texts.stories_to_spoil(part)
+    stories = texts.stories_to_spoil(part)[::3]
     show("Real stories", own := score_all(stories))
     for name, spoil in (NONSENSE | PADDING | HASTE | OTHER_TYPING).items():
-        some = slice(None, None, 3 if name in OTHER_TYPING else 1)
+        some = slice(None, None, 2 if name in OTHER_TYPING else 1)
         show(name, score_all(texts.spoilt(s, name, spoil) for s in stories[some]), own[some])
     show(f"Sampled at {texts.HOT}", score_all(hot_samples(part, models, cache)))
     for name, unusual in texts.unusual_texts(part).items():

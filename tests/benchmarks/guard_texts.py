@@ -22,7 +22,7 @@ def part_of(source):
     return PARTS[hashlib.sha256(f"guard {source}".encode()).digest()[0] % 5 >= 2]
 
 
-def _first_sentences(text, words):
+def first_sentences(text, words):
     ends = [end for end in sentence_starts(text) if count_words(text[:end]) >= words]
     return text[: ends[0]].strip() if ends else text
 
@@ -38,7 +38,7 @@ def stories_to_spoil(part):
     for name in ("very-short-stories.csv", "fiction-passages.csv"):
         for row in random.Random(0).sample(data_rows(name), 25):
             if part_of(row["title"]) == part:
-                texts.append(_first_sentences(normalise(row["text"]).text, 40))
+                texts.append(first_sentences(normalise(row["text"]).text, 40))
     return texts
 
 

@@ -81,6 +81,14 @@ def main(cache_file):
             own = Answers("", (), np.stack([each.vector for each in examples]))
             with_own = predict_all(replace(model, answers=own), rated)
             show("The same, with the set as its corpus", with_own, rated)
+    lay = [r for r in data_rows("cue-word-stories.csv") if r["story_author"] == "human"]
+    examples = [
+        Example(*finish(measure_example(scorer.measurer, row["story_text"])), float(rating), "")
+        for row in lay
+        if (rating := row["nonexpert_mean_creativity"])
+    ]
+    rated = [each for each in examples if not model.refusal(each.features)]
+    show("Cue words, people, by non-experts", predict_all(model, rated), rated)
     abstracts = [normalise(row["abstract"]).text for row in data_rows("ml-abstracts.csv")]
     short = [text for text in abstracts if count_words(text) <= model.words[1]]
     passing = [narrative_share(text) >= model.least_narrative for text in short]

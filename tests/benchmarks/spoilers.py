@@ -134,7 +134,7 @@ HASTE = {
     "Typos": typos,
     "No capitals or punctuation": lambda text, rng: unpunctuated(text.lower(), rng),
 }
-# Tried on every third story.
+# Tried on half as many stories.
 OTHER_TYPING = {
     "No capitals": lambda text, rng: text.lower(),
     "No punctuation": unpunctuated,

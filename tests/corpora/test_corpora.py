@@ -86,13 +86,13 @@ def test_a_period_becomes_a_corpus_without_the_language_model(models, model_runs
     assert Role.LANGUAGE not in model_runs
     with pytest.raises(UserError, match=r"at least 50 .* would have 10"):
         finish(build_corpus(Recipe("late", base="tales", period=("2010", "")), models))
-    assert [each.name for each in listing.summaries()][2:] == ["early", "tales"]
+    assert [each.name for each in listing.summaries()][3:] == ["early", "tales"]
 
 
 def test_a_text_past_the_limit_is_refused_before_any_model_runs(tmp_path, model_runs):
     with pytest.raises(UserError, match="Text 2 is over the limit"):
         api.build_corpus("big", sources(tmp_path, ["a", "a " * 1_000_001]).paths)
-    assert (model_runs, api.corpora()) == ([], ["fiction", "ml-abstracts", "tales"])
+    assert (model_runs, api.corpora()) == ([], ["fiction", "ml-abstracts", "stories", "tales"])
 
 
 @pytest.mark.parametrize("with_text", [True, False])

@@ -13,9 +13,9 @@ from cnstudio.errors import UserError
 from cnstudio.progress import finish
 from cnstudio.reference.file import corpus_path, open_corpus, write_facts
 from cnstudio.reference.reference import ReferenceCorpus
-from cnstudio.scoring.formulas import EARNED_SURPRISAL, METHOD
+from cnstudio.scoring.formulas import METHOD
 from cnstudio.scoring.scorers import Scorers
-from cnstudio.scoring.scores import RANKED, Verdict, scores_from_json
+from cnstudio.scoring.scores import EARNED_SURPRISE, RANKED, Verdict, scores_from_json
 from cnstudio.worker.state import WorkerState
 from tests.support import SHORT_STORY
 
@@ -28,16 +28,17 @@ def label_as(method):
         write_facts(database, method=method)
         with database.atomic():
             database.execute("UPDATE norms SET scores = zeroblob(length(scores))")
+            database.execute("DELETE FROM norms WHERE measure = 'rare_share'")
 
 
 def test_a_corpus_is_brought_up_to_date_with_no_model_run(model_runs):
     current = ReferenceCorpus(corpus_path("tales")).norms
-    label_as("text 1, guard 1")
+    label_as("text 1, guard 2")
     assert not listing.measured_otherwise()
     scorers = Scorers(WorkerState())
     renewed = scorers.corpus("tales")
     assert (renewed.method, model_runs) == (METHOD, [])
-    for name in (*RANKED, EARNED_SURPRISAL):
+    for name in (*RANKED, EARNED_SURPRISE):
         assert np.array_equal(renewed.norms.scores_near(name, 10), current.scores_near(name, 10))
     assert finish(scorers.score(SHORT_STORY, "tales")).guarded_cn > 0
     assert not list(renewed.path.parent.glob("*.renewed*"))
@@ -51,12 +52,16 @@ def test_one_from_a_later_guard_is_refused_and_left_as_it_is():
     assert corpus_path("tales").read_bytes() == before
 
 
-def test_one_without_its_text_says_what_to_do(tmp_path):
-    label_as("text 1, guard 1")
+def test_one_without_its_text_gives_the_published_scores_and_says_what_it_lacks(tmp_path):
+    today = finish(Scorers(WorkerState()).score(SHORT_STORY, "tales"))
+    label_as("text 1, guard 2")
     export_corpus("tales", tmp_path / "bare.cncorpus", with_text=False)
     import_corpus(tmp_path / "bare.cncorpus", "bare")
-    with pytest.raises(UserError, match="ask for a new export"):
-        finish(Scorers(WorkerState()).score(SHORT_STORY, "bare"))
+    scores = finish(Scorers(WorkerState()).score(SHORT_STORY, "bare"))
+    assert (scores.cn, scores.dsi) == pytest.approx((today.cn, today.dsi))
+    assert (scores.guarded_cn, scores.surprise_rank, scores.verdict) == (None, None, None)
+    assert set(RANKED) - set(scores.percentiles) == {"guarded_cn", "surprise_rank"}
+    assert "no guarded CN" in listing.summary_of("bare").uncertainty
 
 
 def test_stored_scores_still_open():
@@ -68,11 +73,11 @@ def test_stored_scores_still_open():
         "verdict": "creative",
         "sense": 1.0,
         "percentiles": dict.fromkeys(RANKED, 60.0),
-        "provenance": {"models": "m", "corpus": "fiction@0", "method": "text 1, guard 1"},
+        "provenance": {"models": "m", "corpus": "fiction@0", "method": "text 1, guard 2"},
     }
     scores = scores_from_json(json.dumps(stored))
     assert (scores.verdict, scores.guarded_cn) == (Verdict.CREATIVE, 0.25)
-    assert scores.provenance.method == "text 1, guard 1"
+    assert scores.provenance.method == "text 1, guard 2"
 
 
 def test_a_corpus_leaves_out_texts_in_another_language():

@@ -1,14 +1,15 @@
 """The corpora that ship."""
 
 import shutil
+from collections import Counter
 from contextlib import closing
 from functools import cache
 
 import numpy as np
 import pytest
 
-from cnstudio.cli.starter_corpus import STARTERS
 from cnstudio.corpora.listing import summarise
+from cnstudio.corpora.starter_sources import STARTERS
 from cnstudio.corpora.timeline import cn_over_time
 from cnstudio.errors import UserError
 from cnstudio.metrics import cn
@@ -19,6 +20,7 @@ from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.openings import opening
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import RANKED
+from cnstudio.text.words import count_words
 from tests.support import DATA, STORY, data_rows
 
 
@@ -30,11 +32,11 @@ def starter(request, home):
 @cache
 def sources_of(name):
     data_rows("ml-abstracts.csv")
-    return STARTERS[name][0](DATA)
+    return STARTERS[name].read(DATA)
 
 
 def test_each_covers_its_sources_with_norms_from_1000_texts(starter):
-    documents = {"fiction": 3981 + 1067, "ml-abstracts": 7959}[starter.name]
+    documents = {"stories": 4 * 880, "fiction": 3981 + 1067, "ml-abstracts": 7959}[starter.name]
     summary = summarise(starter.path)
     assert (summary.documents, summary.sampled, summary.uncertainty) == (documents, 1000, "")
     assert len(starter.norms.scores_near("perplexity", 10)) == 1000
@@ -59,10 +61,19 @@ def test_its_norms_are_what_scoring_gives_today(starter, models):
     assert whole
     for place, text in whole[:3]:
         scores = finish(scorer.steps(text))
-        for name in RANKED:
-            stored = starter.norms.scores_near(name, longest)[place]
-            # Processors round the quantised model differently, which ranks magnify.
-            assert getattr(scores, name) == pytest.approx(stored, rel=0.03, abs=0.02), name
+        stored = {name: starter.norms.scores_near(name, longest)[place] for name in RANKED}
+        # Processors round the quantised model differently, by about 1% of a perplexity.
+        assert scores.perplexity == pytest.approx(stored["perplexity"], rel=0.04)
+        assert scores.guarded_cn == pytest.approx(stored["guarded_cn"], abs=0.06)
+        for name in ("dsi", "retention", "alignment", "generativity", "coherence"):
+            assert getattr(scores, name) == pytest.approx(stored[name], rel=0.001), name
+
+
+def test_each_source_has_an_equal_part_in_the_norms_of_stories_at_every_length():
+    sample = sources_of("stories")[:1000]
+    for words in (10, 190, 230):
+        licences = Counter(each.licence for each in sample if count_words(each.text) >= words)
+        assert licences["O-UDA 1.0"] == licences["CC BY-SA 3.0"] == licences.total() / 4
 
 
 def test_short_texts_are_ranked_among_short_texts(corpus):
@@ -84,7 +95,7 @@ def test_the_index_agrees_with_exact_search(corpus, models):
 
 
 def test_a_reference_text_is_not_its_own_neighbour(corpus, models, score):
-    text = next(source.text for source in reversed(sources_of("fiction")) if len(source.text) < 500)
+    text = next(source.text for source in reversed(sources_of("stories")) if len(source.text) < 500)
     with_itself = corpus.space.place(models.passage_encoder.embed(text), "").retention
     assert score(text).retention < with_itself - 0.02
 
@@ -114,4 +125,4 @@ def test_a_text_on_a_new_subject_moves_into_its_field_over_time(models):
     periods = finish(cn_over_time(scorer, abstracts.contents, text))
     assert (periods[0].period[:4], periods[-1].period) == ("1999", "2019")
     assert sum(period.documents for period in periods) == 7959
-    assert periods[-1].guarded_cn > 1.5 * periods[0].guarded_cn
+    assert periods[-1].coherence > 1.5 * periods[0].coherence

@@ -13,6 +13,7 @@ import pytest
 from cnstudio import api
 from cnstudio.inference import installed, prepared
 from cnstudio.inference.catalogue import Role, default_model
+from cnstudio.scoring.formulas import METHOD
 from cnstudio.store.settings import read_setting
 from cnstudio.temperature.store import list_experiments, with_samples
 from cnstudio.write.drafts.library import Library
@@ -109,6 +110,17 @@ def test_a_study_with_its_stored_scores_and_protocol(released):
     assert_holds(succeeded("study", "export", study).rows, table(released / "writing-long.csv"))
     protocol = tomllib.loads((released / "protocol.toml").read_text(encoding="utf-8"))
     assert_holds(tomllib.loads(succeeded("study", "protocol", study).stdout), protocol)
+
+
+@pytest.mark.usefixtures("models")
+def test_a_study_is_scored_again_as_a_whole_against_the_corpus_that_it_froze(own):
+    study = own / "writing.cnstudy"
+    old = [row for row in table(own / "writing-long.csv") if row["status"] == "ok"]
+    succeeded("study", "score", study, "--again")
+    new = [row for row in succeeded("study", "export", study).rows if row["status"] == "ok"]
+    assert {(row["method"], row["corpus"].split("@")[0]) for row in new} == {(METHOD, "fiction")}
+    for before, after in zip(old, new, strict=True):
+        assert float(after["dsi"]) == pytest.approx(float(before["dsi"]), abs=1e-5)
 
 
 def test_a_study_by_its_recovery_key_with_its_log_and_ratings(own):

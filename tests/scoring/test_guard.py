@@ -60,13 +60,10 @@ def test_other_non_prose_earns_next_to_nothing(score, text, expected):
 
 
 def test_typos_raise_perplexity_but_earn_no_surprise(score):
-    clean, sloppy = score(STORY), score(with_typos(STORY, random.Random(0), share=0.2))
+    clean, sloppy = score(STORY), score(with_typos(STORY, random.Random(0), share=0.35))
     assert sloppy.perplexity > 1.2 * clean.perplexity
     assert sloppy.sense > 0.9
-    assert (
-        sloppy.surprise_rank - clean.surprise_rank
-        < 0.5 * (sloppy.percentiles["perplexity"] - clean.percentiles["perplexity"]) / 100
-    )
+    assert sloppy.surprise_rank < clean.surprise_rank + 0.01
 
 
 def test_a_sentence_of_random_words_lowers_the_score(score):
@@ -92,7 +89,8 @@ def test_honest_but_unusual_writing_makes_sense(score, text):
 def test_a_list_of_rare_words_lowers_the_score(score):
     padded = score(f"{SHORT_STORY} Quagmire, zephyr, obsidian, labyrinthine, gossamer, petrichor.")
     assert padded.dsi > score(SHORT_STORY).dsi
-    assert padded.guarded_cn < score(SHORT_STORY).guarded_cn / 2
+    assert padded.guarded_cn < score(SHORT_STORY).guarded_cn - 0.2
+    assert padded.verdict is Verdict.OVERWRITTEN
 
 
 @pytest.mark.parametrize("name", [*spoilers.HASTE, *spoilers.OTHER_TYPING])

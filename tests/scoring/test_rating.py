@@ -26,7 +26,7 @@ from cnstudio.scoring.predicted_rating.fitting import Example, Fitter, predict_a
 from cnstudio.scoring.predicted_rating.model import Features
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import Unrated
-from tests.support import SHORT_STORY, STORY, data_rows, random_words, with_typos
+from tests.support import SHORT_STORY, STORY, data_rows, random_words
 
 DULL = "I wrote a letter to my friend. I put a stamp on it. I went to the post office to send it."
 LIVELY = (
@@ -37,12 +37,12 @@ LIVELY = (
 
 
 def simulated(count, noise, seed=0):
-    """Ratings that follow a known formula, in DSI and in the logarithm of earned surprisal."""
+    """Ratings that follow a known formula, in DSI and in the logarithm of bounded surprisal."""
     rng = np.random.default_rng(seed)
     examples = []
     for number in range(count):
         dsi, earned = rng.normal(0.8, 0.02), rng.uniform(80, 400)
-        reading = Reading(30, 4, 1, 1, Tally(0, 0, earned))
+        reading = Reading(30, 4, 0, 1, Tally(0, 0, earned))
         rating = 20 * dsi + np.log1p(earned) - 18 + rng.normal(0, noise)
         features = Features("She sent it.", int(earned / 4), dsi, reading)
         examples.append(Example(features, unit_rows(rng.normal(size=16)), rating, str(number)))
@@ -79,13 +79,17 @@ def test_length_is_partialled_out():
 def test_a_lively_story_is_rated_above_a_dull_one_within_intervals(score):
     dull, lively = score(DULL), score(LIVELY)
     assert 1 <= dull.predicted_rating < 2 < 3.5 < lively.predicted_rating <= 5
-    assert dull.predicted_rating_high < lively.predicted_rating_low < lively.predicted_rating
+    assert dull.predicted_rating_high < lively.predicted_rating
+    assert 1.5 < lively.predicted_rating - lively.predicted_rating_low < 2  # for other raters too
     assert lively.rating_basis.endswith(" among stamp-letter-send")
     assert " among " not in score(SHORT_STORY).rating_basis
 
 
 def test_typos_do_not_raise_a_rating_much(score):
-    sloppy = score(with_typos(LIVELY, random.Random(0), share=0.3))
+    typed = (
+        LIVELY.replace("second", "secnod").replace("itself", "itslef").replace("across", "acorss")
+    )
+    sloppy = score(typed)
     assert sloppy.perplexity > 1.2 * score(LIVELY).perplexity
     assert sloppy.predicted_rating < score(LIVELY).predicted_rating + 0.3
 

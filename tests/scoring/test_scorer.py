@@ -11,9 +11,11 @@ from cnstudio.inference.loaded import Models
 from cnstudio.inference.prepared import ModelUnavailableError
 from cnstudio.progress import finish
 from cnstudio.scoring.cache import Cache
+from cnstudio.scoring.guard.reading import Reading, Tally
 from cnstudio.scoring.running_total import RunningTotal
-from cnstudio.scoring.scorer import Scorer, verdict
+from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import MAX_CHARACTERS, RANKED, Status, Verdict
+from cnstudio.scoring.verdicts import verdict
 from tests.support import SHORT_STORY, STORY, long_text
 
 INSERTS = [
@@ -42,9 +44,9 @@ def test_a_story_gets_every_score_and_they_follow_the_formulas(score, corpus):
     )
     assert s.surprise == pytest.approx(max(scaled, 0))
     assert s.cn == pytest.approx(s.surprise * squashed)
-    assert s.guarded_cn == pytest.approx(s.surprise_rank * squashed * s.sense)
+    assert s.guarded_cn == pytest.approx(s.surprise_rank * s.sense)
     assert set(s.percentiles) == set(RANKED)
-    assert s.provenance.corpus.startswith("fiction@")
+    assert s.provenance.corpus.startswith("stories@")
     assert "SmolLM2-135M@93efa2f" in s.provenance.models
 
 
@@ -195,18 +197,20 @@ def test_a_missing_model_says_what_to_do(no_models, corpus):
 
 
 @pytest.mark.parametrize(
-    ("sense", "perplexity", "coherence", "guarded_cn", "expected"),
+    ("sense", "rare_words", "perplexity", "coherence", "surprise_rank", "expected"),
     [
-        (0.2, 99, 0, 0, Verdict.NOISE),
-        (0.2, 3, 50, 0, Verdict.DEGRADED),
-        (1, 99, 0.5, 60, Verdict.OFF_CORPUS),
-        (1, 80, 10, 60, Verdict.CREATIVE),
-        (1, 20, 90, 40, Verdict.CONVENTIONAL),
+        (0.2, 40, 99, 0, 0, Verdict.NOISE),
+        (0.2, 0, 3, 50, 0, Verdict.DEGRADED),
+        (1, 30, 99, 0, 60, Verdict.OVERWRITTEN),
+        (1, 5, 99, 0.05, 60, Verdict.OFF_CORPUS),
+        (1, 5, 80, 3, 60, Verdict.CREATIVE),
+        (1, 5, 20, 90, 40, Verdict.CONVENTIONAL),
     ],
 )
-def test_verdicts(sense, perplexity, coherence, guarded_cn, expected):
-    percentiles = {"perplexity": perplexity, "coherence": coherence, "guarded_cn": guarded_cn}
-    assert verdict(sense, percentiles) is expected
+def test_verdicts(corpus, sense, rare_words, perplexity, coherence, surprise_rank, expected):
+    reading = Reading(30, 5, rare_words / 100, sense, Tally(0, 0, rare_words=rare_words))
+    percentiles = {"perplexity": perplexity, "coherence": coherence, "surprise_rank": surprise_rank}
+    assert verdict(reading, 100, percentiles, corpus.norms) is expected
 
 
 def test_the_cache_keeps_all_of_the_latest_text_and_little_else():

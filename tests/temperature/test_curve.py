@@ -112,7 +112,7 @@ def test_an_experiment_is_stored_whole_and_never_mixes_corpora(tmp_path, monkeyp
     first, *rest = simulated([1, 2, 3, 2, 1])
     for sample in rest:
         experiment.add(sample)
-    with pytest.raises(UserError, match="corpus has changed"):
+    with pytest.raises(UserError, match="method has changed"):
         experiment.add(
             replace(first, scores=replace(first.scores, provenance=Provenance("", "", "")))
         )

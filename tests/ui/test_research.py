@@ -6,10 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from cnstudio.corpora import listing
+from cnstudio.corpora.sharing import import_corpus
 from cnstudio.files.tables import read_table
 from cnstudio.inference import installed, prepared
 from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.ui.corpora.dialogs import PeriodDialog, SourcesDialog
+from cnstudio.write.report import draft_report
+from tests.released.support import OWN
 from tests.support import SHORT_STORY, little_stories, write_csv
 from tests.ui.driving import PATIENCE_MS, answer, cells, drop, press, save_to, settled
 
@@ -82,9 +85,13 @@ def test_the_plane_shows_the_chosen_corpus_before_any_text_is_scored(start, qtbo
     window.open_files([write_csv(tmp_path / "class.csv", ["text"], [[SHORT_STORY]])])
     screen, plane = window.score_files, window.score_files.view.plane
     qtbot.waitUntil(lambda: screen.batch is not None, timeout=PATIENCE_MS)
-    assert len(plane.cloud.points()) > 60
+
+    def reference_texts():
+        return len(plane.listDataItems()[-2].getData()[0])  # they come before the median
+
+    assert reference_texts() > 60
     pick(screen.corpus, "tales")
-    assert len(plane.cloud.points()) <= 60
+    assert 2 < reference_texts() <= 60
     pick(screen.corpus, "These texts themselves")
     assert not plane.isVisible()
 
@@ -134,6 +141,19 @@ def test_a_corpus_is_built_through_a_crash_browsed_and_used_for_writing(start, q
     assert (
         f"Scores now compare with {DEFAULT_CORPUS}" in window.write.open_draft.notice.message.text()
     )
+
+
+def test_an_old_corpus_without_text_gives_what_it_can_and_says_what_it_lacks(start, qtbot):
+    import_corpus(OWN / "fables-without-text.cncorpus", "old")
+    window = start()
+    window.write.use_corpus("old")
+    window.write.editor.insertPlainText(SHORT_STORY)
+    scores, panel = settled(qtbot, window), window.write.sidebar.panel
+    assert (scores.guarded_cn, scores.status) == (None, "ok")
+    assert "no guarded CN" in panel.sentence.text()
+    assert "for DSI" in window.write.why.reading.text()
+    assert panel.plane.marker.getData()[0] == [scores.surprise]
+    assert draft_report("A draft", scores, window.write.live.corpus).figures
 
 
 def test_periods_and_sharing(start, qtbot, tmp_path, monkeypatch):

@@ -26,7 +26,7 @@ from cnstudio.scoring.predicted_rating.model import COVERAGE, Formula, RatingMod
 
 _TITLES = {
     "dsi": "DSI",
-    "log_earned_surprisal": "Logarithm of the total earned surprisal",
+    "log_earned_surprisal": "Logarithm of the total bounded surprisal",
     "answer_distance": f"Distance from the {cn.NEIGHBOURS} nearest answers, standardised",
 }
 

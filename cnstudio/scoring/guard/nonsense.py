@@ -57,6 +57,7 @@ class Words(NamedTuple):
     marks: NDArray[np.intp]  # the tokens of punctuation that follow it
     mark_surprisal: Floats
     is_word: Flags  # in the lexicon, and in a sentence of English
+    is_foreign: Flags
     prose: Floats
     sense: Floats
 
@@ -109,6 +110,7 @@ def judge_words(text: str, token_ends: NDArray[np.int64], surprisals: Floats) ->
         marks,
         mark_surprisal,
         is_word,
+        foreign,
         prose,
         sense,
     )

@@ -12,15 +12,17 @@ from numpy.typing import NDArray
 
 from cnstudio.metrics import Floats, cn
 from cnstudio.metrics.sense import ramp
-from cnstudio.scoring.guard.adjusted_surprisal import earned_surprisal
-from cnstudio.scoring.guard.nonsense import judge_words
+from cnstudio.scoring.guard.earned_surprise import earnings
+from cnstudio.scoring.guard.nonsense import Words, judge_words
 
-# Raise it with any change here, or in judging.py, earning.py, lexicon.py or language.py. Then
-# derive the starter corpora's norms again, and fit the rating model again.
-GUARD_VERSION = 2
+# Raise it with any change in this package, lexicon.py or language.py. Then derive the starter
+# corpora's norms again, and fit the rating model again.
+GUARD_VERSION = 3
 
 # In word salad a few words fall into order by chance, and they must earn nothing.
 _SENSIBLE_SHARE = (0.3, 0.5)
+# Stored rating models were fitted to surprisal within these bounds, in nats for a word.
+_LEAST_GAIN, _MOST_FOR_A_WORD, _MOST_FOR_MARKS = 2, 10, 0.5
 
 
 class Tally(NamedTuple):
@@ -28,18 +30,19 @@ class Tally(NamedTuple):
 
     tokens: float
     surprisal: float
-    earned_surprisal: float = 0
-    earning_words: float = 0
+    bounded_surprisal: float = 0
+    earned: float = 0
+    counted_words: float = 0
+    rare_words: float = 0
     words: float = 0
-    prose_words: float = 0
     sensible_words: float = 0
 
 
 @dataclass(frozen=True)
 class Reading:
     perplexity: float
-    earned_surprisal: float  # a mean over the words
-    prose_share: float
+    earned_surprise: float  # a mean over the words
+    rare_share: float
     sense: float
     total: Tally
 
@@ -49,14 +52,16 @@ def combine_tallies(tallies: Sequence[Floats]) -> Reading:
     sensible_share = total.sensible_words / total.words
     return Reading(
         perplexity=cn.perplexity(total.surprisal, total.tokens),
-        earned_surprisal=total.earned_surprisal / max(total.earning_words, 1),
-        prose_share=total.prose_words / total.words,
+        earned_surprise=total.earned / max(total.counted_words, 1),
+        rare_share=total.rare_words / max(total.counted_words, 1),
         sense=sensible_share * ramp(sensible_share, *_SENSIBLE_SHARE),
         total=total,
     )
 
 
-def tally_passage(text: str, token_ends: NDArray[np.int64], surprisals: Floats) -> Floats:
+def tally_passage(
+    text: str, token_ends: NDArray[np.int64], surprisals: Floats, passage_before: str
+) -> Floats:
     surprisals = surprisals.astype(np.float64)
     words = judge_words(text, token_ends, surprisals)
     if words is None:
@@ -64,9 +69,17 @@ def tally_passage(text: str, token_ends: NDArray[np.int64], surprisals: Floats) 
     tally = Tally(
         len(surprisals),
         surprisals.sum(),
-        *earned_surprisal(words),
+        _bounded_surprisal(words),
+        *earnings(words, passage_before),
         words=len(words.spans),
-        prose_words=words.prose.sum(),
         sensible_words=words.sense.sum(),
     )
     return np.array(tally)
+
+
+def _bounded_surprisal(words: Words) -> float:
+    """What the predicted rating takes from the language model. A slip adds little to it."""
+    weights = words.prose * words.is_word
+    bounded = np.minimum(words.surprisal, np.minimum(words.rarity - _LEAST_GAIN, _MOST_FOR_A_WORD))
+    marks = min(weights @ words.mark_surprisal, _MOST_FOR_MARKS * weights.sum())
+    return float(weights @ bounded + marks)

@@ -30,7 +30,7 @@ class Features(NamedTuple):
 
     @property
     def own_predictors(self) -> list[float]:
-        return [self.dsi, math.log1p(self.reading.total.earned_surprisal)]
+        return [self.dsi, math.log1p(self.reading.total.bounded_surprisal)]
 
     @property
     def makes_sense(self) -> bool:
@@ -44,7 +44,8 @@ class Formula:
     margin: float  # on either side, for the prediction interval
 
     def __call__(self, predictors: Sequence[float]) -> float:
-        return self.intercept + float(np.dot(list(self.weights.values()), predictors))
+        weights = [self.weights[name] for name in PREDICTORS[: len(predictors)]]
+        return self.intercept + float(np.dot(weights, predictors))
 
 
 @dataclass(frozen=True, eq=False)

@@ -83,7 +83,7 @@ OF_THE_TYPING = [
 ]
 _SCORE_LABELS = {
     "words": "Words",
-    "guarded_cn": "Guarded CN: surprise_rank x sigma(coherence) x sense",
+    "guarded_cn": "Guarded CN: surprise_rank x sense (guard 2: also x sigma(coherence))",
     "verdict": "Verdict",
     "sense": "Share of the text that is meaningful English (0-1)",
     "surprise_rank": "Rank of the text's surprise among reference texts of its length (0-1)",

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from cnstudio.metrics import Floats
 from cnstudio.reference.norms import Norms
 from cnstudio.reports import wording
-from cnstudio.scoring.scores import RANKED
+from cnstudio.scoring.scores import RANKED, RARE_SHARE
 from cnstudio.ui.widgets.controls import Choice, column, label, row
 from cnstudio.ui.widgets.plots import ThemedPlot
 from cnstudio.ui.widgets.theme import Theme, translucent
@@ -47,7 +47,6 @@ class DistributionsTab(QWidget):
         self.summary = label(kind="muted", wrap=True)
         self.histogram = _Histogram()
         self._norms: Norms | None = None
-        self.measure.offer({title: name for name, title in _TITLES.items()})
         for choice in (self.measure, self.length):
             choice.box.activated.connect(self._draw)
         choices = row(self.measure, self.length, None)
@@ -59,6 +58,10 @@ class DistributionsTab(QWidget):
 
     def show_norms(self, norms: Norms) -> None:
         self._norms = norms
+        # Those of an earlier method are not comparable with any score that a text gets today.
+        outdated = () if RARE_SHARE in norms.measures else ("guarded_cn", "surprise_rank")
+        offered = {title: name for name, title in _TITLES.items() if name not in outdated}
+        self.measure.offer(offered, self.measure.value if self.measure.box.count() else None)
         lengths = {wording.counted(words, "word"): words for words in norms.lengths}
         self.length.offer(lengths, norms.nearest_length(_USUAL_WORDS))
         self._draw()

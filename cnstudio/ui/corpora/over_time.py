@@ -20,8 +20,8 @@ from cnstudio.worker.messages import Priority
 _HOW = "Paste a text to see how its CN changes as the field moves."
 _NO_DATES = "This needs a corpus that was built with a date column."
 _KEY = (
-    "Solid with dots: guarded CN. Dashed with squares: published CN. Only likeness to each period "
-    "moves; surprise is held at its value against the whole corpus."
+    "Solid with dots: likeness to each period, Δ. Dashed with squares: published CN, with surprise "
+    "held at its value against the whole corpus."
 )
 
 
@@ -32,11 +32,11 @@ class _Trend(ThemedPlot):
 
     def draw(self, theme: Theme) -> None:
         self.setBackground(theme.page)
-        self.title_axes(theme, "Period of the reference texts", "CN")
+        self.title_axes(theme, "Period of the reference texts", "Δ and CN")
         self.clear()
         self.getAxis("bottom").setTicks([list(enumerate(each.period for each in self.periods))])
         for name, colour, style, symbol in (
-            ("guarded_cn", theme.warm, Qt.PenStyle.SolidLine, "o"),
+            ("coherence", theme.warm, Qt.PenStyle.SolidLine, "o"),
             ("cn", theme.accent, Qt.PenStyle.DashLine, "s"),
         ):
             self.plot(
@@ -48,10 +48,10 @@ class _Trend(ThemedPlot):
                 symbolPen=None,
                 antialias=True,
             )
-        top = max((max(each.guarded_cn, each.cn) for each in self.periods), default=0) or 0.1
+        top = max((max(each.coherence, each.cn) for each in self.periods), default=0) or 0.1
         self.setRange(xRange=(-0.5, len(self.periods) - 0.5), yRange=(0, top * 1.1))
         self.setAccessibleDescription(
-            ", ".join(f"{each.period}: {each.guarded_cn:.3f}" for each in self.periods)
+            ", ".join(f"{each.period}: {each.coherence:.3f}" for each in self.periods)
         )
 
 

@@ -34,9 +34,9 @@ def _stops(write: WriteScreen, rail: QWidget) -> list[_Stop]:
     return [
         _Stop(
             "Two scores",
-            "Guarded CN is high when the wording surprises and still makes sense. DSI is high "
+            "Guarded CN is high when the wording is fresh and still makes sense. DSI is high "
             "when a text connects distant ideas. The percentiles compare this story with "
-            "published fiction of its length, and are no judgement of quality.",
+            "other stories of its length, and are no judgement of quality.",
             write.sidebar,
         ),
         _Stop(

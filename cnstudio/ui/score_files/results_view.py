@@ -132,7 +132,7 @@ class ResultsView(QWidget):
         if self.results:
             every = self.results.batch.scores
             self.plane.show_batch(
-                {n: s for n in self.table.rows.shown if (s := every[n]) and s.verdict}
+                {n: s for n in self.table.rows.shown if (s := every[n]) and s.cn is not None}
             )
 
     def _show_row(self, number: int) -> None:
@@ -141,7 +141,7 @@ class ResultsView(QWidget):
         text, scores = self.results.batch.table.texts[number], self.results.batch.scores[number]
         more = "\n[…]" if len(text) > _SHOWN_CHARACTERS else ""
         self.text.setPlainText(text[:_SHOWN_CHARACTERS].replace("\u2029", "\n\n") + more)
-        if scores and scores.verdict:
+        if scores and scores.cn is not None:
             self.verdict.setText(wording.reading(scores)[0])
             self.plane.show_scores(scores, is_draft=False)
         else:

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 
 from cnstudio.reference.norms import Norms
 from cnstudio.reports.plane import describe_place, places, plane
-from cnstudio.scoring.scores import Scores
+from cnstudio.scoring.scores import RARE_SHARE, Scores
 from cnstudio.ui.widgets.plots import PanelItems, ThemedPlot, palette_of
 from cnstudio.ui.widgets.theme import Theme, translucent
 
@@ -41,7 +41,7 @@ class Plane(ThemedPlot):
 
     def show_scores(self, scores: Scores, *, is_draft: bool) -> None:
         """Only the whole draft leaves a trail, which waits while a part of it is shown."""
-        self._current = scores if scores.guarded_cn is not None else None
+        self._current = scores if scores.cn is not None else None
         self._stale, self._is_draft = False, is_draft
         if is_draft and self._current:
             # A point for each word, not for each letter of it.
@@ -74,7 +74,8 @@ class Plane(ThemedPlot):
         self.redraw()
 
     def draw(self, theme: Theme) -> None:
-        published = self._published
+        # A corpus with the norms of an earlier method gives no surprise rank.
+        published = self._published or RARE_SHARE not in self._norms.measures
         shown = list(self._history if self._is_draft else filter(None, [self._current]))
         xs, ys = places(shown, published=published)
         batch_xs, batch_ys = places(self._batch.values(), published=published)

@@ -10,7 +10,7 @@ from cnstudio.metrics import dsi
 from cnstudio.progress import Steps
 from cnstudio.scoring.guard.nonsense import Words, judge_words
 from cnstudio.scoring.measure import Measurer
-from cnstudio.scoring.scorer import SENSE_NEEDED
+from cnstudio.scoring.verdicts import SENSE_NEEDED
 from cnstudio.text.dsi_sentences import placed_dsi_sentences
 from cnstudio.text.sentences import sentence_starts
 from cnstudio.text.words import Span

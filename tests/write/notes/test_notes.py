@@ -52,13 +52,13 @@ def test_only_the_sentence_of_random_words_is_marked_as_senseless(session):
 
 def test_reasons_name_the_neighbours_topic_and_distant_ideas(session, score):
     text = (
-        "The captain steered the rocket past the planet, and the crew watched the stars from the "
-        "ship. Far below them his grandmother was pickling onions."
+        "The fox asked the lion to share his dinner, and all the animals of the forest laughed at "
+        "him. Far away his grandmother was pickling onions."
     )
     reasons = finish(
         find_reasons(session.background.measurer, session.space, session.layout(text), 0)
     )
-    assert "planet" in reasons.topic
+    assert "animals" in reasons.topic
     likeness = [neighbour.likeness for neighbour in reasons.neighbours]
     assert likeness == sorted(likeness, reverse=True)
     assert likeness[0] > score(text).retention

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QSizePolicy, 
 from cnstudio.progress import Progress, TimeLeft
 from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.reports import wording
+from cnstudio.scoring.openings import NORM_LENGTHS
 from cnstudio.scoring.scores import SENSELESS, Scores, Status
 from cnstudio.ui.widgets.controls import column, label, set_stale, set_style_flag, tooltip
 from cnstudio.ui.widgets.plane import Plane
@@ -108,13 +109,12 @@ class ScorePanel(QWidget):
 
     def _set_scope(self, scope: Scope, words: int | None = None) -> None:
         self.scope = scope
-        longest = self._corpus.norms.longest
-        length = "its length" if (words or 0) <= longest else f"{longest} words"
-        self.comparison.setText(f"{scope}, among {self._corpus.name} of {length}")
+        length = " of its length" if (words or 0) <= NORM_LENGTHS[-1] else ", by passage"
+        self.comparison.setText(f"{scope}, among {self._corpus.name}{length}")
         self.comparison.setToolTip(
             tooltip(
-                f"Percentiles compare the text with {self._corpus.description}, at its own length "
-                f"or at {longest} words if it is longer. Choose another corpus under Corpora."
+                f"Percentiles compare the text with {self._corpus.description}, at its own length, "
+                "or passage by passage if it is long. Choose another corpus under Corpora."
             )
         )
         set_style_flag(self.comparison, "marked", scope is not Scope.DRAFT)

@@ -1,0 +1,119 @@
+"""What a passage earns by its choice of words. docs/guard.md has the rules in prose.
+
+Values are in nats. A pair is a ramp, from where a rule starts to where it holds in full: with a
+sharp threshold, rounding or a changed name would tip a word from one side to the other.
+"""
+
+from collections.abc import Set
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from cnstudio.metrics import Floats
+from cnstudio.scoring.guard.nonsense import Flags, Words, after
+from cnstudio.text.lexicon import slip_odds
+from cnstudio.text.words import lexical_spans
+
+_FOR_A_CHOICE = 10
+_MOST_SURPRISAL = 9
+_CHOSEN_RARITY = (4.4, 8.2)  # from "the" and "of" to words that carry the meaning
+_REPEATABLE_RARITY = 7.5  # pronouns and other grammar, which no text can help repeating
+_STEM_LETTERS = 5
+_OPENING_NAME_RARITY = 9
+
+_SHOWY = (16.6, 18.1)  # rarity, and a nat for each letter
+_ENDING = regex.compile(r"(ing|ed|ly|es|'?s)$")  # or a wrong tense would make a word plainer
+_VERY_RARE = (12.6, 13.6)  # about two in a million
+
+# A gain is how much likelier its context makes a word than its frequency alone.
+_USUAL_GAIN, _GAIN_LIMITS = 3, (-3, 5)
+_MISTAKE_GAIN = (0, -4.4)
+_SHARE_OF_THE_NEXT_GAIN = 0.15  # a mistake throws the model for the next word too
+_SLIP_ODDS, _GAIN_WANTED_OF_A_SLIP = (0, 3), 1.3
+# Mistakes make the words after them more surprising, and these take that back.
+_COST_OF_A_MISTAKE, _COST_OF_A_TYPO = 8, 2
+
+_FORESEEN_SURPRISAL, _FORESEEN_RARITY, _COST_OF_A_FORESEEN_WORD = (5.2, 1.2), (9.75, 11.25), 42
+_CERTAIN_SURPRISAL, _CERTAIN_RARITY, _COST_OF_A_CERTAIN_PAIR = (0.65, 0), (6, 8), 15
+
+_THROWN_SHARE_OF_RARITY = 0.42
+_STRAY_MARK_SURPRISAL = (5, 7)
+_FOR_LACK_OF_CONTEXT, _WORDS_TO_GAIN_CONTEXT = 0.9, 25
+
+
+class Earnings(NamedTuple):
+    earned: float
+    counted_words: float  # all but names and repeats
+    rare_words: float
+
+
+def earnings(words: Words, passage_before: str) -> Earnings:
+    """The passage before only says which words are repeats, so that a cut changes little."""
+    rarity = words.rarity
+    is_name = _names(words)
+    is_word = words.is_word & ~is_name
+    earlier = {_stem(passage_before[slice(*span)]) for span in lexical_spans(passage_before)}
+    is_repeat = _repeats(words, earlier) & is_word & (rarity > _REPEATABLE_RARITY)
+    is_new = is_word & ~is_repeat
+
+    surprisal = _steadied_surprisal(words, is_name)
+    mistake = is_word * _mistakes(words, rarity - surprisal)
+    letters = np.maximum([len(_ENDING.sub("", word.lower())) for word in words.typed], 3)
+    share = is_new * words.prose * _ramp(rarity, _CHOSEN_RARITY)
+    share *= (1 - _ramp(rarity + letters, _SHOWY)) * (1 - mistake)
+    earned = share @ (_FOR_A_CHOICE + np.minimum(surprisal, _MOST_SURPRISAL))
+
+    # A stock phrase finishes itself: a rare word is foreseen, or two words running are certain.
+    foreseen = _ramp(surprisal, _FORESEEN_SURPRISAL) * _ramp(rarity, _FORESEEN_RARITY)
+    certain = _ramp(words.surprisal, _CERTAIN_SURPRISAL)
+    pair = certain * after(certain) * _ramp(rarity, _CERTAIN_RARITY)
+    costs = is_new @ (_COST_OF_A_FORESEEN_WORD * foreseen + _COST_OF_A_CERTAIN_PAIR * pair)
+    typos = ~(words.is_word | is_name | words.is_foreign)
+    costs += _COST_OF_A_MISTAKE * mistake.sum() + _COST_OF_A_TYPO * typos.sum()
+    counted = ~(is_name | is_repeat | words.is_foreign)
+    return Earnings(earned - costs, counted.sum(), float(is_new @ _ramp(rarity, _VERY_RARE)))
+
+
+def _names(words: Words) -> Flags:
+    """Numbers too. A capital that opens a sentence makes only an uncommon word a name."""
+    has_capital = [
+        word[0].isdigit() or (word[0].isupper() and not word.isupper() and word[:2] != "I'")
+        for word in words.typed
+    ]
+    return np.logical_and(
+        has_capital, ~words.opens_sentence | (words.rarity > _OPENING_NAME_RARITY)
+    )
+
+
+def _stem(word: str) -> str:
+    return word.casefold()[:_STEM_LETTERS]
+
+
+def _repeats(words: Words, earlier: Set[str]) -> Flags:
+    stems = [*map(_stem, words.typed)]
+    return np.array([stem in earlier or stem in stems[:at] for at, stem in enumerate(stems)])
+
+
+def _steadied_surprisal(words: Words, is_name: Flags) -> Floats:
+    """Less what comes from a fresh start, or from a name or typing that has thrown the model."""
+    lacking = _FOR_LACK_OF_CONTEXT * np.exp(-np.arange(len(words.typed)) / _WORDS_TO_GAIN_CONTEXT)
+    surprisal = words.surprisal - lacking * np.minimum(words.surprisal / 4, 1)
+    stray = _ramp(words.mark_surprisal / np.maximum(words.marks, 1), _STRAY_MARK_SURPRISAL)
+    is_odd = words.is_shouted | is_name | ~words.is_word
+    thrown = np.maximum(words.is_shouted | after(is_odd), after(stray))
+    excess = np.maximum(surprisal - _THROWN_SHARE_OF_RARITY * words.rarity, 0)
+    steadied: Floats = surprisal - thrown * excess
+    return steadied
+
+
+def _mistakes(words: Words, gain: Floats) -> Floats:
+    """How surely each word is the wrong one: its context makes it less likely, not more."""
+    next_gain = np.append(np.clip(gain[1:], *_GAIN_LIMITS) - _USUAL_GAIN, 0)
+    is_slip = _ramp(np.array([*map(slip_odds, words.typed)]), _SLIP_ODDS)
+    evidence = gain + _SHARE_OF_THE_NEXT_GAIN * next_gain - _GAIN_WANTED_OF_A_SLIP * is_slip
+    return _ramp(evidence, _MISTAKE_GAIN)
+
+
+def _ramp(values: Floats, ends: tuple[float, float]) -> Floats:
+    return np.clip((values - ends[0]) / (ends[1] - ends[0]), 0, 1)
