@@ -32,5 +32,7 @@ def prose_probabilities(evidence: Floats, switches: Floats, prior: float) -> Flo
     return probabilities
 
 
-def ramp(value: float, zero_at: float, one_at: float) -> float:
-    return min(max((value - zero_at) / (one_at - zero_at), 0.0), 1.0)
+def ramp(values: float | Floats, ends: tuple[float, float]) -> Floats:
+    """0 up to the first end, 1 from the second, and a straight line between."""
+    shares: Floats = np.clip((values - ends[0]) / (ends[1] - ends[0]), 0, 1)
+    return shares

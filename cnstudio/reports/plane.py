@@ -6,7 +6,7 @@ import numpy as np
 
 from cnstudio.metrics import cn
 from cnstudio.reference.norms import Norms
-from cnstudio.reports.charts import Axis, Panel, Series
+from cnstudio.reports.charts import Axis, Panel, Series, vertical_lines
 from cnstudio.scoring.scores import Scores
 
 _CLOUD_POINTS = 400
@@ -29,13 +29,11 @@ def plane(norms: Norms, words: int, highest: float, *, published: bool = False) 
     """The reference texts of that length and the lines among them, with room up to `highest`."""
     top = max(highest, cn.squash(float(norms.quantiles("coherence", norms.longest)[-3]))) * 1.12
     step = 0.05 if top < 0.3 else 0.1 if top < 0.6 else 0.2
-    # The verdict changes at the median of surprise rank, whatever the likeness.
-    middle = float(np.median(norms.quantiles("surprise_rank", words)))
-    median = Series([middle, middle], [0, top], "muted")
+    lines = _contours(norms, words) if published else [_median(norms, words, top)]
     return Panel(
         Axis((-0.03, 1.03), (0, 0.5, 1), "Published surprise S" if published else "Surprise rank"),
         Axis((0, top), np.arange(0, top * 0.95, step).tolist(), "Likeness to corpus σ(Δ)"),
-        [_cloud(norms, words, published), *(_contours(norms, words) if published else [median])],
+        [_cloud(norms, words, published), *lines],
         # The verdict does not rest on published S.
         corners=("", "") if published else ("conventional", "creative"),
     )
@@ -47,6 +45,12 @@ def _cloud(norms: Norms, words: int, published: bool) -> Series:
     chosen = np.unique(np.linspace(0, len(surprise) - 1, _CLOUD_POINTS).astype(int))
     ys = [*map(cn.squash, norms.scores_near("coherence", words)[chosen].tolist())]
     return Series(surprise[chosen].tolist(), ys, "first", "", "o", size=3.5, opacity=0.28)
+
+
+def _median(norms: Norms, words: int, top: float) -> Series:
+    """The verdict changes at the median of surprise rank, whatever the likeness."""
+    middle = float(np.median(norms.quantiles("surprise_rank", words)))
+    return vertical_lines([middle], (0, top))._replace(colour="muted")
 
 
 def _contours(norms: Norms, words: int) -> list[Series]:

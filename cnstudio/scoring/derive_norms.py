@@ -14,14 +14,9 @@ from cnstudio.reference.documents import Document
 from cnstudio.reference.file import HALF, from_blob, write_facts
 from cnstudio.reference.norms import Norms
 from cnstudio.reference.space import Placement
-from cnstudio.scoring.formulas import (
-    METHOD,
-    coherence_scores,
-    guarded_scores,
-    published_scores,
-)
+from cnstudio.scoring.formulas import METHOD, coherence_scores, guarded_scores, published_scores
 from cnstudio.scoring.guard.reading import Reading, combine_tallies, tally_passage
-from cnstudio.scoring.measure import Measurer
+from cnstudio.scoring.measure import Measurer, with_text_before
 from cnstudio.scoring.openings import NORM_LENGTHS, opening
 from cnstudio.scoring.scores import EARNED_SURPRISE, RANKED, RARE_SHARE
 
@@ -89,13 +84,11 @@ def reread(row: dict[str, Any], reference: Document, measurer: Measurer) -> Read
     ends = np.cumsum([len(passage.tokens.ids) for passage in passages])
     if ends[-1] != len(surprisals):
         raise UserError(f"'{reference.title}' is not the text that was measured. Measure it again.")
-    before = ["", *(passage.text for passage in passages)]
+    parts = zip(passages, with_text_before(passages), np.split(surprisals, ends[:-1]), strict=True)
     return combine_tallies(
         [
-            tally_passage(passage.text, passage.tokens.last_characters, own, before[place])
-            for place, (passage, own) in enumerate(
-                zip(passages, np.split(surprisals, ends[:-1]), strict=True)
-            )
+            tally_passage(text, passage.tokens.last_characters, own, before)
+            for passage, (text, before), own in parts
         ]
     )
 

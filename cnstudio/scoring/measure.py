@@ -90,14 +90,12 @@ class Measurer:
 
     def cache_keys(self, text: str, space: ReferenceSpace) -> set[bytes]:
         """Those under which all the measurements of a text are cached."""
-        bases, passages = (
-            (self._prediction_basis, _placement_basis(space, None)),
-            self.passages(text),
-        )
+        passages = self.passages(text)
+        bases = (self._prediction_basis, _placement_basis(space, None))
         return {
             *(cache_key(self._dsi_basis, sentence) for sentence in dsi_sentences(text)),
             *(cache_key(basis, each.text) for each in passages for basis in bases),
-            *(cache_key(self._reading_basis, *pair) for pair in _with_text_before(passages)),
+            *(cache_key(self._reading_basis, *pair) for pair in with_text_before(passages)),
         }
 
     def dsi(self, text: str) -> Steps[float | None]:
@@ -161,7 +159,7 @@ class Measurer:
             surprisals = (yield from self.predictions(passage)).surprisals
             return tally_passage(text, passage.tokens.last_characters, surprisals, before)
 
-        pairs = _with_text_before(passages)
+        pairs = with_text_before(passages)
         return combine_tallies(
             (yield from self.each(pairs, "Surprise", self._reading_basis, tally))
         )
@@ -184,7 +182,8 @@ class Measurer:
         return [known[texts] for texts in inputs]
 
 
-def _with_text_before(passages: Sequence[Passage]) -> list[tuple[str, str]]:
+def with_text_before(passages: Sequence[Passage]) -> list[tuple[str, str]]:
+    """Each passage's text, with that of the one before it."""
     texts = [passage.text for passage in passages]
     return list(zip(texts, ["", *texts], strict=False))
 

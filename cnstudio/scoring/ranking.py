@@ -65,7 +65,7 @@ class Ranking:
             return np.append(length, self._among_equals(found, length))
 
         percentiles = self._among_equals(scores, words)
-        if share := ramp(words, *_BY_PASSAGE_WORDS):
+        if share := ramp(words, _BY_PASSAGE_WORDS):
             inputs, basis = [(each.text,) for each in passages], " ".join([self._basis, *scores])
             rows = np.array((yield from self._measurer.each(inputs, "Ranking", basis, alone)))
             if total := rows[:, 0].sum():

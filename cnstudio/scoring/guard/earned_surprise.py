@@ -4,13 +4,13 @@ Values are in nats. A pair is a ramp, from where a rule starts to where it holds
 sharp threshold, rounding or a changed name would tip a word from one side to the other.
 """
 
-from collections.abc import Set
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
 from cnstudio.metrics import Floats
+from cnstudio.metrics.sense import ramp
 from cnstudio.scoring.guard.nonsense import Flags, Words, after
 from cnstudio.text.lexicon import slip_odds
 from cnstudio.text.words import lexical_spans
@@ -53,26 +53,25 @@ def earnings(words: Words, passage_before: str) -> Earnings:
     rarity = words.rarity
     is_name = _names(words)
     is_word = words.is_word & ~is_name
-    earlier = {_stem(passage_before[slice(*span)]) for span in lexical_spans(passage_before)}
-    is_repeat = _repeats(words, earlier) & is_word & (rarity > _REPEATABLE_RARITY)
+    is_repeat = _repeats(words, passage_before) & is_word & (rarity > _REPEATABLE_RARITY)
     is_new = is_word & ~is_repeat
 
     surprisal = _steadied_surprisal(words, is_name)
     mistake = is_word * _mistakes(words, rarity - surprisal)
     letters = np.maximum([len(_ENDING.sub("", word.lower())) for word in words.typed], 3)
-    share = is_new * words.prose * _ramp(rarity, _CHOSEN_RARITY)
-    share *= (1 - _ramp(rarity + letters, _SHOWY)) * (1 - mistake)
+    share = is_new * words.prose * ramp(rarity, _CHOSEN_RARITY)
+    share *= (1 - ramp(rarity + letters, _SHOWY)) * (1 - mistake)
     earned = share @ (_FOR_A_CHOICE + np.minimum(surprisal, _MOST_SURPRISAL))
 
     # A stock phrase finishes itself: a rare word is foreseen, or two words running are certain.
-    foreseen = _ramp(surprisal, _FORESEEN_SURPRISAL) * _ramp(rarity, _FORESEEN_RARITY)
-    certain = _ramp(words.surprisal, _CERTAIN_SURPRISAL)
-    pair = certain * after(certain) * _ramp(rarity, _CERTAIN_RARITY)
+    foreseen = ramp(surprisal, _FORESEEN_SURPRISAL) * ramp(rarity, _FORESEEN_RARITY)
+    certain = ramp(words.surprisal, _CERTAIN_SURPRISAL)
+    pair = certain * after(certain) * ramp(rarity, _CERTAIN_RARITY)
     costs = is_new @ (_COST_OF_A_FORESEEN_WORD * foreseen + _COST_OF_A_CERTAIN_PAIR * pair)
     typos = ~(words.is_word | is_name | words.is_foreign)
     costs += _COST_OF_A_MISTAKE * mistake.sum() + _COST_OF_A_TYPO * typos.sum()
     counted = ~(is_name | is_repeat | words.is_foreign)
-    return Earnings(earned - costs, counted.sum(), float(is_new @ _ramp(rarity, _VERY_RARE)))
+    return Earnings(earned - costs, counted.sum(), float(is_new @ ramp(rarity, _VERY_RARE)))
 
 
 def _names(words: Words) -> Flags:
@@ -90,16 +89,20 @@ def _stem(word: str) -> str:
     return word.casefold()[:_STEM_LETTERS]
 
 
-def _repeats(words: Words, earlier: Set[str]) -> Flags:
-    stems = [*map(_stem, words.typed)]
-    return np.array([stem in earlier or stem in stems[:at] for at, stem in enumerate(stems)])
+def _repeats(words: Words, passage_before: str) -> Flags:
+    seen = {_stem(passage_before[slice(*span)]) for span in lexical_spans(passage_before)}
+    repeats = []
+    for stem in map(_stem, words.typed):
+        repeats.append(stem in seen)
+        seen.add(stem)
+    return np.array(repeats)
 
 
 def _steadied_surprisal(words: Words, is_name: Flags) -> Floats:
     """Less what comes from a fresh start, or from a name or typing that has thrown the model."""
     lacking = _FOR_LACK_OF_CONTEXT * np.exp(-np.arange(len(words.typed)) / _WORDS_TO_GAIN_CONTEXT)
     surprisal = words.surprisal - lacking * np.minimum(words.surprisal / 4, 1)
-    stray = _ramp(words.mark_surprisal / np.maximum(words.marks, 1), _STRAY_MARK_SURPRISAL)
+    stray = ramp(words.mark_surprisal / np.maximum(words.marks, 1), _STRAY_MARK_SURPRISAL)
     is_odd = words.is_shouted | is_name | ~words.is_word
     thrown = np.maximum(words.is_shouted | after(is_odd), after(stray))
     excess = np.maximum(surprisal - _THROWN_SHARE_OF_RARITY * words.rarity, 0)
@@ -110,10 +113,6 @@ def _steadied_surprisal(words: Words, is_name: Flags) -> Floats:
 def _mistakes(words: Words, gain: Floats) -> Floats:
     """How surely each word is the wrong one: its context makes it less likely, not more."""
     next_gain = np.append(np.clip(gain[1:], *_GAIN_LIMITS) - _USUAL_GAIN, 0)
-    is_slip = _ramp(np.array([*map(slip_odds, words.typed)]), _SLIP_ODDS)
+    is_slip = ramp(np.array([*map(slip_odds, words.typed)]), _SLIP_ODDS)
     evidence = gain + _SHARE_OF_THE_NEXT_GAIN * next_gain - _GAIN_WANTED_OF_A_SLIP * is_slip
-    return _ramp(evidence, _MISTAKE_GAIN)
-
-
-def _ramp(values: Floats, ends: tuple[float, float]) -> Floats:
-    return np.clip((values - ends[0]) / (ends[1] - ends[0]), 0, 1)
+    return ramp(evidence, _MISTAKE_GAIN)

@@ -96,8 +96,8 @@ def judge_words(text: str, token_ends: NDArray[np.int64], surprisals: Floats) ->
     switches = np.where(opens, _SWITCH_BETWEEN_SENTENCES, _SWITCH_WITHIN_A_SENTENCE)
     prose = np.minimum(prose_probabilities(evidence, switches, _PROSE_PRIOR) / _CERTAIN, 1)
     prose[foreign] = 1  # a line of French is no nonsense, though it earns nothing
-    varied = ramp(float(repeated.mean()), *_REPEATED_SHARE)
-    english = ramp(float(np.mean(rarity < _COMMON_SURPRISAL)), *_COMMON_SHARE)
+    varied = ramp(float(repeated.mean()), _REPEATED_SHARE)
+    english = ramp(float(np.mean(rarity < _COMMON_SURPRISAL)), _COMMON_SHARE)
     sense = prose * ~foreign * varied * english
     is_word &= ~foreign
     return Words(

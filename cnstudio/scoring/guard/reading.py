@@ -54,7 +54,7 @@ def combine_tallies(tallies: Sequence[Floats]) -> Reading:
         perplexity=cn.perplexity(total.surprisal, total.tokens),
         earned_surprise=total.earned / max(total.counted_words, 1),
         rare_share=total.rare_words / max(total.counted_words, 1),
-        sense=sensible_share * ramp(sensible_share, *_SENSIBLE_SHARE),
+        sense=sensible_share * float(ramp(sensible_share, _SENSIBLE_SHARE)),
         total=total,
     )
 
