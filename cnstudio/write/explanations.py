@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from cnstudio.reports.wording import MEASURES, change, ordinal, summary
+from cnstudio.reports.wording import ordinal, summary
 from cnstudio.scoring.scores import SENSELESS, Scores
 from cnstudio.write.notes.results import (
-    Alternative,
-    Alternatives,
     Chapter,
     Reasons,
     SentenceMark,
@@ -124,28 +122,6 @@ def of_sentence(sentence: SentenceMark, by_passage: bool) -> str:
         f"This sentence {'raises' if sentence.contribution > 0 else 'lowers'} "
         f"the {_whole(by_passage)}'s DSI by {abs(sentence.contribution):.4f}."
     )
-
-
-def of_alternatives(found: Alternatives, *, finished: bool) -> tuple[str, str]:
-    """A heading and a footnote."""
-    original = f"“{found.original.word}” ({chance(found.original.probability)})"
-    if finished and not found.others:
-        return f"No word that is less expected than {original} fits here.", ""
-    note = f"Changes to the {_whole(found.by_passage)}'s scores. Enter or a click applies one."
-    return f"Less expected than {original}{':' if finished else '…'}", note
-
-
-def of_alternative(found: Alternatives, other: Alternative) -> list[str]:
-    """Its word and chance, and its effect on each headline score."""
-    effects = (
-        change(
-            getattr(found.original.scores, name),
-            getattr(other.scores, name),
-            MEASURES[name].decimals + 1,
-        )
-        for name in ("guarded_cn", "dsi")
-    )
-    return [other.word, chance(other.probability), *effects]
 
 
 def _whole(by_passage: bool) -> str:

@@ -15,7 +15,6 @@ from cnstudio.scoring.scores import Scores, Status
 from cnstudio.worker.state import WorkerState
 from cnstudio.write.drafts.measurements import Changes
 from cnstudio.write.notes.results import (
-    Alternatives,
     DraftScores,
     Marks,
     Outline,
@@ -95,15 +94,6 @@ class FindReasons(_DraftJob):
         session, cursor = self.request.session(state), self.request.cursor
         layout = session.layout(self.request.text)
         return (yield from find_reasons(session.background.measurer, session.space, layout, cursor))
-
-
-class FindAlternatives(_DraftJob):
-    def run(self, state: WorkerState) -> Generator[object, None, Alternatives]:
-        from cnstudio.write.notes.alternatives import find_alternatives
-
-        session = self.request.session(state)
-        layout = session.layout(self.request.text)
-        return (yield from find_alternatives(session.background, layout, self.request.cursor))
 
 
 class CollectMeasurements(_DraftJob):

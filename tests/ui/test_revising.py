@@ -122,29 +122,6 @@ def test_a_selection_is_scored_alone_and_explained(start, qtbot, score):
     assert_same(settled(qtbot, window), score(screen.editor.text()))
 
 
-def test_an_alternative_is_applied_only_on_request_and_can_be_undone(start, qtbot):
-    window, text = (
-        start(),
-        "🌙 It was a cold night, and the old man walked slowly home along the river.",
-    )
-    editor, popup = window.write.editor, window.write.alternatives
-    editor.insertPlainText(text)
-    before = settled(qtbot, window)
-    editor.go_to(text.index("cold"), text.index(" night"))
-    choose(window, "Other words…")
-    qtbot.waitUntil(lambda: not popup.slot.busy, timeout=PATIENCE_MS)
-    assert editor.text() == text
-    word, _, cn_effect, dsi_effect = cells(popup.table)[1]
-    qtbot.keyClick(popup.table, Qt.Key.Key_Down)
-    qtbot.keyClick(popup.table, Qt.Key.Key_Return)
-    assert (editor.text(), popup.isVisible()) == (text.replace("cold", word), False)
-    after = settled(qtbot, window)
-    assert cn_effect == wording.change(before.guarded_cn, after.guarded_cn, 4)
-    assert dsi_effect == wording.change(before.dsi, after.dsi, 4)
-    editor.undo()
-    assert editor.text() == text
-
-
 def test_snapshots_are_scored_compared_and_restored(start, qtbot, score):
     window = start()
     screen, history = window.write, window.write.history

@@ -23,8 +23,8 @@ from cnstudio.ui.write.history.versions import Versions
 from cnstudio.ui.write.manuscript.chapters import ChaptersTab
 from cnstudio.ui.write.manuscript.curve import CurveStrip
 from cnstudio.ui.write.manuscript.report_export import ReportExport
-from cnstudio.ui.write.notes.alternatives import AlternativesPopup
 from cnstudio.ui.write.notes.layers import Layers
+from cnstudio.ui.write.other_words import AlternativesPopup
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.scores.sidebar import Sidebar
 from cnstudio.ui.write.scores.why import WhyTab

@@ -74,21 +74,6 @@ class Reasons:
     by_passage: bool
 
 
-class Alternative(NamedTuple):
-    word: str
-    probability: float
-    scores: Scores
-
-
-@dataclass(frozen=True)
-class Alternatives:
-    start: int
-    end: int
-    original: Alternative
-    others: list[Alternative]
-    by_passage: bool
-
-
 class Point(NamedTuple):
     """One passage. Its percentiles are None until it is read, or if it cannot be scored."""
 

@@ -3,11 +3,9 @@ import random
 
 import pytest
 
-from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import Role
 from cnstudio.progress import finish
 from cnstudio.write.drafts import measurements
-from cnstudio.write.notes.alternatives import find_alternatives
 from cnstudio.write.notes.marks import mark_text
 from cnstudio.write.notes.reasons import find_reasons
 from cnstudio.write.session import DraftSession
@@ -68,25 +66,6 @@ def test_reasons_name_the_neighbours_topic_and_distant_ideas(session, score):
     assert all(idea in text.lower() for idea in ideas)
     assert not {"the", "and", "was"} & set(ideas)
     assert reasons.pairs[0].distance > score(text).dsi
-
-
-def test_alternatives_are_less_expected_and_their_scores_are_true(session, score):
-    text = "It was a cold night, and the old man walked slowly home along the river."
-    found = finish(find_alternatives(session.background, session.layout(text), text.index("old n")))
-    assert (text[found.start : found.end], found.original.word) == ("cold", "cold")
-    assert {"chilly", "snowy", "rainy", "frozen"} & {other.word for other in found.others}
-    for other in found.others:
-        assert other.probability < found.original.probability
-        assert not other.word.startswith("cold")
-        true = score(text.replace("cold", other.word))
-        assert other.scores.guarded_cn == pytest.approx(true.guarded_cn, rel=0.01)
-        assert other.scores.dsi == pytest.approx(true.dsi, abs=0.00001)
-
-
-@pytest.mark.parametrize("text", ["", "?! …", "one   —   two"])
-def test_alternatives_need_a_word(session, text):
-    with pytest.raises(UserError, match="cursor in a word"):
-        finish(find_alternatives(session.background, session.layout(text), len(text) // 2 + 1))
 
 
 @pytest.mark.parametrize("text", ["", "?!", "Bee", "😀 x", "a\u0301\u200b. \U000f0000."])

@@ -9,9 +9,9 @@ from cnstudio.ui.widgets.controls import SummaryTable, column, label
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor
 from cnstudio.worker.messages import Priority
-from cnstudio.write import explanations
-from cnstudio.write.jobs import FindAlternatives
-from cnstudio.write.notes.results import Alternatives
+from cnstudio.write.other_words import wording
+from cnstudio.write.other_words.jobs import FindAlternatives
+from cnstudio.write.other_words.results import Alternatives
 
 _WIDTH_IN_LINES = 27
 _HEIGHT_IN_LINES = 15
@@ -61,10 +61,10 @@ class AlternativesPopup(QFrame):
 
     def _show(self, found: Alternatives) -> None:
         self.found = found
-        self.table.show_rows([explanations.of_alternative(found, each) for each in found.others])
+        self.table.show_rows([wording.of_alternative(found, each) for each in found.others])
         if self.table.current_row() is None:
             self.table.choose(0)
-        heading, note = explanations.of_alternatives(found, finished=not self.slot.busy)
+        heading, note = wording.of_alternatives(found, finished=not self.slot.busy)
         self.heading.setText(heading)
         self.note.setText(note)
 

@@ -16,7 +16,7 @@ from cnstudio.scoring.scorer import Scorer
 from cnstudio.text.lexicon import look_up
 from cnstudio.text.words import Span, lexical_spans
 from cnstudio.write.notes.layout import Layout
-from cnstudio.write.notes.results import Alternative, Alternatives
+from cnstudio.write.other_words.results import Alternative, Alternatives
 
 # The list narrows three times: by the words before, by meaning, and by the words after.
 _LIKELY_CANDIDATES = 2000

@@ -1,0 +1,1 @@
+"""Other words for the one at the cursor."""
