@@ -75,6 +75,10 @@ class Library:
             original = database.table("drafts").get(draft_id)
             name = f"{original['name'] or title('', original['body'])} (copy)"
             copy_id = _insert(database, name, original["body"], "As copied")
+            database.execute(
+                "INSERT INTO dismissed (draft, note) SELECT ?, note FROM dismissed WHERE draft = ?",
+                [copy_id, draft_id],
+            )
         with suppress(OSError):  # they would only be measured again
             shutil.copy(self.measurements_file(draft_id), self.measurements_file(copy_id))
         return self.open(copy_id)
@@ -142,8 +146,20 @@ class Library:
             if database.table("drafts").get(draft_id)["trashed"]:
                 with suppress(OSError):
                     delete_database(self.measurements_file(draft_id))
-                database.execute("DELETE FROM snapshots WHERE draft = ?", [draft_id])
+                for table in ("snapshots", "dismissed"):
+                    database.execute(f"DELETE FROM {table} WHERE draft = ?", [draft_id])
                 database.execute("DELETE FROM drafts WHERE id = ?", [draft_id])
+
+    def dismissed_notes(self, draft_id: int) -> set[str]:
+        rows = self.storage.execute("SELECT note FROM dismissed WHERE draft = ?", draft_id)
+        return {key for (key,) in rows}
+
+    def dismiss_note(self, draft_id: int, key: str) -> None:
+        statement = "INSERT OR IGNORE INTO dismissed (draft, note) VALUES (?, ?)"
+        self.storage.execute(statement, draft_id, key)
+
+    def bring_back_notes(self, draft_id: int) -> None:
+        self.storage.execute("DELETE FROM dismissed WHERE draft = ?", draft_id)
 
     def setting(self, name: str, default: int) -> int:
         rows = self.storage.execute("SELECT value FROM settings WHERE name = ?", name)

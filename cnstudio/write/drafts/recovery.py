@@ -71,7 +71,7 @@ def _salvage(damaged: Path, database: Database) -> None:
     unreadable = (sqlite3.Error, ValueError, KeyError, AttributeError)
     with closing(sqlite3.connect(damaged)) as source:
         source.row_factory = sqlite3.Row
-        for table in ("drafts", "snapshots"):
+        for table in ("drafts", "snapshots", "dismissed"):
             columns = list(database.table(table).columns_dict)
             numbers = [row["id"] for row in database.table(table).rows_where(select="id")]
             with suppress(*unreadable):
@@ -82,7 +82,7 @@ def _salvage(damaged: Path, database: Database) -> None:
                 with suppress(*unreadable), database.atomic():
                     found = source.execute(f"SELECT * FROM {table} WHERE id = ?", [number])
                     row = dict(found.fetchone() or {})
-                    if table == "snapshots":
+                    if table != "drafts":
                         database.table(table).insert({c: row[c] for c in columns}, ignore=True)
                     elif checksum(row["body"]) == row["checksum"]:
                         database.table(table).upsert({c: row[c] for c in columns}, pk="id")

@@ -45,6 +45,15 @@ def create_drafts(database: Database) -> None:
     database.table("settings").create({"name": str, "value": int}, pk="name")
 
 
+@_migrations()
+def add_dismissed_notes(database: Database) -> None:
+    columns = {"id": int, "draft": int, "note": str}
+    database.table("dismissed").create(
+        columns, pk="id", not_null=set(columns), foreign_keys=[("draft", "drafts", "id")]
+    )
+    database.table("dismissed").create_index(["draft", "note"], unique=True)
+
+
 def checksum(body: str) -> int:
     """SQLite checks its own structure, but not the text within it."""
     return zlib.crc32(body.encode())

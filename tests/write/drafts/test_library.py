@@ -88,3 +88,15 @@ def test_a_new_draft_is_not_an_emptied_one_that_has_a_history(tmp_path):
         library.save(replace(emptied, body=""))
         assert library.create().id != emptied.id
         assert emptied.id in [entry.id for entry in library.entries()]
+
+
+def test_dismissed_notes_are_copied_and_deleted_with_their_draft(tmp_path):
+    with closing(Library(tmp_path)) as library:
+        draft = library.create("Her blood ran cold.")
+        for _ in range(2):
+            library.dismiss_note(draft.id, "stock_phrase blood ran cold")
+        copy = library.duplicate(draft.id)
+        library.set_trashed(draft.id, True)
+        library.delete(draft.id)
+        assert library.dismissed_notes(draft.id) == set()
+        assert library.dismissed_notes(copy.id) == {"stock_phrase blood ran cold"}
