@@ -76,3 +76,48 @@ def saved_every_way():
         "story.odt": odt_file(odt),
         "story.rtf": rtf_file(PARAGRAPHS),
     }
+
+
+def docx_file(body, styles=""):
+    """As small as one can be, and with its parts where Word would not put them."""
+
+    def link(kind, target):
+        return f'<Relationships><Relationship Type="a/{kind}" Target="{target}"/></Relationships>'
+
+    names = 'xmlns:w="word" xmlns:mc="compatibility" xmlns:w16se="symbols"'
+    return zipped(
+        {
+            "_rels/.rels": link("officeDocument", "/text/main.xml"),
+            "text/_rels/main.xml.rels": link("styles", "looks.xml"),
+            "text/main.xml": f"<w:document {names}><w:body>{body}</w:body></w:document>",
+            "text/looks.xml": f"<w:styles {names}>{styles}</w:styles>",
+        }
+    )
+
+
+def ods_file(rows):
+    names = f'{ODT_NAMES} xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0"'
+    content = (
+        f"<office:document-content {names}><office:body><office:spreadsheet>"
+        f'<table:table table:name="A">{rows}</table:table>'
+        "</office:spreadsheet></office:body></office:document-content>"
+    )
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<m/>",
+            "content.xml": content,
+        }
+    )
+
+
+def ods_row(*cells):
+    """A cell is a text, a text with its attributes, or None where another covers it."""
+
+    def cell(text, attributes=""):
+        kind = 'office:value-type="string"'
+        return f"<table:table-cell {kind} {attributes}><text:p>{text}</text:p></table:table-cell>"
+
+    covered = "<table:covered-table-cell/>"
+    spelt = (covered if c is None else cell(c) if isinstance(c, str) else cell(*c) for c in cells)
+    return f"<table:table-row>{''.join(spelt)}</table:table-row>"

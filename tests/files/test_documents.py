@@ -80,7 +80,10 @@ def test_an_rtf_file_keeps_emoji_and_line_breaks_and_drops_addresses(read):
         ("a.odt", odt_file("<text:p>unclosed"), "damaged"),
         ("a.rtf", b"plain text", "not really an .rtf"),
         ("a.rtf", FILES["story.rtf"][:500], "damaged"),
-        ("a.rtf", rb"{\rtf1 kept {\deleted gone}}", "tracked deletions"),
+        ("a.rtf", rb"{\rtf1 {\i cut short}", "damaged"),
+        ("a.docx", word_file(["Bees"], "<w:altChunk/>"), "in another document"),
+        ("a.docx", word_file(["Bees"], "<w:p/>" * 2_000_000), "limit of 2,000,000 paragraphs"),
+        ("a.md", b"a\n\n" * 200_000, "limit of 300,000 lines"),
         ("a.doc", b"", r"Save it as one of .*\.docx"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -113,6 +116,21 @@ def test_random_damage_gives_a_text_or_a_message(read, name):
 
 
 PIECES = [*"ab *_#-+=>`[]<&\\.!~😀\u2028\u2029", "1. ", "# ", "&amp;", "---", "* * *", "long " * 40]
+PIECES += [
+    "Title: ",
+    "%%",
+    "% ",
+    "<!--",
+    "-->",
+    "{--",
+    "--}",
+    "==}",
+    "~~",
+    "|",
+    "[^1]",
+    "<i>",
+    ": /",
+]
 
 
 @pytest.mark.parametrize("suffix", WRITABLE)

@@ -18,10 +18,27 @@ def saved(tmp_path):
     return save
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252", "mac_roman"])
 def test_encodings(saved, encoding):
     assert read_document(saved(TEXT, "story.TXT", encoding)) == TEXT
     assert read_table(saved(f'text,id\r\n"{TEXT}",1\r\n', encoding=encoding)).texts == [TEXT]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac_roman"])
+@pytest.mark.parametrize(
+    "word",
+    ["café", "déjà vu", "naïve", "Zoë", "über", "Émile", "£5", "didn’t", "“no”", "–", "so—", "oh…"],
+)
+def test_one_accent_or_mark_in_a_long_text_is_enough(saved, encoding, word):
+    text = f"{'The keeper counted gulls. ' * 300}{word} {'The fog came in. ' * 300}"
+    assert read_document(saved(text, "story.txt", encoding)) == text
+
+
+@pytest.mark.parametrize("stray", [b"\x92", b"\xd5", b"\xe9"])
+@pytest.mark.parametrize("opening", ["café", "it’s", "🐝", "\ufeff"])
+def test_a_mixture_of_encodings_is_refused_at_its_line(saved, opening, stray):
+    with pytest.raises(UserError, match=r"mixes UTF-8 .* line 3"):
+        read_document(saved(f"{opening}\r\n\r\ndidn".encode() + stray + b"t", "story.txt"))
 
 
 def test_a_text_that_mentions_an_encoding_is_not_read_in_it(saved):
@@ -35,9 +52,11 @@ def test_an_empty_file_is_an_empty_text(saved):
 
 
 def test_markdown_is_read_without_its_marks(saved):
-    markdown = "# Bees\n\nThey *built* a [comb](x.html) &\nleft <b>.\n\n---\n\n    Then rain."
+    markdown = "# Bees\n\nThey *built* a [comb](x.html) &\nleft <sighs>.\n\n---\n\n    Then rain."
     text = read_document(saved(markdown, "story.md"))
-    assert normalise(text).text == "Bees\n\nThey built a comb & left <b>.\n\n* * *\n\nThen rain."
+    assert (
+        normalise(text).text == "Bees\n\nThey built a comb & left <sighs>.\n\n* * *\n\nThen rain."
+    )
 
 
 def test_a_saved_copy_reads_back_as_the_same_text(tmp_path):
@@ -50,10 +69,11 @@ def test_a_saved_copy_reads_back_as_the_same_text(tmp_path):
     ("content", "name", "cause"),
     [
         (b"PK\x03\x04\x00\x00", "story.txt", "not plain text"),
+        ("He said “no”. ".encode("shift_jis") * 20, "story.txt", "known encoding"),
         (b"text", "story.pages", "Save it as one of .txt"),
         (b"a" * 10_000_001, "story.txt", "limit of 10 MB"),
     ],
-    ids=["binary", "format", "size"],
+    ids=["binary", "encoding", "format", "size"],
 )
 def test_unreadable_documents_name_the_cause(saved, content, name, cause):
     with pytest.raises(UserError, match=cause):

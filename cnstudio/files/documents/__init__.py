@@ -10,6 +10,7 @@ from types import ModuleType
 
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import write_for_user
+from cnstudio.files.documents.lengths import divided
 
 # Each is imported when it is needed, as their parsers would delay the start of the app.
 _MODULES = {
@@ -26,7 +27,7 @@ WRITABLE = (".txt", ".md", ".docx")
 def read_document(path: Path) -> str:
     if path.suffix.lower() not in READABLE:
         raise UserError(f"Cannot open {path} as a text. Save it as one of {', '.join(READABLE)}.")
-    paragraphs = _module_for(path).read(path)
+    paragraphs = (part for each in _module_for(path).read(path) for part in divided(each))
     return "\u2029".join(paragraph for paragraph in paragraphs if paragraph.strip())
 
 

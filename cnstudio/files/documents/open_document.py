@@ -1,49 +1,94 @@
-"""OpenDocument's .odt: the body as it reads with every tracked change accepted."""
+"""OpenDocument's .odt: the body as it prints with every tracked change accepted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from cnstudio.errors import UserError
 from cnstudio.files.documents.marks import marked
-from cnstudio.files.documents.package import Element, Package, attribute, name
+from cnstudio.files.documents.word_names import heading_level, is_contents_style
+from cnstudio.files.package import Element, Package, attribute, name
 
 _LEFT_OUT = {
-    "tracked-changes",
-    "annotation",
-    "note",
-    "frame",
-    "custom-shape",
-    "table-of-content",
-    "ruby-text",
+    *("tracked-changes", "annotation", "note", "note-ref", "ruby-text", "number"),
+    *("placeholder", "script", "forms", "covered-table-cell"),
+    *("table-of-content", "alphabetical-index", "illustration-index", "table-index"),
+    *("object-index", "user-index", "bibliography"),
 }
+_DRAWING = ":drawing:"  # in the namespace of pictures, shapes and text boxes
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\u2028"}
+_LONGEST_ANCESTRY = 20  # styles may be based on each other in a circle
 
 
 def read(path: Path) -> list[str]:
-    package = Package(path)
+    package = Package.of_document(path)
     if package.xml("META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
         raise UserError(f"{path} has a password. Save a copy without one, and open that.")
-    body = package.xml("content.xml").find("{*}body/{*}text")
+    content = package.xml("content.xml")
+    body = content.find("{*}body/{*}text")
     if body is None:
         raise package.unreadable()
-    return list(_paragraphs(body))
+    parts = [package.xml("styles.xml"), content] if "styles.xml" in package else [content]
+    styles = (style for part in parts for style in part.iterfind("*/{*}style"))
+    return list(_Body(styles).paragraphs(body))
 
 
-def _paragraphs(parent: Element) -> Iterator[str]:
-    for child in parent:
-        if name(child) in ("p", "h"):
-            depth = attribute(child, "outline-level")
-            level = int(depth) if depth.isdecimal() and len(depth) < 3 else int(name(child) == "h")
-            yield marked(level, "".join(_text(child)))
-        elif name(child) not in _LEFT_OUT:
-            yield from _paragraphs(child)
+class _Body:
+    def __init__(self, styles: Iterable[Element]) -> None:
+        stated = {_key(style): _properties(style) for style in styles}
+        self._styles: dict[tuple[bool, str], dict[str, str]] = {}
+        for (is_span, called), own in stated.items():
+            properties = dict(own)
+            for _ in range(_LONGEST_ANCESTRY):
+                parent = stated.get((is_span, properties.pop("parent", "")), {})
+                properties = parent | properties
+            self._styles[is_span, called] = properties
+
+    def paragraphs(self, parent: Element) -> Iterator[str]:
+        for child in parent:
+            if (kind := name(child)) not in ("p", "h"):
+                yield from () if _is_left_out(child) else self.paragraphs(child)
+            elif child.text or len(child):
+                style = self._styles.get((False, attribute(child, "style-name")), {})
+                if "contents" in style or any(map(_is_hidden, child.iter("{*}hidden-paragraph"))):
+                    continue
+                depth = attribute(child, "outline-level") or style.get("level", "")
+                level = int(depth) if depth.isdecimal() and len(depth) < 3 else int(kind == "h")
+                yield marked(level, "".join(self._text(child, style)))
+
+    def _text(self, parent: Element, style: dict[str, str]) -> Iterator[str]:
+        def shown(text: str | None) -> str:
+            return text.replace("\n", " ") if text and style.get("display") != "none" else ""
+
+        yield shown(parent.text)
+        for child in parent:
+            if name(child) in _CHARACTERS:
+                yield shown(_CHARACTERS[name(child)])
+            elif not _is_left_out(child):
+                own = self._styles.get((True, attribute(child, "style-name")), {})
+                yield from self._text(child, style | own)
+            yield shown(child.tail)
 
 
-def _text(parent: Element) -> Iterator[str]:
-    yield (parent.text or "").replace("\n", " ")
-    for child in parent:
-        if name(child) in _CHARACTERS:
-            yield _CHARACTERS[name(child)]
-        elif name(child) not in _LEFT_OUT:
-            yield from _text(child)
-        yield (child.tail or "").replace("\n", " ")
+def _key(style: Element) -> tuple[bool, str]:
+    """A paragraph's style and a span's may have one name."""
+    return attribute(style, "family") == "text", attribute(style, "name")
+
+
+def _properties(style: Element) -> dict[str, str]:
+    """Only those that it sets itself."""
+    called = attribute(style, "name").replace("_20_", " ")
+    properties = {
+        "parent": attribute(style, "parent-style-name"),
+        "level": attribute(style, "default-outline-level") or str(heading_level(called) or ""),
+        "contents": called if is_contents_style(called) else "",
+        "display": attribute(style.find("{*}text-properties"), "display"),
+    }
+    return {key: value for key, value in properties.items() if value}
+
+
+def _is_left_out(element: Element) -> bool:
+    return name(element) in _LEFT_OUT or _DRAWING in str(element.tag) or _is_hidden(element)
+
+
+def _is_hidden(element: Element) -> bool:
+    return attribute(element, "is-hidden") == "true" or attribute(element, "display") == "none"

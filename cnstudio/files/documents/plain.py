@@ -8,7 +8,7 @@ from textwrap import TextWrapper
 from cnstudio.files.decoding import read_text_file
 
 LIMIT_MEGABYTES = 10
-_LINE_END = re.compile(r"\r\n|[\r\n]")
+LINE_END = re.compile(r"\r\n|[\r\n]")
 _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*\n)+|\u2029")
 _WIDEST_WRAP = 150
 _LONG_LINE_AND_ANOTHER = re.compile(rf"(?m)^.{{{_WIDEST_WRAP + 1},}}\n[^\S\n]*\S")
@@ -23,7 +23,7 @@ def split_paragraphs(text: str) -> list[str]:
 
     There a paragraph is one long line, with the next straight below it.
     """
-    lines = _LINE_END.sub("\n", text)
+    lines = LINE_END.sub("\n", text)
     if _LONG_LINE_AND_ANOTHER.search(lines):
         lines = lines.replace("\n", "\n\n")
     return [part.strip("\n").replace("\n", "\u2028") for part in _BLANK_LINES.split(lines)]

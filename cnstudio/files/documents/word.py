@@ -1,38 +1,41 @@
-"""Word's .docx: the body as it reads with every tracked change accepted."""
+"""Word's .docx: the body as it prints with every tracked change accepted."""
 
 import io
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from cnstudio.errors import UserError
 from cnstudio.files.documents.marks import marked, unmarked
-from cnstudio.files.documents.package import Element, Package, attribute, name
+from cnstudio.files.documents.word_names import is_generated_field
+from cnstudio.files.documents.word_styles import Format, Styles, is_on
+from cnstudio.files.package import Element, Package, attribute, name
 
-# Deleted text, text boxes, and the properties in which "tab" is a tab stop.
-_LEFT_OUT = {"del", "moveFrom", "txbxContent", "drawing", "pict", "Fallback", "pPr", "rt"}
-_CHARACTERS = {"tab": "\t", "br": "\u2028", "cr": "\u2028", "noBreakHyphen": "-"}
-_HEADING_STYLE = re.compile(r"heading ([1-9])|title", re.IGNORECASE)
+# Deleted text, text boxes, pictures, readings above a word, and properties.
+_LEFT_OUT = {"del", "moveFrom", "drawing", "pict", "object", "Fallback", "rt", "pPr", "rPr"}
+_GENERATED_GALLERIES = ("Table of Contents", "Bibliographies")
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\u2028", "cr": "\u2028", "noBreakHyphen": "-"}
+# Not the private codes by which a font of symbols numbers its own shapes.
+_CHARACTER_CODE = re.compile(r"0*(?:1[0-9A-F]{4}|[1-9A-C][0-9A-F]{3}|FE0F)", re.IGNORECASE)
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def read(path: Path) -> list[str]:
-    package = Package(path)
-    links = package.xml("_rels/.rels")
-    main = [link for link in links if link.get("Type", "").endswith("/officeDocument")]
-    document = package.xml(main[0].get("Target", "").lstrip("/")) if main else None
-    if document is None or name(document) != "document":
+    package = Package.of_document(path)
+    main = package.related("", "officeDocument")
+    if main is None or name(document := package.xml(main)) != "document":
         raise package.unreadable()
-    styles = {
-        attribute(style, "styleId"): style
-        for style in (package.xml("word/styles.xml") if "word/styles.xml" in package else ())
-    }
-    paragraphs, carried = [], ""
-    for paragraph in _paragraphs(document):
-        carried += "".join(_text(paragraph))
-        if paragraph.find("{*}pPr/{*}rPr/{*}del") is None:  # or else its end was deleted
-            paragraphs.append(marked(_heading_level(paragraph, styles), carried))
-            carried = ""
-    return [*paragraphs, carried]
+    if next(document.iter("{*}altChunk", "{*}subDoc"), None) is not None:
+        raise UserError(
+            f"Part of the text of {path} is in another document, which is embedded or linked. "
+            "Open it in Word, copy all of it into a new document, and open that."
+        )
+    styles = package.related(main, "styles")
+    body = _Body(Styles(package.xml(styles) if styles else ()))
+    paragraphs = list(body.paragraphs(document))
+    if body.fields.hide_text:  # one that never ends has swallowed the rest
+        raise package.unreadable()
+    return paragraphs
 
 
 def encode(paragraphs: Sequence[str]) -> bytes:
@@ -48,38 +51,87 @@ def encode(paragraphs: Sequence[str]) -> bytes:
     return archive.getvalue()
 
 
-def _paragraphs(parent: Element) -> Iterator[Element]:
-    for child in parent:
-        gallery = child.find("{*}sdtPr/{*}docPartObj/{*}docPartGallery")
-        if name(child) == "p":
-            yield child
-        elif name(child) not in _LEFT_OUT and attribute(gallery, "val") != "Table of Contents":
-            yield from _paragraphs(child)
+class _Fields:
+    """The open fields. Each has an instruction and then a result, which may span paragraphs."""
+
+    def __init__(self) -> None:
+        self._hiding = [False]  # outside any field, and then within each
+        self._instruction: list[str] = []
+
+    @property
+    def hide_text(self) -> bool:
+        return self._hiding[-1]
+
+    def instruct(self, text: str) -> None:
+        self._instruction.append(text)
+
+    def mark(self, kind: str) -> None:
+        if kind == "begin":
+            self._hiding.append(True)
+        elif kind == "separate" and self._hiding[1:]:
+            self._hiding[-1] = self._hiding[-2] or is_generated_field("".join(self._instruction))
+        elif kind == "end" and self._hiding[1:]:
+            self._hiding.pop()
+        self._instruction.clear()
 
 
-def _text(parent: Element) -> Iterator[str]:
+class _Body:
+    def __init__(self, styles: Styles) -> None:
+        self._styles = styles
+        self.fields = _Fields()
+
+    def paragraphs(self, document: Element) -> Iterator[str]:
+        pieces: list[str] = []
+        for paragraph in filter(len, _within(document, "p")):
+            own = self._styles.of_paragraph(paragraph)
+            texts = [text for run in _within(paragraph, "r") for text in self._run(run, own)]
+            pieces += [] if own.is_contents else texts
+            if not own.runs_on:
+                yield marked(own.level, "".join(pieces))
+                pieces.clear()
+        yield "".join(pieces)
+
+    def _run(self, run: Element, paragraph: Format) -> Iterator[str]:
+        is_hidden = self._styles.of_run(run, paragraph).is_hidden
+        for kind, part in _parts(run):
+            if kind == "fldChar":
+                self.fields.mark(attribute(part, "fldCharType"))
+            elif kind == "instrText":
+                self.fields.instruct(part.text or "")
+            elif attribute(part, "customMarkFollows") in ("1", "true", "on"):
+                is_hidden = True  # the rest of the run is a footnote's own sign
+            elif not (is_hidden or self.fields.hide_text):
+                yield _text(kind, part)
+
+
+def _within(parent: Element, wanted: str) -> Iterator[Element]:
     for child in parent:
         kind = name(child)
-        hidden = child.find("{*}rPr/{*}vanish") if kind == "r" else None
-        if kind in _LEFT_OUT or (
-            hidden is not None and attribute(hidden, "val") in ("", "1", "true")
-        ):
-            continue
-        if kind == "t":
-            yield (child.text or "").replace("\n", " ")
-        elif kind in _CHARACTERS:
-            yield _CHARACTERS[kind]
-        else:
-            yield from _text(child)
+        if kind == wanted:
+            yield child
+        elif kind not in _LEFT_OUT and not _is_generated(kind, child):
+            yield from _within(child, wanted)
 
 
-def _heading_level(paragraph: Element, styles: dict[str, Element]) -> int:
-    """By the style's stored name, which unlike its id is English in every Word."""
-    style_id, seen = attribute(paragraph.find("{*}pPr/{*}pStyle"), "val"), set()
-    while style_id in styles and style_id not in seen:
-        seen.add(style_id)
-        style = styles[style_id]
-        if heading := _HEADING_STYLE.fullmatch(attribute(style.find("{*}name"), "val")):
-            return int(heading[1] or 1)
-        style_id = attribute(style.find("{*}basedOn"), "val")
-    return 0
+def _parts(run: Element) -> Iterator[tuple[str, Element]]:
+    for child in run:
+        if (kind := name(child)) not in _LEFT_OUT:
+            yield kind, child
+            yield from _parts(child)
+
+
+def _is_generated(kind: str, element: Element) -> bool:
+    """A table of contents and the like, or the prompt in a box that nobody has filled."""
+    if kind == "sdt":
+        gallery = element.find("{*}sdtPr/{*}docPartObj/{*}docPartGallery")
+        is_prompt = is_on(element.find("{*}sdtPr/{*}showingPlcHdr"))
+        return is_prompt or attribute(gallery, "val") in _GENERATED_GALLERIES
+    return kind == "fldSimple" and is_generated_field(attribute(element, "instr"))
+
+
+def _text(kind: str, part: Element) -> str:
+    if kind == "t":
+        return (part.text or "").replace("\n", " ")
+    if kind in ("sym", "symEx") and _CHARACTER_CODE.fullmatch(code := attribute(part, "char")):
+        return chr(int(code, 16))
+    return _CHARACTERS.get(kind, "")

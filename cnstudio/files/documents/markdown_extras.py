@@ -1,0 +1,47 @@
+"""What writing apps put in a Markdown file beside the text, and Markdown itself does not know."""
+
+import re
+
+_KEY = r"""["']?\w[\w .-]{0,40}["']?[ \t]*:"""
+_USUAL_KEY = r"(?i:title|authors?|id|compile|tags|keywords|copyright|base header level)[ \t]*:"
+METADATA = re.compile(
+    rf"""\s*+(?:
+        ---[ \t]*\n (?: (?:\#.*|[ \t]*)\n )*+ {_KEY}.*\n (?s:.*?) ^(?:---|\.\.\.)[ \t]*$   # YAML
+      | \+\+\+[ \t]*\n (?=.*[=\#\[]) (?s:.*?) ^\+\+\+[ \t]*$                                # TOML
+      | (?: %[ ].*\n ){{1,3}} $                                                           # Pandoc
+      # MultiMarkdown's has no fence, and only its keys tell it from the lines of a play.
+      | (?= (?:.+\n)*? {_USUAL_KEY} ) {_KEY}.*\n (?: (?:{_KEY}|\t|[ ]{{4}}).*\n )*+ [ \t]*$
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+def _between(opening: str, closing: str) -> str:
+    """It gives up at the next opening, or many that are never closed would take quadratic time."""
+    return rf"{opening}(?s:(?!{opening}|{closing}).)*+{closing}"
+
+
+_UNPRINTED = "|".join(
+    [
+        _between("<!--", "-->"),
+        _between("<style[ >]", "</style>"),
+        _between("<script[ >]", "</script>"),
+        _between(r"(?<![\d%])%%", "%%"),  # Obsidian's comments
+        _between(r"\{>>", r"<<\}"),  # CriticMarkup's comments and deletions
+        _between(r"\{--", r"--\}"),
+        _between(r"\{~~", "~>"),
+        r"\{(?:\+\+|==)|(?:\+\+|==|~~)\}",
+        r"!\[\[[^\[\]\n]*\]\]",  # an embedded file
+        r"\{[#.][a-zA-Z][^{}\n]*\}[ \t]*$",  # a heading's own address or style
+        r"^(?:\[TOC\]|\[\[_TOC_\]\]|\{\{TOC\}\})[ \t]*$",
+        r"^[ \t]*+(?:[-*+] |[\d.]+ )?[*_]*\[[^\[\]\n]+\]\(#\S*\)[*_ \t]*$\n?",  # a line of contents
+    ]
+)
+# An escaped character is matched only so that it opens nothing.
+_EXTRA = re.compile(rf"(\\.)|{_UNPRINTED}|\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]+)\]\](?![(\[])", re.M)
+
+
+def without_extras(source: str) -> str:
+    """Without metadata, comments and contents, and with a [[page|link]] as its words."""
+    metadata = METADATA.match(f"{source}\n")
+    return _EXTRA.sub(r"\1\2", source[metadata.end() :] if metadata else source)
