@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cnstudio.errors import UserError
+from cnstudio.files.cells import check_size
 from cnstudio.files.documents import READABLE, read_document
 from cnstudio.files.export import distinct_name
 from cnstudio.files.tables import TABLE_SUFFIXES, Table, read_table
@@ -25,11 +26,17 @@ def read_inputs(paths: Sequence[Path], text_column: str | None, *, guess: bool =
     files, notes = _expand(paths)
     tables = [_read(file, text_column, guess) for file in files]
     if len(tables) == 1 and tables[0].columns:
-        return replace(tables[0], notes=notes)
+        return replace(tables[0], notes=[*notes, *tables[0].notes])
+    told: dict[str, list[str]] = {}
+    for path, table in zip(files, tables, strict=True):
+        for note in table.notes:
+            told.setdefault(note, []).append(path.name)
+    notes += [f"{_a_few(names)}: {note}" for note, names in told.items()]
     joined: dict[_Column, str] = {}
     for table in tables:
         for column, name in zip(_columns(table), table.columns, strict=True):
             joined.setdefault(column, name)
+    check_size("The input", sum(len(table.rows) for table in tables), len(joined))
     rows = []
     for path, table in zip(files, tables, strict=True):
         own, file = _columns(table), os.fsencode(path).decode(errors="replace")
@@ -57,12 +64,13 @@ def _expand(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
             raise UserError(f"The folder {path} holds no document: {', '.join(READABLE)}.")
         files += documents
         if others := [file.name for file in found if file.suffix.lower() not in READABLE]:
-            more = len(others) - _NAMED_IN_A_NOTE
-            named = ", ".join(others[:_NAMED_IN_A_NOTE]) + (
-                f" and {more:,} more" if more > 0 else ""
-            )
-            notes.append(f"Left out of {path}, as they are not documents: {named}.")
+            notes.append(f"Left out of {path}, as they are not documents: {_a_few(others)}.")
     return files, notes
+
+
+def _a_few(names: Sequence[str]) -> str:
+    more = len(names) - _NAMED_IN_A_NOTE
+    return ", ".join(names[:_NAMED_IN_A_NOTE]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _matching(path: Path) -> list[Path]:

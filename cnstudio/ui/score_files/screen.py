@@ -40,7 +40,7 @@ _REFRESH_MS = 700
 _FAST_DSI = "/fast"  # among the corpora, none of which can have this name
 _EMPTY = (
     "Drop a table, documents or a folder here, or choose them above.\n\n"
-    "A table (.csv, .tsv, .xlsx or .jsonl) has one text in each row. "
+    "A table (CSV, Excel, OpenDocument, SPSS or JSON Lines) has one text in each row. "
     "Your files are only read, and nothing leaves this computer."
 )
 
