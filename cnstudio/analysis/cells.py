@@ -7,14 +7,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from cnstudio.errors import UserError
-from cnstudio.files.cells import Bare
+from cnstudio.files.cells import MISSING, MISSING_NUMBER, Bare
 from cnstudio.files.formulas import unescape_formula
 
-_NO_LABEL = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "#null!"}
-_NO_NUMBER = _NO_LABEL | {"n.a.", "none", "missing", ".", "-", "--", "–", "—"}
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u00ad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
 _WHOLE = re.compile(r"(\d+)[.,]0+")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
+_PLAIN = re.compile(r"[+-]?[0-9]{0,20}\.?[0-9]{1,20}(?:[eE][+-]?[0-9]{1,2})?")
 _SHOWN_CHARACTERS = 40
 
 
@@ -48,7 +47,7 @@ def read_labels(cells: Sequence[str]) -> list[str | None]:
     spellings: dict[str, str] = {}
     for spelling, _ in sorted(Counter(typed).items(), key=lambda each: (-each[1], each[0])):
         spellings.setdefault(fold(spelling), spelling)
-    return [None if each in _NO_LABEL else spellings[each] for each in map(fold, typed)]
+    return [None if each in MISSING else spellings[each] for each in map(fold, typed)]
 
 
 def natural_order(label: str) -> list[tuple[int, str]]:
@@ -102,9 +101,15 @@ def read_numbers(
     return [each.get(mark, next(iter(each.values()))) for each in readings]
 
 
+def plain_number(cell: str) -> float:
+    """NaN unless it is simply one. It is quick, and needs no other cell."""
+    digits = cell.strip().removeprefix("'").replace("−", "-").replace(",", ".")
+    return float(digits) if _PLAIN.fullmatch(digits) else math.nan
+
+
 def _digits(cell: str) -> str | None:
     digits = fold(cell).replace("−", "-").removeprefix("'")
-    if digits in _NO_NUMBER:
+    if digits in MISSING_NUMBER:
         return None
     return _SPACED_THOUSANDS.sub("", digits).removesuffix("%").strip()
 

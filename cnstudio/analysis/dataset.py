@@ -1,6 +1,7 @@
 """A table to analyse: its cells as typed, and which of its columns are texts and scores."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -9,13 +10,23 @@ from typing import Self
 
 import numpy as np
 
-from cnstudio.analysis.cells import fold, holds_numbers, quoted, read_labels, read_numbers, tidy
+from cnstudio.analysis.cells import (
+    fold,
+    holds_numbers,
+    plain_number,
+    quoted,
+    read_labels,
+    read_numbers,
+    tidy,
+)
+from cnstudio.analysis.missing_codes import Codes, likely_codes, parse_code
 from cnstudio.errors import UserError
 from cnstudio.files.cells import Bare, Cell, Row
 from cnstudio.files.export import distinct_name
 from cnstudio.files.formulas import unescape_formula
-from cnstudio.files.tables import USUAL_TEXT_COLUMNS, read_columns
+from cnstudio.files.tables import USUAL_TEXT_COLUMNS, Table, read_columns
 from cnstudio.metrics import Floats
+from cnstudio.reports.wording import counted
 from cnstudio.scoring.columns import LEADING_COLUMNS, PROVENANCE_COLUMNS
 from cnstudio.scoring.scores import MIN_WORDS, Provenance
 
@@ -25,6 +36,7 @@ _FRACTION = re.compile(r"\s*0?[.,]\d")
 _DECIMAL_COMMA = re.compile(r"\s*-?(0,\d+|\d+,(\d\d|\d{4,}))\s*")
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average|median|sd|stdev|count):?")
 _MOST_ROWS = 50_000
+_NOTHING_SAID = Codes()
 
 
 @dataclass(frozen=True)
@@ -37,6 +49,8 @@ class Dataset:
     raters: dict[str, list[str]] = field(default_factory=dict)  # each rated scale's columns
     frozen: Provenance | None = None  # what a study's protocol says that its texts are scored with
     notes: list[str] = field(default_factory=list)
+    # By column, numbers such as -99 of which the user has yet to say whether they are missing.
+    unclear_codes: dict[str, list[float]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, name: str, columns: Sequence[str], rows: Sequence[Row], text: str = "") -> Self:
@@ -55,8 +69,18 @@ class Dataset:
         return [row[place] for row in self.rows]
 
     def numbers(self, name: str) -> Floats:
+        name = self.spelt(name)
         commas = any(_DECIMAL_COMMA.fullmatch(cell) for row in self.rows[:100] for cell in row)
-        return np.array(read_numbers(self.spelt(name), self.cells(name), self.row_numbers, commas))
+        values = read_numbers(name, self.cells(name), self.row_numbers, commas)
+        for code in self.unclear_codes.get(name, ()):
+            if code in values:
+                raise UserError(
+                    f"The column {quoted(name)} has {code:.0f} in data row "
+                    f"{self.row_numbers[values.index(code)]}, far outside its other values. Say "
+                    "whether it marks a missing value or is real: above the report, or with "
+                    f"--missing {code:.0f} or --real {code:.0f}. An empty cell is always missing."
+                )
+        return np.array(values)
 
     def labels(self, name: str) -> list[str | None]:
         return read_labels(self.cells(name))
@@ -160,7 +184,12 @@ class Dataset:
         return self.columns[place] if place >= 0 else ""
 
 
-def read_dataset(path: Path, text_column: str | None = None, named: Sequence[str] = ()) -> Dataset:
+def read_dataset(
+    path: Path,
+    text_column: str | None = None,
+    named: Sequence[str] = (),
+    codes: Codes = _NOTHING_SAID,
+) -> Dataset:
     """`named` are columns that the user has asked for, and so tell which row is the header."""
     table = read_columns(path, [*filter(None, [text_column, *named]), *_USUAL_COLUMNS])
     if not table.rows:
@@ -168,8 +197,36 @@ def read_dataset(path: Path, text_column: str | None = None, named: Sequence[str
     if len(table.rows) > _MOST_ROWS:
         raise UserError(f"{path} is over the limit of {_MOST_ROWS:,} rows.")
     dataset = _without_summary(Dataset.of(path.name, table.columns, table.rows))
-    chosen = dataset.spelt(text_column) if text_column else _obvious_text_column(dataset)
-    return replace(dataset, text_column=chosen)
+    chosen = _text_column(dataset, table, text_column)
+    dataset = replace(dataset, text_column=chosen, notes=[*table.notes, *dataset.notes])
+    return _with_codes(dataset, codes)
+
+
+def _with_codes(dataset: Dataset, codes: Codes) -> Dataset:
+    """A code that names no column is meant only where it stands out, as 99 may be someone's IQ."""
+    times = Counter(map(fold, dataset.columns))
+    unclear: dict[str, list[float]] = {}
+    for place, name in enumerate(dataset.columns):
+        found = likely_codes([plain_number(row[place]) for row in dataset.rows])
+        is_score = fold(name) in LEADING_COLUMNS  # a text may well have 999 words
+        unclear[name] = [c for c in found if times[fold(name)] == 1 and (c < 0 or not is_score)]
+    notes = list(dataset.notes)
+    for said in (*codes.missing, *codes.real):
+        column, code = parse_code(said)
+        meant = [dataset.spelt(column)] if column else [n for n in unclear if code in unclear[n]]
+        if said in codes.missing and not meant:
+            raise UserError(
+                f"{said} stands out in no column of {dataset.name}. Name its column, as in "
+                f"--missing age={said}."
+            )
+        for name in meant:
+            unclear[name] = [each for each in unclear[name] if each != code]
+            if said in codes.missing:
+                places = [at for at, c in enumerate(dataset.cells(name)) if plain_number(c) == code]
+                dataset = dataset.filling({place: {name: None} for place in places})
+                cells = counted(len(places), "cell")
+                notes.append(f"Read as missing: {code:g} in {cells} of {quoted(name)}.")
+    return replace(dataset, notes=notes, unclear_codes={n: c for n, c in unclear.items() if c})
 
 
 def _without_summary(dataset: Dataset) -> Dataset:
@@ -188,14 +245,18 @@ def _without_summary(dataset: Dataset) -> Dataset:
     return replace(kept, notes=[note])
 
 
-def _obvious_text_column(dataset: Dataset) -> str:
+def _text_column(dataset: Dataset, table: Table, named: str | None) -> str:
     """The only one that holds prose, or else the only such one with a usual name."""
+    if named and dataset.spelt(named) not in table.questions:
+        return dataset.spelt(named)
     prose = [
         name
         for place, name in enumerate(dataset.columns)
-        if any(len(row[place].split()) >= MIN_WORDS for row in dataset.rows)
+        if name not in table.questions
+        and any(len(row[place].split()) >= MIN_WORDS for row in dataset.rows)
     ]
-    usual = [name for name in prose if fold(name) in USUAL_TEXT_COLUMNS]
+    answers = [name for added in table.questions.values() for name in added]
+    usual = [name for name in prose if fold(name) in USUAL_TEXT_COLUMNS or name in answers]
     if not usual:  # a column of remarks is long only here and there
         usual = [
             name

@@ -38,3 +38,9 @@ def define_output(
         required=required,
         help=f"{summary}; repeat it for several" if several else summary,
     )
+
+
+def define_codes(parser: Parser) -> None:
+    for flag, meaning in (("--missing", "marks a missing value"), ("--real", "is a real value")):
+        summary = f"a number such as -99, or COL=-99, that {meaning}; repeat it for several"
+        parser.add_argument(flag, metavar="CODE", action="append", default=[], help=summary)

@@ -16,7 +16,7 @@ _CONTENTS = {
     "Guides": ("installing", "for-writers", "for-labs", "for-researchers", "troubleshooting"),
     "The screens": ("writing", "temperature", "files-and-corpora", "studies", "analysis"),
     "Methods": ("scores", "guard", "experiments", "measurements", "speed"),
-    "Reference": ("command-line", "python", "formats", "../CHANGELOG"),
+    "Reference": ("command-line", "python", "files", "formats", "../CHANGELOG"),
     "For contributors": ("../CONTRIBUTING", "architecture", "releasing"),
 }
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
