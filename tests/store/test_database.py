@@ -1,10 +1,13 @@
+import random
 import sqlite3
 from contextlib import closing
 from pathlib import PureWindowsPath
 
 import pytest
 
+from cnstudio.store.checksum import is_damaged, seal
 from cnstudio.store.database import database_address
+from tests.store.damage import flipped
 
 
 @pytest.mark.parametrize(
@@ -23,3 +26,17 @@ def test_an_address_opens_the_very_file(tmp_path):
     with closing(sqlite3.connect(database_address(path, "rwc"), uri=True)) as connection:
         connection.execute("CREATE TABLE drafts (body)")
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_any_flipped_bit_in_a_sealed_file_is_noticed(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "a.sqlite")) as connection:
+        connection.executescript("CREATE TABLE norms (score); INSERT INTO norms VALUES (0.5)")
+    assert not is_damaged(path)
+    seal(path)
+    assert not is_damaged(path)
+    with closing(sqlite3.connect(path)) as connection:
+        assert connection.execute("SELECT * FROM norms").fetchall() == [(0.5,)]
+    whole = path.read_bytes()
+    for bit in [*range(800), *random.Random(0).sample(range(8 * len(whole)), 100)]:
+        path.write_bytes(flipped(whole, bit))
+        assert is_damaged(path)

@@ -1,0 +1,42 @@
+"""A checksum of a finished SQLite file, in the two fields that its header leaves to programs."""
+
+import os
+import zlib
+from pathlib import Path
+from typing import BinaryIO
+
+_HEADER_BYTES = 100
+_USER_VERSION, _APPLICATION_ID = slice(60, 64), slice(68, 72)
+_SEALED = b"CNSc"  # so that no damage to one field makes a file look as if it never had a checksum
+_EMPTY = bytes(4)
+_CHUNK_BYTES = 1 << 20
+
+
+def seal(path: Path) -> None:
+    """After the last change, with no connection open."""
+    with path.open("rb+") as file:
+        header, checksum = _read(file)
+        header[_USER_VERSION], header[_APPLICATION_ID] = checksum, _SEALED
+        file.seek(0)
+        file.write(header)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def is_damaged(path: Path) -> bool:
+    """False for a file that was never sealed, of which nothing can be said."""
+    with path.open("rb") as file:
+        header, checksum = _read(file)
+    fields = bytes(header[_USER_VERSION]), bytes(header[_APPLICATION_ID])
+    return fields not in ((checksum, _SEALED), (_EMPTY, _EMPTY))
+
+
+def _read(file: BinaryIO) -> tuple[bytearray, bytes]:
+    """Its header, and the CRC-32 of all of it with those fields empty."""
+    header = bytearray(file.read(_HEADER_BYTES))
+    blank = header.copy()
+    blank[_USER_VERSION] = blank[_APPLICATION_ID] = _EMPTY
+    checksum = zlib.crc32(blank)
+    while chunk := file.read(_CHUNK_BYTES):
+        checksum = zlib.crc32(chunk, checksum)
+    return header, checksum.to_bytes(4, "big")
