@@ -98,9 +98,9 @@ def _is_unquoted(content: str, dialect: _Dialect, names: Sequence[str]) -> bool:
     header = find_header(raw.top(content), names) if '"' in content else None
     if header is None or any(cell.startswith('"') for cell in header.cells):
         return False
-    lines = 0
+    lines, width = 0, len(header.cells)
     for _, cells in islice(raw.rows(content), header.row, None):
-        if filled(cells) and len(cells) != len(header.cells):
+        if filled(cells) and (len(cells) < width or filled(cells[width:])):
             return False
         if any(map(_QUOTED_FOR_ITS_QUOTES.fullmatch, cells)):
             return False
@@ -109,7 +109,7 @@ def _is_unquoted(content: str, dialect: _Dialect, names: Sequence[str]) -> bool:
         rows = sum(1 for _ in islice(dialect.rows(content), header.row, None))
     except csv.Error:
         return True
-    return rows < lines and len(header.cells) > 1
+    return rows < lines and width > 1
 
 
 def _grid(path: Path, content: str, dialect: _Dialect, names: Sequence[str]) -> Grid | None:

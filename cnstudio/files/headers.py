@@ -58,7 +58,7 @@ def find_header(top: _Rows, names: Sequence[str]) -> Header | None:
     for later in range(1, len(rows)):
         if _has_survey_labels(rows[first:]):
             break
-        if _is_header_under(rows[first], rows[later], rows[later:], names):
+        if _is_header_under(rows[first:later], rows[later:], names):
             first = later
     cells, *under = rows[first:]
     signs = _signs_of_labels(cells, under)
@@ -101,23 +101,26 @@ def grid_of(path: Path, header: Header, body: Iterable[list[str]]) -> Grid:
 
 def are_names(cells: Sequence[str], names: Sequence[str]) -> bool:
     """Whether none of them is a value or a sentence."""
-    others = [cell for cell in cells if folded(cell) not in names]
-    return not any(_is_number(cell) or _is_sentence(cell) for cell in others)
+    others = [cell for cell in cells if cell.strip() and folded(cell) not in names]
+    return not any(_is_number(cell) or _is_missing(cell) or _is_sentence(cell) for cell in others)
 
 
-def _is_header_under(above: list[str], cells: list[str], rest: _Rows, names: Sequence[str]) -> bool:
-    """Whether `above` is only a title. A row of data may hold a name, as in "1, story, Once"."""
-    gain = len(matching(cells, names)) - len(matching(above, names))
-    more = filled(cells) - filled(above)
+def _is_header_under(above: _Rows, rest: _Rows, names: Sequence[str]) -> bool:
+    """Whether `above` are only titles. A row of data may hold a name, as in "1, story, Once"."""
+    title, cells = above[0], rest[0]
+    title_names = len(matching(title, names))
+    gain, more = len(matching(cells, names)) - title_names, filled(cells) - filled(title)
+    is_plain = are_names(cells, names)
     # R and pandas leave their first column without a name.
-    is_alone = filled(above) == 1 and not (len(cells) == 2 and not above[0].strip())
+    is_alone = filled(title) == 1 and not (len(cells) == 2 and not title[0].strip())
     if is_alone and more > 0 and median_low(map(filled, rest)) > 1:
         # A lone name may head a column whose sentences were cut at their commas.
-        return not matching(above, names) or are_names(cells, names)
-    if gain > 0 and more >= 0 and are_names(cells, names):
-        return True
-    is_far_fuller = more > 1 and not any(map(_is_number, cells))
-    return is_far_fuller and (gain > 0 or (gain == 0 and not matching(above, names)))
+        return is_plain or (not title_names and (gain > 0 or not _ends_a_sentence(cells[-1])))
+    if gain <= 0:
+        return is_plain and more > 1 and not title_names
+    if more == 0:
+        return is_plain and not any(_is_sentence(cell) for row in above[1:] for cell in row)
+    return (is_plain and more > 0) or (more > 1 and not any(map(_is_number, cells)))
 
 
 def _has_survey_labels(rows: _Rows) -> bool:
@@ -134,19 +137,21 @@ def _signs_of_labels(header: list[str], under: _Rows) -> int:
     second, *data = under
     if (data and _is_import_ids(data[0])) or matching(second, [_SURVEY_LABEL]):
         return _SURE
-    signs = _SURE if _has_blank_over_ids(header, under) else 0
+    signs: dict[int, int] = {}  # by column of values; 0 where the second row has one too
     for place, (name, label) in enumerate(zip(header, second, strict=False)):
         below = [cell for row in data for cell in row[place : place + 1] if not _is_missing(cell)]
         is_survey = folded(name) in _SURVEY_COLUMNS
-        is_own_name = bool(name.strip()) and _squeezed(label) == _squeezed(name)
-        if _is_missing(label) or not (below or is_survey) or not all(map(_is_value, below)):
-            continue
-        if _is_value(label) and not is_own_name:
-            return 0
-        is_phrase = place == 0 and len(label.split()) > 1
-        signs += _SURE if is_survey or is_own_name or is_phrase else 1
+        if not _is_missing(label) and (below or is_survey) and all(map(_is_value, below)):
+            is_phrase = place == 0 and len(label.split()) > 1
+            of_words = _SURE if is_survey or is_phrase else 1
+            is_own_name = _squeezed(label) == _squeezed(name)
+            signs[place] = _SURE if is_own_name else 0 if _is_value(label) else of_words
+    # A question may be called 1, but a survey's own columns leave no doubt.
+    of_survey = [signs[place] for place in matching(header, _SURVEY_COLUMNS) if place in signs]
+    if 0 in (of_survey or signs.values()):
+        return 0
     is_numbered = all(map(_QUESTION_NUMBER.fullmatch, header)) and not any(map(_is_value, second))
-    return signs or is_numbered
+    return _SURE if _has_blank_over_ids(header, under) else sum(signs.values()) or int(is_numbered)
 
 
 def _has_blank_over_ids(header: list[str], under: _Rows) -> bool:
@@ -173,8 +178,11 @@ def _is_number(cell: str) -> bool:
 
 
 def _is_sentence(cell: str) -> bool:
-    words = len(cell.split())
-    return words > _MOST_WORDS_IN_A_NAME or (words > 1 and cell.rstrip()[-1] in '.!"”')
+    return len(cell.split()) > _MOST_WORDS_IN_A_NAME or _ends_a_sentence(cell)
+
+
+def _ends_a_sentence(cell: str) -> bool:
+    return len(cell.split()) > 1 and cell.rstrip()[-1] in '.!"”'
 
 
 def _is_missing(cell: str) -> bool:

@@ -45,7 +45,7 @@ def read_table(path: Path, text_column: str | None = None, *, guess: bool = Fals
     names = [folded(text_column)] if text_column else USUAL_TEXT_COLUMNS
     grid, questions = _read(path, names, for_texts=True)
     columns = grid.header.cells
-    matches = grid.header.matching(names)
+    matches = grid.header.matching(names) or ([] if text_column else list(questions))
     matches = [each for place in matches for each in questions.get(place, [place])]
     if len(matches) > 1 and (questions or not text_column):
         matches = [place for place in matches if _has_prose(grid, place)] or matches

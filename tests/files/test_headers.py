@@ -75,6 +75,11 @@ ABOVE_TWO_TEXTS = {
         "écris",
         "column 'Q1'. Row 2",
     ),
+    "a question called 1": (
+        [["ResponseId", "Q1", "Q2"], ["ID", "1", "Write"], ["R_a", 5, A], ["R_b", 6, B]],
+        "Q2",
+        "Row 2",
+    ),
     "SoSci": ([["CASE", "ST01"], ["Interview", "Story: [01]"], [11, A], [12, B]], "ST01", "Row 2"),
     "any labels": (
         [["a", "b", "text"], ["Nummer", "Alter", "Geschichte"], [1, 20, A], [2, 30, B]],
@@ -121,6 +126,16 @@ def test_a_usual_name_outside_the_header_names_no_column(saved, rows):
     assert guessed.texts == [A, B]
     assert "column 'essay'" in guessed.notes[0].lower()
     assert len(read_columns(path, ["story"]).rows) == 2
+
+
+@pytest.mark.parametrize("short", ["NA", "Nothing"])
+def test_a_short_answer_beside_a_usual_name_is_no_header(saved, short):
+    rows = [["who", "task", "essay"], ["Ann", "poem", A], ["Bo", "story", short]]
+    assert read_table(saved(lines(*rows)), guess=True).texts == [A, short]
+
+
+def test_a_lone_column_keeps_its_commas_whatever_its_name(saved):
+    assert read_table(saved(f"essay\n{A}\n{A}\n"), guess=True).texts == [A, A]
 
 
 SPEECH = '"Wait," he said, "for me."'
@@ -171,6 +186,8 @@ def test_jspsych_answers_come_out_of_their_json(saved):
         table = read_table(path, column)
         assert table.texts == ["", "", f"{SPEECH}\n{A}"]
         assert table.columns == ["rt", "response", "response.age", "response.Q0"]
+    older = trials({"Q0": A}).replace("response", "responses")
+    assert read_table(saved(older)).texts == [A]
     nested = json.dumps({"response": {"Q0": A}})
     assert read_table(saved(f"{nested}\r{nested}\r", ".jsonl")).texts == [A, A]
 
