@@ -54,6 +54,7 @@ def install_debian_packages(*, for_development: bool) -> None:
     wanted = ["g++", "make", *QT_PACKAGES]
     if for_development:  # the tests record what a study plays
         wanted += ["pulseaudio-utils"] + ([] if shutil.which("pipewire") else ["pulseaudio"])
+        wanted += ["libreoffice-writer"]  # it opens and saves the files of some tests
     if Path(sys.base_prefix) == Path("/usr"):  # Debian's own Python comes without these
         python = f"python{sys.version_info.major}.{sys.version_info.minor}"
         wanted += [f"{python}-dev", f"{python}-venv"]
