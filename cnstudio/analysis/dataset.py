@@ -77,7 +77,7 @@ class Dataset:
                 raise UserError(
                     f"The column {quoted(name)} has {code:.0f} in data row "
                     f"{self.row_numbers[values.index(code)]}, far outside its other values. Say "
-                    "whether it marks a missing value or is real: above the report, or with "
+                    "whether it is missing or real. The app has buttons for that, and the command "
                     f"--missing {code:.0f} or --real {code:.0f}. An empty cell is always missing."
                 )
         return np.array(values)
