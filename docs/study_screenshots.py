@@ -9,7 +9,8 @@ from cnstudio.locations import SAMPLE_STORY
 from cnstudio.study.keystrokes import Event, Kind
 from cnstudio.study.protocol.file import template
 from cnstudio.study.running.enrolment import Details, enrol
-from cnstudio.study.running.run import Page, Run
+from cnstudio.study.running.run import Run
+from cnstudio.study.running.steps import Page
 from cnstudio.study.running.tasks import Ended
 from cnstudio.study.running.writing import Writing
 from cnstudio.study.storage.opening import create_study, usual_path
@@ -41,7 +42,7 @@ def finish(run: Run, rng: random.Random) -> None:
             run.open_trial(step.task)
             run.close_trial(step.task, Writing(0, events, now), Ended.FINISHED)
         elif step.task and step.page is Page.QUESTIONS:
-            run.answer(step.task, {})
+            run.answer(step, {})
 
 
 def main() -> None:
@@ -56,7 +57,10 @@ def main() -> None:
         photograph(window, "study")
 
         task = next(step.task for step in run.steps() if step.task and step.task.seconds)
-        frame, page = Frame(study.key.answers_to), TrialPage(run, task, print)
+        frame, page = (
+            Frame(run.protocol, run.type_size, study.key.answers_to),
+            TrialPage(run, task, print),
+        )
         frame.resize(window.size())
         frame.show()
         frame.show_page(page, task.title)

@@ -1,6 +1,7 @@
 """Where data comes from, and so where its ratings are kept and its exports are logged."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from cnstudio.analysis.cells import fold, quoted
@@ -30,15 +31,16 @@ class Source:
     def keep(self, changes: Mapping[Mark, float | None]) -> None:
         store_ratings(changes)
 
-    def before_writing(self, path: Path | None, kind: str) -> None:
-        """For a file that will hold participants' data. No path is standard output."""
+    def exporting(self, path: Path | None, kind: str) -> AbstractContextManager[None]:
+        """Write within it a file that will hold participants' data. No path is standard output."""
+        return nullcontext()
 
     def write_sheet(self, path: Path, judge: str, scales: Sequence[Scale]) -> int:
         """Returns how many texts it holds."""
         check_new_sheet(path)
         texts = texts_for(self.unrated, judge)
-        self.before_writing(path, "rating sheet")
-        write_sheet(path, texts, judge, scales)
+        with self.exporting(path, "rating sheet"):
+            write_sheet(path, texts, judge, scales)
         return len(texts)
 
     def read_sheets(self, paths: Sequence[Path]) -> list[str]:
@@ -65,5 +67,9 @@ class Source:
         """The table with its ratings."""
         dataset = self.dataset()
         check_exportable(path, dataset.rows, [self.path])
-        self.before_writing(path, "table with ratings")
-        export_table(path, dataset.columns, dataset.rows)
+        with self.exporting(path, "table with ratings"):
+            export_table(path, dataset.columns, dataset.rows)
+
+
+def exporting_from(source: Source | None, path: Path, kind: str) -> AbstractContextManager[None]:
+    return source.exporting(path, kind) if source else nullcontext()

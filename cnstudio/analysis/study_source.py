@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from cnstudio.errors import UserError
 from cnstudio.reports.apa import listed
 from cnstudio.study.export.tables import long_table
 from cnstudio.study.running.roster import roster
-from cnstudio.study.storage.export_log import note_export
+from cnstudio.study.storage.export_log import exporting
 from cnstudio.study.storage.ratings import Rating, add_ratings, read_ratings
 from cnstudio.study.storage.study import Study
 from cnstudio.study.storage.versions import versions
@@ -20,16 +21,14 @@ from cnstudio.study.storage.versions import versions
 
 class StudySource(Source):
     def __init__(self, study: Study) -> None:
-        self._study = study
+        self.study = study
         table = long_table(study)
         if not table.rows:
             raise UserError("Nobody has taken part in this study yet. Pilots are never analysed.")
         dataset = Dataset.of(study.name, table.columns, table.rows, "text")
         participants = dataset.cells("participant")
         notes = []
-        if waiting := [
-            who.id for who in roster(study) if not (who.is_pilot or who.id in participants)
-        ]:
+        if waiting := [who.id for who in roster(study) if who.counts and not who.consent]:
             notes.append(f"Enrolled, but not yet begun, and so left out: {listed(waiting)}.")
         if len(used := sorted(set(dataset.cells("protocol_version")))) > 1:
             notes.append(
@@ -49,7 +48,7 @@ class StudySource(Source):
         codes = {trial: code for code, trials in self._trials.items() for trial in trials}
         return {
             Mark(codes[who, position], judge, scale): value
-            for who, position, judge, scale, value in read_ratings(self._study)
+            for who, position, judge, scale, value in read_ratings(self.study)
             if (who, position) in codes and value is not None
         }
 
@@ -59,7 +58,7 @@ class StudySource(Source):
             for (code, judge, scale), value in changes.items()
             for trial in self._trials[code]
         )
-        add_ratings(self._study, ratings)
+        add_ratings(self.study, ratings)
 
-    def before_writing(self, path: Path | None, kind: str) -> None:
-        note_export(self._study, path, kind)
+    def exporting(self, path: Path | None, kind: str) -> AbstractContextManager[None]:
+        return exporting(self.study, path, kind)

@@ -10,7 +10,7 @@ from cnstudio.analysis.dataset import read_dataset
 from cnstudio.analysis.jobs import Analyse, MakeReportFiles, PlanPower
 from cnstudio.analysis.report_files import DOCUMENT, PAGE, check_folder_is_free, write_folder
 from cnstudio.analysis.requests import GroupByCondition, PowerPlan, Validation
-from cnstudio.analysis.sources import Source
+from cnstudio.analysis.sources import Source, exporting_from
 from cnstudio.analysis.study_source import StudySource
 from cnstudio.cli.console import ProgressLine, print_table, say
 from cnstudio.cli.passphrase import unlocked
@@ -86,16 +86,14 @@ def deliver(
         contents = worker.run(MakeReportFiles(report), line.update) if is_needed else {}
     rows = [[rounded(cell) for cell in row] for row in report.main.rows]
     if folder:
-        if source:
-            source.before_writing(folder, "report and its data")
-        write_folder(folder, contents)
+        with exporting_from(source, folder, "report and its data"):
+            write_folder(folder, contents)
     for path in files:
-        if not _is_document(path):
+        if _is_document(path):
+            with exporting_from(source, path, "report"):
+                write_for_user(path, contents[_DOCUMENTS[path.suffix.lower()]])
+        else:
             export_table(path, report.main.columns, rows)
-            continue
-        if source:
-            source.before_writing(path, "report")
-        write_for_user(path, contents[_DOCUMENTS[path.suffix.lower()]])
     if not files:
         print_table(report.main.columns, rows)
     for message in report.messages:

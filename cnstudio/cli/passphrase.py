@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cnstudio.cli.console import say
 from cnstudio.errors import UserError
+from cnstudio.study.running.allocation import prepare_waiting
 from cnstudio.study.storage.keys import salt_of
 from cnstudio.study.storage.opening import close_study, open_study
 from cnstudio.study.storage.study import Study
@@ -46,7 +47,9 @@ def first_passphrase() -> str:
 @contextmanager
 def closing_study(study: Study) -> Iterator[Study]:
     try:
+        prepare_waiting(study)
         yield study
+        prepare_waiting(study)  # a new version, or a first assistant, calls for plans
     finally:
         say(*close_study(study))
 

@@ -43,5 +43,5 @@ def export(file: Path, text_column: str | None, output: Path | None) -> None:
             source.export(output)
             return
         dataset = source.dataset()
-        source.before_writing(None, "table with ratings")
-    print_table(dataset.columns, dataset.rows)
+        with source.exporting(None, "table with ratings"):
+            print_table(dataset.columns, dataset.rows)

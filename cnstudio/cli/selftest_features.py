@@ -33,9 +33,11 @@ from cnstudio.store.database import open_database
 from cnstudio.study.export.files import export_study
 from cnstudio.study.protocol.file import template
 from cnstudio.study.running.enrolment import Details, enrol
-from cnstudio.study.running.run import Page, Run
+from cnstudio.study.running.run import Run
+from cnstudio.study.running.steps import Page
 from cnstudio.study.running.tasks import Ended
 from cnstudio.study.storage import opening
+from cnstudio.study.storage.assistants import add_assistant
 from cnstudio.study.storage.sounds import read_sound_file
 from cnstudio.text.language import is_another_language
 from cnstudio.worker.state import WorkerState
@@ -81,6 +83,7 @@ def study(story: str, folder: Path) -> str:
     path, protocol = folder / "study.cnstudy", template("five-sentences")
     with _as_home(folder):
         with closing(opening.create_study(path, "Self-test", protocol, _PASSPHRASE)) as made:
+            add_assistant(made, "Simulated assistant", _PASSPHRASE[::-1])  # which seals the texts
             run = Run(made, enrol(made, Details(protocol.groups[0], {})))
             run.begin()
             run.consent()

@@ -9,12 +9,14 @@ from cnstudio.cli.console import ProgressLine, print_table, say
 from cnstudio.cli.passphrase import closing_study, unlocked
 from cnstudio.errors import UserError
 from cnstudio.study import scoring
-from cnstudio.study.export.files import SHAPES, export_study, table_of
+from cnstudio.study.export.files import SHAPES, export_study, exporting_table, table_of
 from cnstudio.study.protocol.file import TEMPLATES, protocol_text, read_protocol, template
-from cnstudio.study.running import enrolment
-from cnstudio.study.storage import bundles, erasure, opening, versions
-from cnstudio.study.storage.export_log import note_export
+from cnstudio.study.running import arrangements, enrolment
+from cnstudio.study.storage import assistants, bundles, decisions, erasure, opening, versions
+from cnstudio.study.storage.codes import read_id
 from cnstudio.study.storage.keys import WrongPassphraseError
+from cnstudio.study.storage.laptops import laptop_named
+from cnstudio.study.storage.requests import waiting_requests
 from cnstudio.study.storage.study import Study
 from cnstudio.worker.supervisor import BlockingWorker
 
@@ -29,18 +31,32 @@ def define_study(add: Add) -> None:
     add("enrol", enrol, "enrol the rows of a table", "file", "table")
     add("issue", issue, "write the bundle that sets up another laptop", "file", "laptop", "bundle")
     add("join", join, "set up this laptop's copy from a bundle", "file", "bundle")
+    add("take-over", take_over, "put a reading copy in the place of the one that is lost", "file")
+    parser = add("hand", hand, "hand participants to another laptop", "file", "laptop")
+    parser.add_argument("participants", metavar="ID", nargs="+")
     parser = add("bundle", send, "write a bundle for the other laptops", "file", "bundle")
-    parser.add_argument(
+    content = parser.add_mutually_exclusive_group()
+    content.add_argument(
         "--without-participants", action="store_true", help="only the protocol and the withdrawals"
     )
+    content.add_argument("--for", dest="laptop", help="only the participants that this laptop runs")
     parser = add("merge", merge, "take in other laptops' bundles", "file")
     parser.add_argument("incoming", metavar="BUNDLE", type=Path, nargs="+")
+    parser = add("requests", decide, "list what bundles have asked for, or decide on it", "file")
+    for option in ("--accept", "--refuse"):
+        summary = "a participant's ID, or a version of the protocol"
+        parser.add_argument(option, metavar="NAME", action="append", default=[], help=summary)
+    parser = add("assistants", change_assistants, "list the assistants, or change them", "file")
+    parser.add_argument("--add", metavar="NAME", help="asks for their passphrase")
+    parser.add_argument("--remove", metavar="NAME")
     parser = add("score", score, "score the responses that have no score yet", "file")
     summary = "score every response with this computer's corpus and method, and freeze those"
     parser.add_argument("--again", action="store_true", help=summary)
     parser = add("export", export, "give the data, unencrypted", "file")
     parser.add_argument("--shape", choices=SHAPES, default="long", help="default: %(default)s")
     parser.add_argument("--without-text", action="store_true", help="leave the responses out")
+    summary = "the pause threshold, in milliseconds (default: the protocol's)"
+    parser.add_argument("--pause", metavar="MS", type=int, help=summary)
     summary = "a .csv, .xlsx or .sav file, with its codebook (default: CSV on standard output)"
     define_output(parser, summary)
     add("erase", erase, "erase a participant who has withdrawn, for good", "file", "participant")
@@ -80,24 +96,76 @@ def issue(file: Path, laptop: str, bundle: Path) -> None:
 def join(file: Path, bundle: Path) -> None:
     joined = opening.set_up_from_bundle(bundle, passphrase.passphrase_for(bundle), file)
     with closing_study(joined) as study:
-        say(f"{file} is now the copy of '{study.name}' for {study.laptop_name}.")
+        if study.is_reading_copy:
+            say(
+                f"{file} is a copy of '{study.name}' for reading. If the one that wrote "
+                f"{bundle.name} is lost, `cnstudio study take-over` puts it in that one's place."
+            )
+        else:
+            say(f"{file} is now the copy of '{study.name}' for {study.laptop_name}.")
 
 
-def send(file: Path, bundle: Path, without_participants: bool) -> None:
+def take_over(file: Path) -> None:
     with unlocked(file) as study:
-        bundles.send_bundle(study, bundle, with_participants=not without_participants)
+        opening.take_over(study)
+        say(f"{file} is now {study.laptop_name}.")
+
+
+def hand(file: Path, laptop: str, participants: Sequence[str]) -> None:
+    with unlocked(file) as study:
+        arrangements.hand_over(study, [*map(read_id, participants)], laptop_named(study, laptop))
+    say(f"Write a bundle, and merge it on {laptop}.")
+
+
+def send(file: Path, bundle: Path, without_participants: bool, laptop: str | None) -> None:
+    with unlocked(file) as study:
+        number = laptop_named(study, laptop) if laptop else None
+        bundles.send_bundle(
+            study, bundle, with_participants=not without_participants, for_laptop=number
+        )
 
 
 def merge(file: Path, incoming: Sequence[Path]) -> int:
-    refused = False
+    is_unfinished = False
     with unlocked(file) as study:
         for bundle in incoming:
             try:
-                say(f"{bundle.name}: {_merge(study, bundle)}")
+                say(f"{bundle.name}: {(merged := _merge(study, bundle))}")
+                is_unfinished |= bool(merged.clashing or merged.requests)
             except UserError as error:
                 say(f"cnstudio: {bundle.name} was refused. {error}")
-                refused = True
-    return int(refused)
+                is_unfinished = True
+        if waiting_requests(study):
+            say("Decide with `cnstudio study requests`, and --accept or --refuse.")
+    return int(is_unfinished)
+
+
+def decide(file: Path, accept: Sequence[str], refuse: Sequence[str]) -> None:
+    with unlocked(file) as study:
+        for name in refuse:
+            for request in decisions.requests_named(study, name):
+                decisions.refuse(study, request)
+        for name in accept:
+            if erased := decisions.accept(study, decisions.requests_named(study, name)[0]):
+                say(str(erased))
+        rows = [
+            [
+                each.participant or each.kind,
+                "erasure" if each.participant else "version",
+                each.source,
+            ]
+            for each in waiting_requests(study)
+        ]
+    print_table(["name", "request", "from"], rows)
+
+
+def change_assistants(file: Path, add: str | None, remove: str | None) -> None:
+    with unlocked(file) as study:
+        if remove:
+            assistants.remove_assistant(study, remove)
+        if add:
+            say(*assistants.add_assistant(study, add, passphrase.ask_new(f"Passphrase for {add}")))
+        print_table(["assistant"], [[name] for name in assistants.assistants(study)])
 
 
 def score(file: Path, again: bool) -> int:
@@ -112,15 +180,20 @@ def score(file: Path, again: bool) -> int:
     return int(bool(crashed))
 
 
-def export(file: Path, shape: str, without_text: bool, output: Path | None) -> None:
+def export(
+    file: Path, shape: str, without_text: bool, pause: int | None, output: Path | None
+) -> None:
     with unlocked(file) as study:
         if output:
-            for written in export_study(study, output, shape, with_text=not without_text):
+            for written in export_study(
+                study, output, shape, with_text=not without_text, pause=pause
+            ):
                 say(f"Wrote {written}, unencrypted.")
         else:
-            table = table_of(study, shape, with_text=not without_text)
-            note_export(study, None, f"{shape} table")
-            print_table(table.columns, table.rows)
+            table = table_of(study, shape, with_text=not without_text, pause=pause)
+            with exporting_table(study, None, shape, table):
+                print_table(table.columns, table.rows)
+        say(*map(str, waiting_requests(study)))
         if waiting := len(scoring.unscored(study)):
             advice = scoring.outdated_notice(study) or "Run `cnstudio study score`."
             say(f"Responses with no score yet: {waiting}. {advice}")

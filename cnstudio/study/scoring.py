@@ -39,7 +39,7 @@ class _ScoreTable:
             "REPLACE INTO scores SELECT participant, trial, ?, ? FROM responses "
             "WHERE participant = ? AND trial = ?",
             provenance_key(self._basis),
-            scores_to_json(scores),
+            self._study.sealed(scores_to_json(scores)),
             *key,
         )
 
@@ -71,8 +71,9 @@ def score_responses(study: Study, *, again: bool = False) -> Plan[tuple[int, int
     `again` moves the study to this computer's basis. That is frozen last of all, so the old scores
     stay in use until the new ones are complete.
     """
-    if again and not study.is_master:
-        raise UserError("Only the master copy can score the study again.")
+    study.require_administrator()
+    if again:
+        study.require_master("score the study again")
     if not (versions(study) and (again or unscored(study))):
         return 0, 0
     version = versions(study)[-1]

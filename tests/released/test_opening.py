@@ -15,16 +15,27 @@ from cnstudio.inference import installed, prepared
 from cnstudio.inference.catalogue import Role, default_model
 from cnstudio.scoring.formulas import METHOD
 from cnstudio.store.settings import read_setting
+from cnstudio.study.export.files import SHAPES, table_of
+from cnstudio.study.export.tables import long_table
+from cnstudio.study.protocol.definition import FORMAT
+from cnstudio.study.running.flow import flow_of
+from cnstudio.study.running.roster import State, roster
+from cnstudio.study.storage.assistants import add_assistant
+from cnstudio.study.storage.bundles import merge_bundle, send_bundle
+from cnstudio.study.storage.opening import open_study, set_up_from_bundle, take_over
 from cnstudio.temperature.store import list_experiments, with_samples
 from cnstudio.write.drafts.library import Library
 from tests.released.support import (
     OWN,
+    PASSPHRASE,
+    SHARED,
     assert_holds,
     assert_holds_json,
     stored,
     succeeded,
     table,
 )
+from tests.study.simulation import ASSISTANTS, enrolled, take_part
 from tests.support import data_rows
 
 
@@ -105,11 +116,19 @@ def test_a_corpus_in_the_data_folder_is_used_where_it_is(own, lab):
     assert row["cn"] == pytest.approx(float(old["cn"]), abs=0.015)
 
 
+def long_export(released):
+    """One trial began at 100 dB and was resumed at 70. The first is now `decibels_highest`."""
+    rechecked = {"decibels": "70.0", "decibels_highest": "100.0"}
+    rows = table(released / "writing-long.csv")
+    return [row | rechecked if row["decibels"] == "100.0" else row for row in rows]
+
+
 def test_a_study_with_its_stored_scores_and_protocol(released):
     study = released / "writing.cnstudy"
-    assert_holds(succeeded("study", "export", study).rows, table(released / "writing-long.csv"))
+    assert_holds(succeeded("study", "export", study).rows, long_export(released))
     protocol = tomllib.loads((released / "protocol.toml").read_text(encoding="utf-8"))
-    assert_holds(tomllib.loads(succeeded("study", "protocol", study).stdout), protocol)
+    printed = tomllib.loads(succeeded("study", "protocol", study).stdout)
+    assert_holds(printed, protocol | {"format": FORMAT})
 
 
 @pytest.mark.usefixtures("models")
@@ -137,15 +156,47 @@ def test_a_study_by_its_recovery_key_with_its_log_and_ratings(own):
 def test_a_bundle_sets_up_a_laptop_and_merges(released, tmp_path):
     bundle, joined = released / "writing.cnbundle", tmp_path / "joined.cnstudy"
     succeeded("study", "join", joined, bundle)
-    assert_holds(succeeded("study", "export", joined).rows, table(released / "writing-long.csv"))
+    assert_holds(succeeded("study", "export", joined).rows, long_export(released))
     assert "Nothing new" in succeeded("study", "merge", released / "writing.cnstudy", bundle).stderr
+
+
+def test_a_study_takes_an_assistant_and_still_merges_its_bundle(released):
+    with closing(open_study(released / "writing.cnstudy", PASSPHRASE)) as study:
+        before = long_table(study)
+        add_assistant(study, "Assistant A", ASSISTANTS)
+        merged = merge_bundle(study, released / "writing.cnbundle")
+        assert (str(merged), long_table(study)) == ("Nothing new.", before)
+        take_part(study, enrolled(study), trials=1)
+    with closing(open_study(study.path, ASSISTANTS)) as blind:
+        assert {who.group for who in roster(blind)} == {""}
+
+
+def test_a_bundle_serves_as_the_backup_of_a_lost_copy(released, tmp_path):
+    bundle = released / "writing.cnbundle"
+    with closing(set_up_from_bundle(bundle, PASSPHRASE, tmp_path / "new.cnstudy")) as study:
+        take_over(study)
+        take_part(study, who := enrolled(study))
+        send_bundle(study, sent := tmp_path / "new.cnbundle")
+    with closing(open_study(released / "writing.cnstudy", PASSPHRASE)) as master:
+        assert str(merge_bundle(master, sent)) == "Added 1 participant, 2 responses."
+        assert who in [each.id for each in roster(master)]
+
+
+@pytest.mark.parametrize("released", [SHARED], indirect=True)
+def test_whoever_declined_in_a_released_study_is_only_a_number(released):
+    with closing(open_study(released / "writing.cnstudy", PASSPHRASE)) as study:
+        (declined,) = (who for who in roster(study) if who.state is State.DECLINED)
+        assert (declined.group, declined.values, flow_of(study).declined) == ("", {}, 1)
+        assert not [shape for shape in SHAPES if declined.id in repr(table_of(study, shape))]
 
 
 def test_a_protocol_makes_a_study(released, tmp_path):
     file, study = released / "protocol.toml", tmp_path / "new.cnstudy"
     succeeded("study", "create", study, "--protocol", file)
     printed = succeeded("study", "protocol", study).stdout
-    assert_holds(tomllib.loads(printed), tomllib.loads(file.read_text(encoding="utf-8")))
+    assert_holds(
+        tomllib.loads(printed), tomllib.loads(file.read_text("utf-8")) | {"format": FORMAT}
+    )
 
 
 def test_judges_ratings_follow_their_texts(own, lab):

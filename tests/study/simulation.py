@@ -10,8 +10,9 @@ from cnstudio.scoring.scores import Scores, Status, scores_to_json
 from cnstudio.study.keystrokes import Event, Kind
 from cnstudio.study.protocol.file import template
 from cnstudio.study.running.enrolment import enrol, read_details
-from cnstudio.study.running.run import Page, Run
-from cnstudio.study.running.tasks import BASELINE, Ended
+from cnstudio.study.running.run import Run
+from cnstudio.study.running.steps import Page
+from cnstudio.study.running.tasks import PRACTICE, Ended
 from cnstudio.study.running.writing import Writing
 from cnstudio.study.storage import bundles, opening
 from cnstudio.study.storage.study import Study
@@ -19,6 +20,8 @@ from cnstudio.study.storage.versions import add_version, basis_here, current_pro
 from tests.support import little_stories
 
 PASSPHRASE = "heron’s café 'quoted' stick"
+ANOTHER = "walrus pencil orbit thimble"
+ASSISTANTS = "copper finch ladder mosaic"
 OLD_METHOD = "text 1, guard 0"
 STORIES = little_stories(300, seed=6)
 
@@ -27,10 +30,10 @@ def changed(protocol=None, **changes):
     return msgspec.structs.replace(protocol or template("experiment-3"), **changes)
 
 
-def quiet_protocol(**changes):
-    """Experiment 3 with no sound, and with a break that is soon over."""
-    conditions = tuple(changed(each, sound="") for each in template("experiment-3").conditions)
-    return changed(**{"conditions": conditions, "break_seconds": 1, **changes})
+def quiet_protocol(name="experiment-3", **changes):
+    """A template with no sound, and with a break that is soon over."""
+    conditions = tuple(changed(each, sound="") for each in template(name).conditions)
+    return changed(template(name), **{"conditions": conditions, "break_seconds": 1, **changes})
 
 
 def new_study(path, protocol=None):
@@ -73,24 +76,38 @@ def typing_of(text, rng):
     return Writing(0, events, now + 900)
 
 
-def take_part(study, who, texts=None, *, trials=None, rng=random):
-    """A whole run, or one that is left open after so many trials."""
+def take_part(study, who, texts=None, *, trials=None, rng=random, answers=None, flags=None):
+    """Their next visit, or one that is left open after so many trials.
+
+    `answers` replace random ones, by column. `flags` are for the trials of each condition.
+    """
     texts = list(texts or rng.sample(STORIES, 7))
     run = Run(study, who)
     run.begin()
-    run.consent()
+    if not run.participant.consent:
+        run.consent()
     for step in run.steps():
         if step.page is Page.WRITING:
             number = step.task.number
             if trials is not None and number > trials:
                 break
-            warm_up = step.task.prompt if number == BASELINE else "I walked."
+            warm_up = "I walked." if number == PRACTICE else step.task.prompt
             run.open_trial(step.task)
             typed = typing_of(texts.pop(0) if number > 0 else warm_up, rng)
+            for flag in (flags or {}).get(step.task.condition, ()):
+                typed.note(flag)
             run.close_trial(step.task, typed, Ended.FINISHED)
         elif step.page is Page.QUESTIONS:
-            run.answer(step.task, {each.name: rng.randint(1, 7) for each in run.protocol.questions})
+            drawn = {item.name: rng.choice(list(item.points)) for item in step.items}
+            given = drawn | {"sound_heard": 1} | (answers or {})
+            run.answer(step, {name: given[name] for name in drawn if given[name] is not None})
     return run
+
+
+def as_assistant(study):
+    """Locks the study, and unlocks it with the assistant's passphrase."""
+    opening.close_study(study)
+    return opening.open_study(study.path, ASSISTANTS)
 
 
 def records(sheet):

@@ -48,7 +48,7 @@ def test_a_williams_square_balances_places_and_neighbours(size):
 
 @pytest.mark.parametrize("seed", "abc")
 def test_orders_and_topics_are_balanced_after_every_pair_and_crossed_after_every_block(seed):
-    plans = [tuple(plan_for(template("experiment-3"), seed, slot)) for slot in range(40)]
+    plans = [tuple(plan_for(template("experiment-3"), seed, slot).trials) for slot in range(40)]
     for count in range(2, 41, 2):
         assert Counter(plan[0].condition for plan in plans[:count]) == {0: count / 2, 1: count / 2}
         assert (
@@ -67,7 +67,7 @@ def test_the_templates_are_the_papers_tasks():
     assert protocol.prompt(0, 1) == "Write a paragraph combining two concepts: a garden and money."
     stories = template("five-sentences")
     assert stories.prompt(0, 0).endswith("stamp, letter, send.")
-    assert sorted(trial.topic for trial in plan_for(stories, "", 3)) == [*range(7)]
+    assert sorted(trial.topic for trial in plan_for(stories, "", 3).trials) == [*range(7)]
 
 
 @pytest.mark.parametrize("name", TEMPLATES)
@@ -81,7 +81,7 @@ def test_a_protocol_comes_back_from_its_file_however_it_is_saved(name, encoding,
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1", "format = 2\nhologram = 1", "newer CN Studio"),
+        ("format = 2", "format = 3\nhologram = 1", "newer CN Studio"),
         ("group_size", "groupsize", "unknown field `groupsize`"),
         ("seconds = 120", 'seconds = "2 min"', r"conditions\[1\].seconds"),
         ("[[fields]]", "[[fields]", "line"),

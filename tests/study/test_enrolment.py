@@ -6,7 +6,8 @@ from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.study.export.tables import long_table, wide_table
 from cnstudio.study.running import enrolment, run
 from cnstudio.study.running.balance import balance
-from cnstudio.study.running.roster import Logged, log_with_reason, participant_named, roster
+from cnstudio.study.running.log import log_with_reason
+from cnstudio.study.running.roster import Logged, participant_named, roster
 from cnstudio.study.storage import erasure, versions
 from tests.study.simulation import changed, enrolled, new_laptop, records, take_part
 
@@ -15,7 +16,8 @@ FORMS = {
     "semicolons": "Group;Age;Verbal IQ;Medication;Hours since the last dose\r\n"
     "adhd ;23,0;1,12E+02;Stimulant;2,5\r\n\r\nCONTROL; 31;NA;None;-\r\n",
     "names": "Screening list\n\nName,E-mail,group,age,verbal_iq,medication,last_dose\n"
-    "Quillon Zarf,q@example.org,ADHD,23,112,stimulant,2.5\nB,b@example.org,Control,31,n/a,none,\n",
+    "Quillon Zarf,q@example.org,ADHD,23,112,stimulant,2.5\n"
+    "B,b@example.org,Control,31,n/a,none,#NULL!\n",
 }
 
 
@@ -37,7 +39,7 @@ def test_a_table_as_labs_save_it_gives_the_same_people_and_no_names(study, lab):
     assert enrolment.read_enrolments(study, lab / "people.xlsx").rows == clean
     ids = enrolment.enrol_all(study, clean)
     assert [each.id for each in roster(study)] == ids
-    with pytest.raises(UserError, match="enrolled already: 1, 2"):
+    with pytest.raises(UserError, match="enrolled already: 1 and 2"):
         imported(study, lab, CLEAN)
 
 

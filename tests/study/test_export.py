@@ -1,5 +1,7 @@
 import csv
+import os
 import random
+import signal
 from collections import Counter
 
 import openpyxl
@@ -7,13 +9,18 @@ import pyreadstat
 import pytest
 
 from cnstudio.errors import UserError
+from cnstudio.files import atomic
 from cnstudio.study.export.files import SHAPES, export_study, table_of
 from cnstudio.study.export.tables import long_table, wide_table
 from cnstudio.study.keystrokes import Event, Kind
 from cnstudio.study.protocol.file import protocol_text, template
 from cnstudio.study.running import run
+from cnstudio.study.running.roster import roster
+from cnstudio.study.running.tasks import Ended
 from cnstudio.study.scoring import unscored
 from cnstudio.study.storage import opening
+from cnstudio.study.storage.erasure import erase
+from cnstudio.study.storage.study import Study
 from tests.study.searching import files_showing
 from tests.study.simulation import (
     PASSPHRASE,
@@ -98,12 +105,8 @@ def test_commands_refuse_in_one_line_and_enrol_from_a_table(study, lab):
     cnstudio("study", "protocol", study.path, "--use", lab / "p.toml", CNSTUDIO_PASSPHRASE=key)
     table = write_csv(lab / "people.csv", ["Group", "Age"], [["old", "70"]])
     (row,) = cnstudio("study", "enrol", study.path, table, CNSTUDIO_PASSPHRASE=key).rows
-    (person,) = records(wide_table(opening.open_study(study.path, key)))
-    assert (person["participant"], person["group"], person["age"]) == (
-        row["participant"],
-        "Old",
-        70,
-    )
+    (person,) = roster(opening.open_study(study.path, key))
+    assert (person.id, person.group, person.values) == (row["participant"], "Old", {"age": 70})
 
 
 def test_every_format_holds_the_same_data_with_a_codebook(study, lab):
@@ -171,3 +174,61 @@ def test_a_text_that_was_cut_short_is_kept_and_not_scored(study):
         1,
     )
     assert [trial for _, trial in unscored(study)] == [1]
+
+
+def test_a_code_in_spss_means_the_same_in_every_column_and_table(study, lab):
+    def labels(shape):
+        export_study(study, lab / f"{shape}.sav", shape)
+        return pyreadstat.read_sav(lab / f"{shape}.sav")[1].variable_value_labels
+
+    take_part(study, enrolled(study, "Control"), trials=1)
+    early = labels("long")
+    timed_out = take_part(study, enrolled(study), trials=0)
+    task = next(step.task for step in timed_out.steps() if step.task)
+    timed_out.close_trial(task, timed_out.open_trial(task), Ended.DEADLINE)
+    long, wide = labels("long"), labels("wide")
+    assert long == early
+    assert (long["ended"][1], long["ended"][2], long["group"][2]) == (
+        "finished",
+        "deadline",
+        "Control",
+    )
+    for name in ("ended", "topic", "sound", "status", "verdict"):
+        assert wide[f"{name}_supported"] == wide[f"{name}_unsupported"] == long[name]
+    assert labels("schedule")["state"] == wide["state"] == long["state"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it forks")
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.parametrize("suffix", ["csv", "sav"])
+def test_what_a_killed_export_leaves_is_private_and_soon_gone(study, lab, suffix):
+    take_part(study, who := enrolled(study), ["A zygomorphic text."] * 2)
+    study.close()
+    (folder := lab / "exports").mkdir()
+    if not (child := os.fork()):
+        try:
+            atomic.move_into_place = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+            export_study(Study(study.path, study.key), folder / f"data.{suffix}", "long")
+        finally:
+            os._exit(1)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
+    (left,) = folder.iterdir()
+    assert (left.name[0], left.stat().st_mode & 0o777) == ("d", 0o600)
+    report = erase(Study(study.path, study.key), who)
+    assert list(folder.iterdir()) == []
+    assert f"data.{suffix}" in str(report)
+
+
+def test_pauses_and_bursts_are_exported_at_a_chosen_threshold(study):
+    take_part(study, enrolled(study), [" ".join(STORIES[:5])] * 2, rng=random.Random(0))
+    for threshold in (200, None):
+        (row, _), pauses, bursts = (
+            [r for r in records(table_of(study, shape, pause=threshold)) if r["position"] > 0]
+            for shape in ("long", "pauses", "bursts")
+        )
+        found = Counter(each["location"] for each in pauses if each["position"] == 1)
+        assert row["pause_threshold_ms"] == (threshold or 2000)
+        assert row["pauses"] == found.total() > 0
+        assert row["pauses_within_words"] == found["within_words"]
+        assert bool(found["within_words"]) is bool(threshold)
+        assert sum(b["characters"] for b in bursts if b["position"] == 1) == len(row["text"])

@@ -134,7 +134,7 @@ def test_the_first_releases_scores_are_found_in_its_studies_and_bundles(study, l
     key = f"Provenance(models='{basis.models}', corpus=\"Zoë's@1\", method='{basis.method}')"
     body = scores_to_json(Scores(Status.OK, dsi=0.8, provenance=basis))
     study.insert("scores", participant=who, trial=1, basis=key, body=body)
-    study.execute("DELETE FROM _sqlite_migrations WHERE name != 'create_study'")
+    study.execute("DELETE FROM _sqlite_migrations WHERE name = 'key_scores_by_json'")
     bundles.send_bundle(study, lab / "old.cnbundle")
     restored = opening.set_up_from_bundle(lab / "old.cnbundle", PASSPHRASE, lab / "r.cnstudy")
     for copy in (reopened(study), restored):

@@ -9,17 +9,19 @@ import sqlcipher3
 from cnstudio.errors import UserError
 from cnstudio.study.export.files import export_study
 from cnstudio.study.export.tables import long_table, wide_table
-from cnstudio.study.running import enrolment
-from cnstudio.study.running.roster import Logged, log_with_reason, roster
+from cnstudio.study.running.log import log_with_reason
+from cnstudio.study.running.roster import Logged, roster
 from cnstudio.study.running.run import Run
-from cnstudio.study.storage import backups, opening, ratings, versions
+from cnstudio.study.storage import backups, decisions, opening, ratings, versions
 from cnstudio.study.storage.bundles import merge_bundle, send_bundle
 from cnstudio.study.storage.erasure import erase
 from cnstudio.study.storage.keys import WrongPassphraseError
+from cnstudio.study.storage.requests import waiting_requests
 from cnstudio.study.storage.schema import SHARED
 from cnstudio.study.storage.study import Study
 from tests.study.searching import deciphered, files_showing
 from tests.study.simulation import (
+    ANOTHER,
     PASSPHRASE,
     bundle_of,
     changed,
@@ -35,7 +37,9 @@ SECRETS = ("zygomorphic", "narcolepsy", "wheelbarrow")
 
 
 def content(study):
-    return {table: sorted(map(repr, study.rows(f"SELECT * FROM {table}"))) for table in SHARED}
+    """Without the audit trail, which records each merge."""
+    tables = set(SHARED) - {"audit"}
+    return {table: sorted(map(repr, study.rows(f"SELECT * FROM {table}"))) for table in tables}
 
 
 def ids(study):
@@ -71,11 +75,11 @@ def test_the_passphrase_or_the_recovery_key_opens_it_and_nothing_else(study):
         opening.open_study(study.path, study.key.recovery_key[1:])
     with pytest.raises(UserError, match="never overwritten"):
         new_study(study.path)
+    assert study.path.read_bytes() == before
     for typed in (PASSPHRASE.replace("é", "e\u0301") + "\r\n", study.key.recovery_key.lower()):
         opened = opening.open_study(study.path, typed)
         assert ids(opened) == [who]
         opening.close_study(opened)
-    assert study.path.read_bytes() == before
     other_tool = sqlcipher3.connect(study.path)
     other_tool.execute(f'PRAGMA key = "{PASSPHRASE}"')
     assert other_tool.execute("SELECT participant FROM participants").fetchall() == [(who,)]
@@ -89,6 +93,8 @@ def test_what_is_recorded_cannot_be_changed(study):
         "DELETE FROM responses",
         "DELETE FROM log WHERE participant IS NULL",
         "UPDATE protocols SET body = ''",
+        "DELETE FROM audit",
+        "UPDATE audit SET who = ''",
     ):
         with pytest.raises(UserError, match="cannot be changed"):
             study.execute(statement)
@@ -112,10 +118,12 @@ def test_merging_twice_or_in_any_order_gives_the_same_study(study, lab):
         copy = Study(shutil.copy(study.path, lab / f"copy {number}.cnstudy"), study.key)
         for bundle in order:
             merge_bundle(copy, bundle)
-        once = copy.path.read_bytes()
+        for request in waiting_requests(copy):  # where the data came before their withdrawal
+            decisions.accept(copy, request)
+        once = content(copy)
         assert {str(merge_bundle(copy, bundle)) for bundle in sent} == {"Nothing new."}
-        assert copy.path.read_bytes() == once
-        results.append((content(copy), records(long_table(copy))))
+        assert content(copy) == once
+        results.append((once, records(long_table(copy))))
     assert all(result == results[0] for result in results)
     assert [
         (r["participant"], r["protocol_version"], r["excluded"], r["status"]) for r in results[0][1]
@@ -124,31 +132,21 @@ def test_merging_twice_or_in_any_order_gives_the_same_study(study, lab):
         (paused, "1", 1, "not_written"),
         *[(late, "2", 0, "not_scored")] * 2,
     ]
-    with pytest.raises(UserError, match="enrolled on Room 2"):
+    with pytest.raises(UserError, match="is run on Room 2"):
         Run(copy, paused)
 
 
-def test_a_bundle_that_does_not_belong_is_refused_by_name_and_changes_nothing(
-    study, lab, monkeypatch
-):
+def test_a_bundle_that_does_not_belong_is_refused_by_name_and_changes_nothing(study, lab):
     laptop = new_laptop(study, "Room 2")
     take_part(laptop, enrolled(laptop))
     good = bundle_of(laptop).read_bytes()
-    newer = good[:-33] + b"\2"
+    newer = good[:-33] + b"\3"
     bad = {
         "is damaged": [good[:-1], good[:9000], good[:5000] + b"?" + good[5001:], b"", b"id,text"],
         "newer CN Studio": [newer + hashlib.sha256(newer).digest()],
         "belongs to another study": [bundle_of(new_study(lab / "other.cnstudy")).read_bytes()],
     }
-    # One copy that is used on two laptops.
-    twice = enrolled(study)
-    copied = Study(shutil.copy(study.path, lab / "copied.cnstudy"), study.key)
-    take_part(study, twice)
-    take_part(copied, twice)
-    monkeypatch.setattr(enrolment, "new_id", lambda _: "P01-00002")
-    enrolled(study), enrolled(copied)
-    bad[f"Clashing ID.* P01-00002, {twice}"] = [bundle_of(copied).read_bytes()]
-    opening.change_passphrase(laptop, "a different passphrase")
+    opening.change_passphrase(laptop, ANOTHER)
     bad["another passphrase"] = [(rekeyed := bundle_of(laptop)).read_bytes()]
     before = study.path.read_bytes()
     for message, files in bad.items():
@@ -161,7 +159,7 @@ def test_a_bundle_that_does_not_belong_is_refused_by_name_and_changes_nothing(
     with pytest.raises(UserError, match="never overwritten"):
         send_bundle(study, rekeyed)
     assert study.path.read_bytes() == before
-    merged = merge_bundle(study, rekeyed, "a different passphrase")
+    merged = merge_bundle(study, rekeyed, ANOTHER)
     assert str(merged) == "Added 1 participant, 2 responses."
 
 
@@ -256,7 +254,7 @@ def test_a_damaged_study_is_told_from_a_wrong_passphrase_and_restored(study, lab
 def test_the_passphrase_of_an_earlier_study_at_the_same_path_is_just_wrong(study):
     study.close()
     study.path.unlink()
-    opening.create_study(study.path, "Second", changed(), "a different passphrase").close()
+    opening.create_study(study.path, "Second", changed(), ANOTHER).close()
     with pytest.raises(WrongPassphraseError):
         opening.restore_study(study.path, PASSPHRASE)
 
@@ -266,11 +264,11 @@ def test_a_new_passphrase_takes_the_backups_with_it(study, lab):
     old_key = study.key
     with pytest.raises(UserError, match="at least 10"):
         opening.change_passphrase(study, "short")
-    assert opening.change_passphrase(study, "a different passphrase") == []
+    assert opening.change_passphrase(study, ANOTHER) == []
     assert holding_secrets(kept_files(lab), old_key) == []
     assert len(holding_secrets(kept_files(lab), study.key)) == 3
     assert len(ids(reopened(study))) == 1
-    assert study.key.answers_to("a different passphrase")
+    assert study.key.answers_to(ANOTHER)
     assert not study.key.answers_to(old_key.recovery_key)
 
 

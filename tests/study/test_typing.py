@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cnstudio.study.keystrokes import Event, Kind, Timings, flags_of, replay, timings
+from cnstudio.study.keystrokes import Event, Kind, flags_of, replay
 from cnstudio.study.running import writing as writing_module
 from cnstudio.study.running.writing import Writing
+from cnstudio.study.writing_process import bursts_in, edits_in, pauses_in, process_measures
 
 
 class Clocks:
@@ -61,8 +62,77 @@ def test_pauses_bursts_and_revisions():
     ]
     assert replay(events) == ("zacde", 5)
     assert replay(events, 1500)[0] == "abx"
-    assert timings(events) == Timings(1.0, 1, 7, 2, 100.0, 200, 1, 3.0, 3, 7 / 3, 2)
-    assert timings([]) == Timings(None, 0, 0, 0, None, None, 0, 0, 0, None, 0)
+    assert (
+        process_measures(events, 2000).items()
+        >= {
+            "first_key_seconds": 1.0,
+            "keystrokes": 1,
+            "characters_typed": 7,
+            "characters_deleted": 2,
+            "characters_per_minute": 100.0,
+            "key_interval_ms": 200,
+            "pauses": 1,
+            "pause_seconds": 3.0,
+            "bursts": 3,
+            "burst_characters": 7 / 3,
+            "revisions": 2,
+            "product_process_ratio": 5 / 7,
+        }.items()
+    )
+    assert set(process_measures([], 2000).values()) == {None, 0, 2000}
+
+
+def typed(script):
+    """A key each 100 ms. A bar is a wait of a second, and ⌫ is Backspace."""
+    events, now, length = [], 0, 0
+    for key in script:
+        now += 1000 if key == "|" else 100
+        if key == "⌫":
+            events.append(Event(now, Kind.EDIT, "", length := length - 1, 1))
+        elif key != "|":
+            events.append(Event(now, Kind.EDIT, key, length))
+            length += 1
+    return events
+
+
+@pytest.mark.parametrize(
+    ("script", "location"),
+    [
+        ("wa|lk", "within_words"),
+        ("café|s", "within_words"),
+        ("don'|t", "within_words"),
+        ("well|-known", "within_words"),
+        ("3.|5", "within_words"),
+        ("I| walk", "between_words"),
+        ("I |walk", "between_words"),
+        ("So, |I", "between_words"),
+        ("End|.", "between_words"),
+        ("End.| Next", "between_sentences"),
+        ("“Go!” |She", "between_sentences"),
+        ("End.\n|Next", "between_paragraphs"),
+        ("End.|\nNext", "between_paragraphs"),
+        ("walk|⌫", "before_revisions"),
+    ],
+)
+def test_a_pause_is_placed_in_the_text(script, location):
+    (pause,) = pauses_in(list(edits_in(typed(script))), 1000)
+    assert (pause.location, pause.milliseconds) == (location, 1100)
+
+
+def test_bursts_end_in_a_pause_or_a_revision_at_the_chosen_threshold():
+    events = typed("The cat|| sta⌫⌫at| down|||⌫n.")
+
+    def bursts(threshold):
+        found = bursts_in(list(edits_in(events)), threshold)
+        return [(each.characters, each.ended_by.name[0]) for each in found]
+
+    assert bursts(2000) == [(7, "P"), (4, "R"), (7, "P"), (2, "O")]
+    assert bursts(1000) == [(7, "P"), (4, "R"), (2, "P"), (5, "P"), (2, "O")]
+    assert bursts(5000) == [(11, "R"), (7, "R"), (2, "O")]
+    measures = process_measures(events, 2000)
+    assert (measures["p_bursts"], measures["p_burst_characters"], measures["r_bursts"]) == (2, 7, 1)
+    assert measures["pause_seconds_between_words"] == 2.1
+    assert measures["pause_seconds_before_revisions"] == 3.1
 
 
 def test_nothing_is_taken_at_or_after_the_deadline(clocks):

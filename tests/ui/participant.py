@@ -4,8 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
 
-from cnstudio.ui.study.participant_window.pages import QuestionsPage
+from cnstudio.ui.study.participant_window.questions import QuestionsPage
 from cnstudio.ui.study.participant_window.trial import TrialPage
+
+ANSWERS = {"distracted": 2, "rushed": 3, "sound_heard": 1}
 
 
 def wait_until(condition, seconds=30):
@@ -56,7 +58,7 @@ def type_keys(frame, text):
     QTest.keyClicks(frame.focusWidget(), text)
 
 
-def advance(frame, text="I walked."):
+def advance(frame, text="I walked.", answers=ANSWERS):
     """Does what the page asks. Returns False at the end."""
     page = frame.page
     if isinstance(page, TrialPage):
@@ -67,9 +69,12 @@ def advance(frame, text="I walked."):
         return False
     elif page.buttons:
         if isinstance(page, QuestionsPage):
-            for point, scale in enumerate(list(page.scales.values())[:-1], 2):
-                QTest.mouseClick(scale.button(point), Qt.MouseButton.LeftButton)
+            for name, scale in page.scales.items():
+                if name in answers:
+                    QTest.mouseClick(scale.button(answers[name]), Qt.MouseButton.LeftButton)
         click(frame, page.buttons[-1].text())
+        if frame.page is page and frame.question:
+            click(frame, "Go on without")
     wait_until(lambda: frame.page is not page)
     return True
 
@@ -80,8 +85,9 @@ def advance_to_trial(frame, number):
     return frame.page
 
 
-def leave(frame, passphrase):
+def leave(frame, passphrase=None):
+    """A run that is over asks for none."""
     click(frame, "Researcher")
-    (entry,) = frame.question.findChildren(QLineEdit)
-    entry.setText(passphrase)
-    QTest.keyClick(entry, Qt.Key.Key_Return)
+    for entry in frame.question.findChildren(QLineEdit):
+        entry.setText(passphrase)
+    click(frame, "Leave")

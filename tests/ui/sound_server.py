@@ -28,6 +28,11 @@ class SoundServer:
             _pactl("unload-module", self._sink)
             self._sink = None
 
+    def set(self, change):
+        """Such as "mute 1" or "volume 40%"."""
+        name, value = change.split()
+        _pactl(f"set-sink-{name}", "@DEFAULT_SINK@", value)
+
     def record(self, seconds, wait):
         """What comes out, as floats. `wait` keeps the app running meanwhile."""
         options = [f"--rate={RATE}", "--channels=1", "--format=s16le", "--latency-msec=20"]

@@ -18,7 +18,7 @@ from cnstudio.study.export.tables import long_table
 from cnstudio.study.running.roster import State, roster
 from cnstudio.ui.help.faults import FaultWatch
 from cnstudio.ui.study.participant_window import pages
-from tests.study.simulation import PASSPHRASE, enrolled, new_study, quiet_protocol, records
+from tests.study.simulation import enrolled, new_study, quiet_protocol, records
 from tests.support import ROOT, cnstudio
 from tests.ui.driving import choose, press, save_to
 from tests.ui.faulty_app import WORDS
@@ -31,6 +31,7 @@ from tests.ui.participant import (
     type_keys,
     wait_until,
 )
+from tests.ui.study.staff import unlock_with
 
 pytestmark = [pytest.mark.usefixtures("no_models"), pytest.mark.qt_no_exception_capture]
 
@@ -143,10 +144,11 @@ def test_a_participant_sees_nothing_of_a_fault_and_keeps_typing(window, folder, 
     assert QApplication.focusWidget() is trial.box
     while advance(frame, "moored at dusk."):
         pass
-    leave(frame, PASSPHRASE)
+    leave(frame)
 
     assert ("KeyError" in shown(dialog()), "during the run" in shown(dialog())) == (True, True)
     press(dialog(), "Go on")
+    study = unlock_with(window).study
     assert (records(long_table(study))[0]["text"], roster(study)[0].state) == (
         WORDS,
         State.FINISHED,

@@ -1,25 +1,36 @@
 """Whether a protocol can be run, and its data exported."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from msgspec import structs
+
 from cnstudio.errors import UserError
-from cnstudio.study.protocol.codebook import RESERVED_NAMES
+from cnstudio.study.keystrokes import FLAGS
+from cnstudio.study.protocol.codebook import of_an_occasion, reserved_names
 from cnstudio.study.protocol.definition import (
     CUE,
     CUE_LETTERS,
     OUTCOMES,
     Field,
     Protocol,
+    Questionnaire,
     topic_name,
 )
+from cnstudio.study.protocol.questionnaires import items_in, occasions
+from cnstudio.study.protocol.wording import PLACEHOLDER, Wording
 
 LONGEST_SECONDS = 4 * 3600
 LOUDEST = 85  # decibels; more can harm hearing
 MOST_POINTS = 11
 MOST_TRIALS = 40
 MOST_TOPICS = 100
+MOST_ITEMS = 200
+MOST_DAYS = 365
+PAUSE_THRESHOLDS = range(30, 60_001)  # milliseconds
+ADULT_AGES = range(12, 26)
 _VARIABLE = re.compile(r"[a-z][a-z0-9_]{0,23}")
 _IDENTIFYING = re.compile(
     r"(?:(?:first|last|full|given|family|sur|fore|participant|patient)_?)?name|initials|e_?mail"
@@ -28,7 +39,15 @@ _IDENTIFYING = re.compile(
 
 
 def check_protocol(protocol: Protocol) -> None:
-    if problem := next(_problems(protocol), None):
+    _refuse(_problems(protocol))
+
+
+def check_pause_threshold(milliseconds: int) -> None:
+    _refuse(_pause_threshold(milliseconds))
+
+
+def _refuse(problems: Iterator[str]) -> None:
+    if problem := next(problems, None):
         raise UserError(problem)
 
 
@@ -57,10 +76,73 @@ def _problems(protocol: Protocol) -> Iterator[str]:
         if not question.text.strip():
             yield f"The question '{question.name}' has no text."
         yield from _within(f"The scale of '{question.name}'", question.points, 2, MOST_POINTS)
-    questions = [question.name for question in protocol.questions]
-    yield from _variables([*(field.name for field in protocol.fields), *questions])
+    yield from _visits_and_arms(protocol)
+    for questionnaire in protocol.questionnaires:
+        yield from _questionnaire(questionnaire)
+    yield from _variables(protocol)
     for field in protocol.fields:
         yield from _field(field)
+    if bool(protocol.parent_consent.strip()) != bool(protocol.assent.strip()):
+        yield "A child needs both a parent's consent and their own assent. Write both, or neither."
+    yield from _within("The age of an adult", protocol.adult_age, ADULT_AGES[0], ADULT_AGES[-1])
+    if unknown := set(protocol.exclude_flagged) - set(FLAGS):
+        yield f"There is no flag '{min(unknown)}'. The flags are {', '.join(FLAGS)}."
+    yield from _pause_threshold(protocol.pause_milliseconds)
+    yield from _wording(protocol.wording)
+
+
+def _pause_threshold(milliseconds: int) -> Iterator[str]:
+    what = "The pause threshold, in milliseconds,"
+    return _within(what, milliseconds, PAUSE_THRESHOLDS[0], PAUSE_THRESHOLDS[-1])
+
+
+def _visits_and_arms(protocol: Protocol) -> Iterator[str]:
+    for noun, names in (("visit", protocol.visits), ("arm", protocol.arms)):
+        if len(names) == 1:
+            yield f"Name two {noun}s or more, or none."
+        if names:
+            yield from _names(noun, names)
+    if protocol.conditions_between and len(protocol.conditions) < 2:
+        yield "Conditions can only be between participants if there are two or more."
+    yield from _within(
+        "The number of days between visits", protocol.days_between_visits, 0, MOST_DAYS
+    )
+
+
+def _questionnaire(questionnaire: Questionnaire) -> Iterator[str]:
+    name, count = f"'{questionnaire.name}'", len(questionnaire.items)
+    yield from _within(f"The number of items of {name}", count, 1, MOST_ITEMS)
+    yield from _within(f"The number of points of {name}", len(questionnaire.labels), 2, MOST_POINTS)
+    if not all(map(str.strip, (*questionnaire.items, *questionnaire.labels))):
+        yield f"An item or a point of {name} has no text."
+    for numbers in (questionnaire.reversed, *(score.items for score in questionnaire.scores)):
+        for number in numbers:
+            if not 1 <= number <= count:
+                yield f"The questionnaire {name} has no item {number}. It has {count}."
+            if numbers.count(number) > 1:
+                yield f"The questionnaire {name} has item {number} twice in one list."
+    for score in questionnaire.scores:
+        what, size = f"'{score.name}' of {name}", len(items_in(questionnaire, score))
+        yield from _within(f"The items that {what} may skip", score.most_skipped, 0, size - 1)
+        if score.method == "count" and len(score.thresholds) not in (1, size):
+            yield f"The score {what} needs one threshold, or one for each of its {size} items."
+        if score.method != "count" and score.thresholds:
+            yield f"The score {what} has thresholds, which only a count uses."
+        lowest, highest = min(questionnaire.points), max(questionnaire.points)
+        for threshold in score.thresholds:
+            yield from _within(f"A threshold in {what}", threshold, lowest, highest)
+        if score.cutoff is not None and not math.isfinite(score.cutoff):
+            yield f"The cut-off of {what} is not a number."
+
+
+def _wording(wording: Wording) -> Iterator[str]:
+    for name, usual in structs.asdict(Wording()).items():
+        words: str = getattr(wording, name)
+        if not words.strip():
+            yield f"The wording for '{usual}' is empty."
+        if set(PLACEHOLDER.findall(words)) != (needed := set(PLACEHOLDER.findall(usual))):
+            having = " and ".join(sorted(needed)) or "nothing"
+            yield f"The wording for '{usual}' must have {having} in braces."
 
 
 def _conditions(protocol: Protocol) -> Iterator[str]:
@@ -90,16 +172,20 @@ def _field(field: Field) -> Iterator[str]:
         yield f"The lowest value of '{field.name}' is above its highest."
 
 
-def _variables(names: list[str]) -> Iterator[str]:
-    for name in names:
+def _variables(protocol: Protocol) -> Iterator[str]:
+    columns = [each.name for each in protocol.fields] + [each.name for each in protocol.questions]
+    scores = [score.name for each in protocol.questionnaires for score in each.scores]
+    for name in (*columns, *(each.name for each in protocol.questionnaires), *scores):
         if not _VARIABLE.fullmatch(name) or name.endswith("_"):
             yield (
                 f"'{name}' cannot name a column of the export. Use up to 24 small letters, digits "
                 "and underscores, starting with a letter, as in verbal_iq."
             )
-        if name in RESERVED_NAMES:
-            yield f"The export has a use of its own for the name '{name}'. Choose another."
-    yield from _repeats("field or question", names)
+    yield from _repeats("questionnaire", [each.name for each in protocol.questionnaires])
+    columns += [each.name for given in occasions(protocol) for each in of_an_occasion(given)]
+    for name in sorted(reserved_names(protocol).intersection(columns)):
+        yield f"The export has a use of its own for the name '{name}'. Choose another."
+    yield from _repeats("field or question", columns)
 
 
 def _names(noun: str, names: tuple[str, ...] | list[str]) -> Iterator[str]:

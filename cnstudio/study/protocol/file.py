@@ -1,6 +1,7 @@
 """A protocol as TOML: the templates, and the copy for a preregistration."""
 
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import tomli_w
@@ -10,11 +11,12 @@ from cnstudio.files.decoding import read_text_file
 from cnstudio.locations import RESOURCES
 from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.study.protocol.checks import check_protocol
-from cnstudio.study.protocol.definition import Protocol
+from cnstudio.study.protocol.definition import FORMAT, Protocol
 
 TEMPLATES = {
     "experiment-3": "Experiment 3: ADHD and control, supported and unsupported",
     "five-sentences": "Five-sentence stories on seven cue triplets",
+    "medication": "Two visits, on and off medication, with a questionnaire",
 }
 
 
@@ -30,7 +32,7 @@ def template(name: str) -> Protocol:
 def read_protocol(path: Path) -> Protocol:
     text = read_text_file(path, limit_megabytes=1)
     try:
-        if msgspec.toml.decode(text, type=_Versioned).format > 1:
+        if msgspec.toml.decode(text, type=_Versioned).format > FORMAT:
             raise UserError(f"{path} was saved by a newer CN Studio. Update the app to open it.")
         protocol = msgspec.toml.decode(text, type=Protocol)
     except msgspec.MsgspecError as error:
@@ -40,10 +42,11 @@ def read_protocol(path: Path) -> Protocol:
 
 
 def protocol_text(protocol: Protocol) -> str:
-    parts = msgspec.to_builtins(protocol)
-    # TOML has no way to say "none".
-    parts["fields"] = [
-        {name: value for name, value in field.items() if value is not None}
-        for field in parts["fields"]
-    ]
-    return tomli_w.dumps(parts, multiline_strings=True)
+    return tomli_w.dumps(_without_none(msgspec.to_builtins(protocol)), multiline_strings=True)
+
+
+def _without_none(part: Any) -> Any:
+    """TOML has no way to say it."""
+    if isinstance(part, dict):
+        return {name: _without_none(each) for name, each in part.items() if each is not None}
+    return list(map(_without_none, part)) if isinstance(part, tuple | list) else part

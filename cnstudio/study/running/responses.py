@@ -1,5 +1,7 @@
 """What was typed: a journal while its trial is open, and then a response that never changes."""
 
+import json
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -23,6 +25,7 @@ class Response:
 
 
 def responses_of(study: Records, participant: str) -> dict[int, Response]:
+    study.require_administrator()
     return {
         row["trial"]: Response(
             row["text"],
@@ -35,6 +38,20 @@ def responses_of(study: Records, participant: str) -> dict[int, Response]:
     }
 
 
+def answers_of(study: Records, participant: str) -> dict[tuple[int, int], dict[str, int]]:
+    """By visit and trial, with 0 for the one that does not apply, and then by column."""
+    study.require_administrator()
+    found: dict[tuple[int, int], dict[str, int]] = defaultdict(dict)
+    for row in study.rows(
+        "SELECT 0 AS visit, trial, body FROM answers WHERE participant = ? UNION ALL "
+        "SELECT iif(trial, 0, visit), trial, body FROM questionnaires WHERE participant = ?",
+        participant,
+        participant,
+    ):
+        found[row["visit"], row["trial"]] |= json.loads(row["body"])
+    return found
+
+
 def end_run(study: Records, participant: str, how: State) -> None:
     """What was typed in an open trial is kept, as a response that was cut short."""
     with study.change():
@@ -42,7 +59,8 @@ def end_run(study: Records, participant: str, how: State) -> None:
         for trial in study.column(query, participant):
             events, milliseconds = typed_so_far(study, participant, trial)
             events.append(Event(milliseconds, Kind.INTERRUPTED))
-            seal(study, participant, trial, events, milliseconds, Ended.INTERRUPTED)
+            store_response(study, participant, trial, events, milliseconds, Ended.INTERRUPTED)
+        study.execute("DELETE FROM answering WHERE participant = ?", participant)
         study.insert("endings", participant=participant, how=str(how), time=now())
 
 
@@ -53,9 +71,10 @@ def typed_so_far(study: Records, participant: str, trial: int) -> tuple[list[Eve
     return events, rows[-1]["milliseconds"] if rows else 0
 
 
-def seal(
+def store_response(
     study: Records, who: str, trial: int, events: Sequence[Event], milliseconds: int, ended: Ended
 ) -> None:
+    events = sorted(events, key=lambda event: event.milliseconds)  # a dead key is noted late
     where = "FROM typing WHERE participant = ? AND trial = ?"
     study.insert(
         "responses",

@@ -1,67 +1,67 @@
-"""One participant's run: its steps, and recording each so that it can go on after a crash."""
+"""One participant's run at one visit, recorded step by step so that it can go on after a crash."""
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
-from itertools import count
 
 from cnstudio.errors import UserError
 from cnstudio.study.keystrokes import Event, Kind, encode_events
-from cnstudio.study.protocol.counterbalance import design_of, plan_for
 from cnstudio.study.protocol.definition import Protocol
+from cnstudio.study.running.allocation import allocate, has_plan, prepare_waiting
+from cnstudio.study.running.arrangements import not_here
 from cnstudio.study.running.enrolment import Details, enrol
-from cnstudio.study.running.responses import end_run, seal, typed_so_far
-from cnstudio.study.running.roster import (
-    Logged,
-    State,
-    log,
-    log_with_reason,
-    participant_named,
-    roster,
-)
+from cnstudio.study.running.log import log, log_with_reason
+from cnstudio.study.running.responses import end_run, store_response, typed_so_far
+from cnstudio.study.running.roster import Logged, Participant, State, participant_named, roster
+from cnstudio.study.running.steps import Page, Step, steps_of
 from cnstudio.study.running.tasks import Ended, Task, tasks_of
 from cnstudio.study.running.writing import Writing
-from cnstudio.study.storage.laptops import block_seed, laptop_names
+from cnstudio.study.storage.audit import Action, audit
+from cnstudio.study.storage.erasure import Left, withdraw
+from cnstudio.study.storage.laptops import MASTER
 from cnstudio.study.storage.records import Records, now
 from cnstudio.study.storage.sounds import keep_sounds
-from cnstudio.study.storage.study import MASTER
+from cnstudio.study.storage.study import Study
 from cnstudio.study.storage.versions import current_protocol, freeze, set_draft, store_protocol
-
-
-class Page(StrEnum):
-    CONSENT = "consent"
-    INSTRUCTIONS = "instructions"
-    BREAK = "break"
-    READY = "ready"
-    WRITING = "writing"
-    QUESTIONS = "questions"
-    DEBRIEF = "debrief"
-
-
-@dataclass(frozen=True)
-class Step:
-    page: Page
-    task: Task | None = None
 
 
 class Run:
     def __init__(self, study: Records, participant: str) -> None:
         self.study = study
-        self.participant = participant_named(study, participant)
-        _check_is_here(study, participant)
-        if self.participant.state not in (State.ENROLLED, State.UNDER_WAY):
-            raise UserError(f"{participant} has {self.participant.state}, and cannot run again.")
-        allocation = self.participant.allocation
-        self.protocol = allocation.protocol if allocation else current_protocol(study)
-        if not allocation and self.participant.group not in self.protocol.groups:
+        prepare_waiting(study)
+        self.participant = who = participant_named(study, participant)
+        _check_is_here(study, who)
+        if not who.has_more_to_do:
+            raise UserError(f"{participant} has {who.state}, and cannot run again.")
+        if who.awaits_erasure:
+            raise UserError(f"A request to erase {participant} is waiting for an administrator.")
+        self.visit = who.next_visit
+        self.protocol = who.allocation.protocol if who.allocation else current_protocol(study)
+        if study.is_blind and not (who.allocation or who.is_pilot):
+            raise UserError(
+                f"{participant} has no plan under this version of the protocol, and an assistant "
+                "cannot draw one. An administrator does so by starting their run, or by unlocking "
+                "the copy that enrolled them."
+            )
+        if not (study.is_blind or who.consent or who.group in self.protocol.groups):
             raise UserError(f"The protocol no longer has the group of {participant}. Correct it.")
+
+    @property
+    def is_last_visit(self) -> bool:
+        return self.visit == self.protocol.visit_count
+
+    @property
+    def needs_parent(self) -> bool:
+        return self.participant.arrangements.is_child and bool(self.protocol.parent_consent.strip())
+
+    @property
+    def type_size(self) -> int:
+        return self.participant.visits.get(self.visit, self.participant.arrangements).type_size
 
     def sounds(self) -> dict[str, int]:
         """Those that are still to be played, each with the level that it should have."""
         if self.participant.allocation:
-            tasks = [step.task for step in self.steps() if step.page is Page.WRITING and step.task]
-            names = {task.condition for task in tasks}
+            written = self._trials_in("responses")
+            names = {task.condition for task in self._tasks() if task.number not in written}
         else:
             names = {condition.name for condition in self.protocol.conditions}
         noisy = [each for each in self.protocol.conditions if each.sound and each.name in names]
@@ -69,62 +69,68 @@ class Run:
 
     def begin(self) -> None:
         """As the participant sits down, whether for the first time or after an interruption."""
+        who = self.participant
         with self.study.change():
-            if not self.participant.is_pilot:
+            if not who.is_pilot:
                 freeze(self.study)
-            last = self.participant.logged(Logged.BEGAN, Logged.DECLINED)[-1:]
-            if last and last[0]["kind"] == Logged.BEGAN:
+            if any(entry["visit"] == self.visit for entry in who.logged(Logged.BEGAN)):
                 step = self.steps()[0]
                 place = step.task.title if step.task else step.page
-                self.log(Logged.INTERRUPTED, f"It went on at: {place}.")
+                self.log(Logged.INTERRUPTED, f"It went on at: {place}.", trial=step.trial)
             self.log(Logged.BEGAN)
+            visit = f"Visit {self.visit}" if self.protocol.visits else ""
+            audit(self.study, Action.STARTED_RUN, visit, about=who.id)
+            if who.state is State.BETWEEN_VISITS:
+                self._begin_visit()
+        self.participant = participant_named(self.study, who.id)
 
-    def log(self, kind: Logged, reason: str = "", decibels: float | None = None) -> None:
-        log(self.study, self.participant.id, kind, reason, decibels)
+    def log(self, kind: Logged, reason: str = "", **further: float | None) -> None:
+        log(self.study, self.participant.id, kind, reason, visit=self.visit, **further)
 
     def steps(self) -> list[Step]:
-        """Those that are left. Before consent there is no plan, and so only that step."""
-        allocation, protocol = self.participant.allocation, self.protocol
-        if not allocation:
+        """Those that are left. Before consent there may be no plan, and so only that step."""
+        if not self.participant.consent:
             return [Step(Page.CONSENT)]
-        written, answered, begun = map(self._trials_in, ("responses", "answers", "typing"))
-        steps = [Step(Page.INSTRUCTIONS)] if protocol.instructions and not written | begun else []
-        for task in tasks_of(allocation):
-            if task.number not in written:
-                if task.number > 1 and protocol.break_seconds and task.number not in begun:
-                    steps.append(Step(Page.BREAK, task))
-                steps += [Step(Page.READY, task), Step(Page.WRITING, task)]
-            if task.number > 0 and protocol.questions and task.number not in answered:
-                steps.append(Step(Page.QUESTIONS, task))
-        return [*steps, Step(Page.DEBRIEF)]
+        tasks, written, begun = self._tasks(), *map(self._trials_in, ("responses", "typing"))
+        query = "SELECT trial, name FROM questionnaires WHERE participant = ? AND visit = ?"
+        given = self.study.rows(query, self.participant.id, self.visit)
+        answered = {(row["trial"], row["name"]) for row in given}
+        answered |= {(trial, "") for trial in self._trials_in("answers")}
+
+        def is_done(step: Step) -> bool:
+            if step.page is Page.INSTRUCTIONS:
+                return bool(given) or any(task.number in written | begun for task in tasks)
+            if step.page is Page.QUESTIONS:
+                return (step.trial, step.name) in answered
+            return step.trial in written or (step.page is Page.BREAK and step.trial in begun)
+
+        return [step for step in steps_of(self.protocol, self.visit, tasks) if not is_done(step)]
 
     def consent(self) -> None:
-        """Takes the first slot of the group that nobody on this laptop holds."""
-        study, who, design = self.study, self.participant, design_of(self.protocol)
-        held = {
-            each.allocation.slot
-            for each in roster(study)
-            if each.counts
-            and each.allocation
-            and (each.laptop, each.allocation.group, each.allocation.design)
-            == (who.laptop, who.group, design)
-        }
-        slot = next(slot for slot in count() if slot not in held)
-        # A pilot must not give away the plan of the next real participant.
-        seed = who.id if who.is_pilot else f"{block_seed(study, who.laptop)} {who.group}"
+        """For a child, once both the parent and the child have agreed."""
+        study, who = self.study, self.participant
         with study.change():
+            if not has_plan(who):
+                allocate(study, self.protocol, [who], roster(study))
+            allocation = participant_named(study, who.id).allocation
+            assert allocation
             study.insert(
                 "runs",
                 participant=who.id,
                 protocol=store_protocol(study, self.protocol),
                 version=None if who.is_pilot else freeze(study).id,
-                allocated_in=who.group,
-                design=design,
-                slot=slot,
-                plan=json.dumps(plan_for(self.protocol, seed, slot)),
+                allocation=allocation.id,
+                is_child=self.needs_parent,
                 consented=now(),
             )
+            audit(study, Action.TOOK_CONSENT, about=who.id)
+            self._begin_visit()
         self.participant = participant_named(study, who.id)
+
+    def decline(self) -> None:
+        """They become a number in the flow of participants, and nothing more."""
+        if isinstance(self.study, Study):
+            withdraw(self.study, self.participant.id, Left.DECLINED)
 
     def has_begun(self, task: Task) -> bool:
         return task.number in self._trials_in("typing")
@@ -148,29 +154,64 @@ class Run:
         )
 
     def close_trial(self, task: Task, writing: Writing, ended: Ended) -> None:
-        who = self.participant.id
+        who, elapsed = self.participant.id, writing.milliseconds()
         with self.study.change():
-            seal(self.study, who, task.number, writing.events, writing.milliseconds(), ended)
+            store_response(self.study, who, task.number, writing.events, elapsed, ended)
             if ended is Ended.STOPPED:
                 self.stop()
-            self._end_if_complete()
+            else:
+                self._end_if_complete()
 
-    def answer(self, task: Task, answers: Mapping[str, int]) -> None:
-        body = json.dumps(dict(answers))
+    def save_answers(self, step: Step, answers: Mapping[str, int]) -> None:
+        """Those so far on the open page, so that a crash loses none of a long questionnaire."""
+        row = self.participant.id, self._key_of(step), json.dumps(dict(answers))
+        self.study.execute("REPLACE INTO answering VALUES (?, ?, ?)", *row)
+
+    def answers_so_far(self, step: Step) -> dict[str, int]:
+        query = "SELECT body FROM answering WHERE participant = ? AND step = ?"
+        found = self.study.column(query, self.participant.id, self._key_of(step))
+        return json.loads(found[0]) if found else {}
+
+    def answer(self, step: Step, answers: Mapping[str, int]) -> None:
+        who = self.participant.id
+        row = {"participant": who, "trial": step.trial, "body": json.dumps(dict(answers))}
         with self.study.change():
-            self.study.insert(
-                "answers", participant=self.participant.id, trial=task.number, body=body
-            )
+            if step.occasion:
+                self.study.insert(
+                    "questionnaires", **row, visit=self.visit, name=step.name, time=now()
+                )
+            else:
+                self.study.insert("answers", **row)
+            self.study.execute("DELETE FROM answering WHERE participant = ?", who)
             self._end_if_complete()
 
     def stop(self) -> None:
         end_run(self.study, self.participant.id, State.STOPPED)
 
+    def _begin_visit(self) -> None:
+        who = self.participant
+        self.study.insert(
+            "visits",
+            participant=who.id,
+            visit=self.visit,
+            time=now(),
+            run_by=self.study.user,
+            type_size=who.arrangements.type_size,
+            extra_time=who.arrangements.extra_time,
+        )
+
     def _end_if_complete(self) -> None:
-        who = self.participant.id
-        has_ended = self.study.column("SELECT how FROM endings WHERE participant = ?", who)
-        if len(self.steps()) == 1 and not has_ended:
-            end_run(self.study, who, State.FINISHED)
+        if len(self.steps()) == 1:
+            who = self.participant.id
+            self.study.insert("visit_endings", participant=who, visit=self.visit, time=now())
+            if self.is_last_visit:
+                end_run(self.study, who, State.FINISHED)
+
+    def _tasks(self) -> list[Task]:
+        return [task for task in tasks_of(self.participant) if task.visit == self.visit]
+
+    def _key_of(self, step: Step) -> str:
+        return f"{self.visit} {step.trial} {step.name}"
 
     def _trials_in(self, table: str) -> set[int]:
         query = f"SELECT trial FROM {table} WHERE participant = ?"
@@ -192,16 +233,18 @@ def start_preview(protocol: Protocol, sound_files: Mapping[str, bytes]) -> Run:
 
 def drop_out(study: Records, participant: str, reason: str) -> None:
     """Frees the slot of someone who will not come, or not come back."""
-    _check_is_here(study, participant)
+    study.require_administrator()
+    _check_is_here(study, participant_named(study, participant))
     with study.change():
         log_with_reason(study, participant, Logged.DROPPED_OUT, reason)
         end_run(study, participant, State.DROPPED_OUT)
 
 
-def _check_is_here(study: Records, participant: str) -> None:
-    laptop = int(participant[1:3])
-    if laptop != study.fact("laptop"):
-        raise UserError(
-            f"{participant} was enrolled on {laptop_names(study)[laptop]}, which has their slot. "
-            "Do this there."
-        )
+def interrupted_here(study: Records) -> list[str]:
+    laptop = study.fact("laptop")
+    return [w.id for w in roster(study) if w.state is State.UNDER_WAY and w.laptop == laptop]
+
+
+def _check_is_here(study: Records, who: Participant) -> None:
+    if who.laptop != study.fact("laptop"):
+        raise UserError(not_here(study, who))

@@ -4,18 +4,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from cnstudio.study.protocol.definition import topic_name
-from cnstudio.study.running.roster import Allocation
+from cnstudio.study.protocol.wording import filled
+from cnstudio.study.running.roster import Participant
 
-BASELINE, PRACTICE = -2, -1  # the trials count from 1
-
-_ABOUT_THE_BASELINE = (
-    "First, a short typing exercise. You will see a few words. "
-    "Copy them at your usual speed, and correct mistakes as you usually would."
-)
-_ABOUT_THE_PRACTICE = "Next is a practice, to get used to the screen. It does not count."
+PRACTICE = -1  # the trials count from 1, on through all visits
 
 
 class Ended(StrEnum):
+    """Their order is that of their codes in SPSS."""
+
     FINISHED = "finished"
     DEADLINE = "deadline"
     STOPPED = "stopped"
@@ -25,6 +22,7 @@ class Ended(StrEnum):
 @dataclass(frozen=True)
 class Task:
     number: int
+    visit: int
     title: str  # for the participant, so it never names the condition
     introduction: str
     prompt: str
@@ -35,27 +33,42 @@ class Task:
     topic: str = ""
 
 
-def tasks_of(allocation: Allocation) -> list[Task]:
-    protocol, tasks = allocation.protocol, []
-    if protocol.baseline_text.strip():
-        tasks.append(Task(BASELINE, "Copy this", _ABOUT_THE_BASELINE, protocol.baseline_text))
-    if prompt := protocol.practice_prompt.strip():
-        tasks.append(
-            Task(PRACTICE, "Practice", _ABOUT_THE_PRACTICE, prompt, protocol.practice_seconds)
-        )
-    for number, planned in enumerate(allocation.plan, 1):
-        condition = protocol.conditions[planned.condition]
-        tasks.append(
-            Task(
-                number,
-                f"Part {number} of {len(allocation.plan)}",
-                condition.introduction,
-                protocol.prompt(*planned),
-                condition.seconds,
-                condition.shows_clock,
-                condition.sound,
-                condition.name,
-                topic_name(protocol.topics[planned.topic]),
+def baseline_number(visit: int) -> int:
+    return -2 * visit
+
+
+def tasks_of(who: Participant) -> list[Task]:
+    """Of all their visits. Each has a baseline, as medication can change the speed of typing."""
+    if not who.allocation:
+        return []
+    protocol, tasks = who.allocation.protocol, []
+    words, size = protocol.wording, protocol.trials_per_visit
+    for visit in range(1, protocol.visit_count + 1):
+        extra = who.visits.get(visit, who.arrangements).extra_time
+        if protocol.baseline_text.strip():
+            texts = words.baseline_title, words.baseline_introduction, protocol.baseline_text
+            tasks.append(Task(baseline_number(visit), visit, *texts))
+        if (prompt := protocol.practice_prompt.strip()) and visit == 1:
+            texts = words.practice_title, words.practice_introduction, prompt
+            tasks.append(Task(PRACTICE, visit, *texts, _extended(protocol.practice_seconds, extra)))
+        for place, planned in enumerate(who.allocation.plan[(visit - 1) * size :][:size], 1):
+            condition = protocol.conditions[planned.condition]
+            tasks.append(
+                Task(
+                    (visit - 1) * size + place,
+                    visit,
+                    filled(words.trial_title, number=place, total=size),
+                    condition.introduction,
+                    protocol.prompt(*planned),
+                    _extended(condition.seconds, extra),
+                    condition.shows_clock,
+                    condition.sound,
+                    condition.name,
+                    topic_name(protocol.topics[planned.topic]),
+                )
             )
-        )
     return tasks
+
+
+def _extended(seconds: int, percent: int) -> int:
+    return -(-seconds * (100 + percent) // 100)

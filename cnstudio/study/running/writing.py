@@ -49,8 +49,10 @@ class Writing:
     def milliseconds_left(self) -> int | None:
         return self.limit and max(self.limit - self.milliseconds(), 0)
 
-    def note(self, kind: Kind, text: str = "") -> None:
-        self.events.append(Event(self.milliseconds(), kind, text))
+    def note(self, kind: Kind, text: str = "", seconds_ago: float = 0) -> None:
+        self.events.append(
+            Event(max(self.milliseconds() - round(1000 * seconds_ago), 0), kind, text)
+        )
 
     def edit(self, text: str, cursor: int) -> bool:
         """False if it came too late or is too long, and so was not taken."""

@@ -57,6 +57,15 @@ def mark_for_scrubbing(study: Study) -> None:
     study.set_facts(unscrubbed=[*map(str, _folders(study))])
 
 
+def rekey_with_backups(study: Study, key: Key) -> list[str]:
+    """Returns what went wrong with the backups."""
+    old_key = study.key
+    mark_for_scrubbing(study)
+    study.rekey(key)
+    problems = back_up(study)
+    return problems + [f"{path} is still under the old key." for path in scrub(study, old_key)]
+
+
 def own_files(study: Study) -> list[Path]:
     pattern = f"*{_prefix(study.key.salt, study.laptop)}*"
     return [path for folder in _folders(study) for path in folder.glob(pattern)]
@@ -86,9 +95,10 @@ def _scrub_folder(study: Study, folder: Path, old_key: Key | None) -> Iterator[P
         try:
             if copy := _read(path, study.key) or (old_key and _read(path, old_key)):
                 with closing(copy):
-                    if withdrawn(study) - withdrawn(copy) or (old_key and own in path.name):
+                    key = study.key if own in path.name else copy.key
+                    if withdrawn(study) - withdrawn(copy) or key != copy.key:
                         add_rows(copy, study, ["withdrawals"])
-                        bundle_file.write_bundle(copy, path, study.key)
+                        bundle_file.write_bundle(copy, path, key)
             elif own in path.name:
                 path.unlink()  # damaged or half written, so it cannot be cleaned
             else:

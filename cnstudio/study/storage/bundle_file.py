@@ -22,7 +22,7 @@ from cnstudio.study.storage.records import Records
 SUFFIX = ".cnbundle"
 _LIMIT_MEGABYTES = 1000
 _MARK = b"CN Studio bundle "
-_VERSION = 1
+_VERSION = 2
 _CHECKSUM_BYTES = 32
 
 
@@ -46,10 +46,9 @@ def read_bundle(path: Path, key: Key) -> Records:
         raise WrongPassphraseError(f"{path.name} was written under another passphrase.") from None
 
 
-def unlock_bundle(path: Path, typed: str) -> tuple[Records, Key]:
-    key = derive_key(salt_of(path), typed)
+def unlock_bundle(path: Path, typed: str) -> Records:
     try:
-        return read_bundle(path, key), key
+        return read_bundle(path, derive_key(salt_of(path), typed))
     except WrongPassphraseError:
         raise wrong_passphrase(path, typed) from None
 

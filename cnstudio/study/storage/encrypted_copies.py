@@ -1,12 +1,13 @@
 """Whole encrypted files, to and from a copy in memory. Nothing is ever on disk in the clear."""
 
+from contextlib import closing
 from pathlib import Path
 
 import sqlcipher3
 from sqlite_utils import Database
 
 from cnstudio.errors import UserError
-from cnstudio.files.atomic import replacing
+from cnstudio.files.atomic import privately, replacing
 from cnstudio.store.database import database_address
 from cnstudio.study.storage.keys import Key
 from cnstudio.study.storage.records import Records, connect
@@ -17,18 +18,24 @@ class UndecipherableError(UserError):
 
 
 def load(path: Path, key: Key) -> Records:
-    memory = connect()
-    try:
-        _attach(memory, database_address(path.absolute(), "ro"), key)
-        memory.execute("SELECT sqlcipher_export('main', 'other')")
-        memory.execute("DETACH other")
-    except (sqlcipher3.Error, MemoryError):  # as SQLCipher may report a page that fails its check
-        memory.close()
-        raise UndecipherableError(f"{path.name} cannot be deciphered.") from None
-    return Records(memory, path)
+    for form in key.forms():
+        memory = connect()
+        try:
+            _attach(memory, database_address(path.absolute(), "ro"), form)
+            memory.execute("SELECT sqlcipher_export('main', 'other')")
+            memory.execute("DETACH other")
+        except (sqlcipher3.Error, MemoryError):  # as SQLCipher may report a page that is unsound
+            memory.close()
+        else:
+            return Records(memory, path, form)
+    raise UndecipherableError(f"{path.name} cannot be deciphered.")
 
 
 def write(records: Records, partial: Path, key: Key) -> None:
+    if records.key != key:
+        with closing(records.copy_under(key)) as copy:
+            write(copy, partial, key)
+        return
     try:
         _attach(records.database, database_address(partial.absolute(), "rwc"), key)
         try:
@@ -40,10 +47,9 @@ def write(records: Records, partial: Path, key: Key) -> None:
         raise OSError(0, str(error)) from None
 
 
-def save(records: Records, path: Path, key: Key) -> None:
-    with replacing(path) as partial:
-        partial.chmod(0o600)
-        write(records, partial, key)
+def save(records: Records, path: Path) -> None:
+    with privately(), replacing(path) as partial:
+        write(records, partial, records.key)
 
 
 def _attach(database: Database, address: str, key: Key) -> None:

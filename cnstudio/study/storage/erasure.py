@@ -3,14 +3,26 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import StrEnum
 
 from cnstudio.errors import UserError
 from cnstudio.study.storage import backups
+from cnstudio.study.storage.audit import Action, audit
 from cnstudio.study.storage.codes import read_id
-from cnstudio.study.storage.export_log import exports_holding
+from cnstudio.study.storage.export_log import exports_holding, remove_unfinished_exports
 from cnstudio.study.storage.laptops import laptop_names
 from cnstudio.study.storage.merging import remove_withdrawn, withdrawn
+from cnstudio.study.storage.records import Records
+from cnstudio.study.storage.requests import waiting_requests
 from cnstudio.study.storage.study import Study
+
+
+class Left(StrEnum):
+    """Why someone was erased, which is all that the flow of participants knows of them."""
+
+    WITHDREW = "withdrew"
+    DECLINED = "declined"
+    PILOT = "pilot"
 
 
 @dataclass(frozen=True)
@@ -33,18 +45,43 @@ class Erasure:
 
 def erase(study: Study, typed_id: str) -> Erasure:
     """Also someone whose data has yet to come from another laptop. Again, it repeats the list."""
+    study.require_administrator()
     participant = read_id(typed_id)
     laptop = int(participant[1:3])
     enrolled = study.column("SELECT participant FROM participants")
-    is_known = participant in {*enrolled, *withdrawn(study)}
+    asked = {each.participant: each for each in waiting_requests(study) if each.participant}
+    is_known = participant in {*enrolled, *withdrawn(study), *asked}
     if not is_known and (laptop == study.laptop or laptop not in laptop_names(study)):
         raise UserError(f"{participant} was never enrolled in this study.")
+    if request := asked.get(participant):  # the very record, or the two copies would differ
+        return withdraw(study, participant, Left(request.kind), id=request.id, time=request.time)
+    has_declined = participant in unerased_decliners(study)
+    return withdraw(study, participant, Left.DECLINED if has_declined else Left.WITHDREW)
+
+
+def withdraw(study: Study, participant: str, why: Left, **record: str) -> Erasure:
     with study.change():
         if participant not in withdrawn(study):
-            study.append("withdrawals", participant=participant)
+            query = "SELECT 1 FROM participants WHERE pilot AND participant = ?"
+            kind = Left.PILOT if study.column(query, participant) else why
+            study.append("withdrawals", participant=participant, kind=str(kind), **record)
+            audit(study, Action.ERASED, kind.capitalize(), about=participant)
         remove_withdrawn(study)
         backups.mark_for_scrubbing(study)
     return finish_erasing(study, [participant])[0]
+
+
+def unerased_decliners(study: Records) -> set[str]:
+    """The first release only logged a refusal. A migration must not erase, so they are hidden."""
+    query = "SELECT participant FROM log WHERE kind = 'consent declined'"
+    return set(study.column(f"{query} EXCEPT SELECT participant FROM runs"))
+
+
+def reasons_for_leaving(study: Records) -> dict[str, Left]:
+    rows = study.rows("SELECT participant, kind FROM withdrawals ORDER BY time DESC, id")
+    erased = {row["participant"]: Left(row["kind"]) for row in rows}
+    pilots = set(study.column("SELECT participant FROM participants WHERE pilot"))
+    return dict.fromkeys(unerased_decliners(study) - pilots, Left.DECLINED) | erased
 
 
 def finish_erasing(study: Study, participants: Sequence[str]) -> list[Erasure]:
@@ -52,6 +89,7 @@ def finish_erasing(study: Study, participants: Sequence[str]) -> list[Erasure]:
         study.compact()
     backups.back_up(study)
     left = [f"{path} (backups; tried again at each unlocking)" for path in backups.scrub(study)]
+    left += [f"{path} (an export that was cut off)" for path in remove_unfinished_exports(study)]
     others = [name for number, name in laptop_names(study).items() if number != study.laptop]
     return [
         Erasure(each, [*map(str, exports_holding(study, each)), *left], others)

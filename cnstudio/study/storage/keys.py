@@ -1,15 +1,21 @@
-"""A study's key. The recovery key is that key itself, written out."""
+"""A study's keys, which all come from one root. The recovery key is that root, written out."""
 
 import hashlib
+import hmac
 import secrets
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from cnstudio.errors import UserError, explaining
 from cnstudio.study.storage import codes
+from cnstudio.study.storage.sealing import public_key
 
 SHORTEST_PASSPHRASE = 10
+_FEWEST_GUESSES = 10**10  # zxcvbn's bound for a slow hash that a thief can try offline
+_LONGEST_JUDGED = 72  # zxcvbn's limit
+_OBVIOUS_WORDS = ("adhd", "study", "writing", "cnstudio", "passphrase")
 _SALT_BYTES = 16
 # SQLCipher 4's own derivation, so that any tool for it opens a study with the passphrase.
 _ROUNDS = 256_000
@@ -22,7 +28,9 @@ class WrongPassphraseError(UserError):
 @dataclass(frozen=True)
 class Key:
     salt: bytes  # every file of a study starts with it, in the clear, so it names the study
-    secret: bytes = field(repr=False)
+    secret: bytes = field(repr=False)  # opens the file
+    root: bytes | None = field(repr=False)  # the administrator's, which an assistant lacks
+    public: bytes | None = None  # what is hidden from assistants is sealed to it
 
     @property
     def for_sqlcipher(self) -> str:
@@ -30,26 +38,68 @@ class Key:
 
     @property
     def recovery_key(self) -> str:
-        return codes.recovery_key(self.secret)
+        assert self.root
+        return codes.recovery_key(self.root)
+
+    @property
+    def private(self) -> bytes | None:
+        return self._derived("sealing") if self.root else None
+
+    @property
+    def as_assistant(self) -> bytes:
+        """The private key of an assistant, if it was their passphrase that was typed."""
+        return self._derived("assistant")
+
+    def with_assistants(self) -> "Key":
+        """Its `secret` can be given away, since the root cannot be worked out from it."""
+        return Key(
+            self.salt, self._derived("file"), self.root, public_key(self._derived("sealing"))
+        )
+
+    def forms(self) -> list["Key"]:
+        """Each that a file of this study may be under, from before it had assistants or since."""
+        if not self.root:
+            return [self]
+        return list(
+            dict.fromkeys([self, Key(self.salt, self.root, self.root), self.with_assistants()])
+        )
+
+    def opens(self, other: "Key") -> bool:
+        return any(secrets.compare_digest(each.secret, other.secret) for each in self.forms())
 
     def answers_to(self, typed: str) -> bool:
-        return secrets.compare_digest(derive_key(self.salt, typed).secret, self.secret)
+        """To the administrator's passphrase or the recovery key."""
+        return derive_key(self.salt, typed).opens(self)
+
+    def _derived(self, purpose: str) -> bytes:
+        assert self.root
+        return hmac.digest(self.root, f"CN Studio {purpose}".encode(), "sha256")
 
 
 def derive_key(salt: bytes, typed: str) -> Key:
     """From a passphrase or a recovery key."""
     passphrase = _tidied(typed).encode(errors="replace")
-    secret = codes.read_recovery_key(typed)
-    return Key(salt, secret or hashlib.pbkdf2_hmac("sha512", passphrase, salt, _ROUNDS, 32))
+    root = codes.read_recovery_key(typed)
+    root = root or hashlib.pbkdf2_hmac("sha512", passphrase, salt, _ROUNDS, 32)
+    return Key(salt, root, root)
 
 
-def new_key(passphrase: str, salt: bytes | None = None) -> Key:
-    if len(_tidied(passphrase)) < SHORTEST_PASSPHRASE:
-        raise UserError(
-            f"A passphrase needs at least {SHORTEST_PASSPHRASE} characters. "
-            "Four unrelated words make a good one."
-        )
+def new_key(passphrase: str, salt: bytes | None, known_words: Sequence[str]) -> Key:
+    if problem := weakness(passphrase, known_words):
+        raise UserError(f"{problem} Four unrelated words make a good one.")
     return derive_key(salt or secrets.token_bytes(_SALT_BYTES), passphrase)
+
+
+def weakness(passphrase: str, known_words: Sequence[str]) -> str:
+    """`known_words` are those that a thief would try first, such as the study's name."""
+    from zxcvbn import zxcvbn  # slow to import
+
+    if len(passphrase := _tidied(passphrase)) < SHORTEST_PASSPHRASE:
+        return f"A passphrase needs at least {SHORTEST_PASSPHRASE} characters."
+    words = [*known_words, *" ".join(known_words).split(), *_OBVIOUS_WORDS]
+    if zxcvbn(passphrase[:_LONGEST_JUDGED], words)["guesses"] < _FEWEST_GUESSES:
+        return "That passphrase is easy to guess."
+    return ""
 
 
 def salt_of(path: Path) -> bytes:

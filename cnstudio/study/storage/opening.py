@@ -10,10 +10,33 @@ from cnstudio.files.export import file_name_from
 from cnstudio.locations import studies_folder, study_backups_folder
 from cnstudio.study.protocol.definition import Protocol
 from cnstudio.study.storage import backups, bundle_file, encrypted_copies
-from cnstudio.study.storage.keys import Key, derive_key, new_key, salt_of, wrong_passphrase
+from cnstudio.study.storage.assistants import (
+    admit_assistants,
+    assistant_with,
+    assistants_key,
+    key_file,
+)
+from cnstudio.study.storage.audit import (
+    Action,
+    administrator,
+    audit,
+    note_failed_unlock,
+    take_in_failed_unlocks,
+)
+from cnstudio.study.storage.codes import read_recovery_key
+from cnstudio.study.storage.export_log import remove_unfinished_exports
+from cnstudio.study.storage.keys import (
+    Key,
+    derive_key,
+    new_key,
+    salt_of,
+    weakness,
+    wrong_passphrase,
+)
+from cnstudio.study.storage.laptops import READING_COPY, add_laptop, laptop_name
 from cnstudio.study.storage.merging import add_rows
 from cnstudio.study.storage.records import Records
-from cnstudio.study.storage.study import MASTER, SUFFIX, DamagedStudyError, Study
+from cnstudio.study.storage.study import SUFFIX, DamagedStudyError, Study
 from cnstudio.study.storage.versions import save_protocol
 
 
@@ -31,39 +54,71 @@ def usual_path(name: str) -> Path:
     return studies_folder() / f"{stem}{SUFFIX}"
 
 
-def create_study(path: Path, name: str, protocol: Protocol, passphrase: str) -> Study:
+def create_study(
+    path: Path, name: str, protocol: Protocol, passphrase: str, user: str = ""
+) -> Study:
+    """`user`, here and below, is the name that an administrator gives for the audit trail."""
     _check_free(path)
-    key = new_key(passphrase)
-    with closing(Records()) as records:
-        records.set_facts(name=name, laptop=MASTER)
-        records.append("laptops", number=MASTER, name="Master")
+    with closing(Records(key=new_key(passphrase, None, [name]))) as records:
+        records.set_facts(name=name, laptop=add_laptop(records, "Master"))
         save_protocol(records, protocol)
-        return _place(records, path, key)
+        return _place(records, path, user, Action.CREATED)
 
 
-def open_study(path: Path, typed: str) -> Study:
-    """With the passphrase or the recovery key."""
+def open_study(path: Path, typed: str, user: str = "") -> Study:
+    """With the passphrase, the recovery key, or an assistant's passphrase."""
     key = derive_key(salt_of(path), typed)
     if path.suffix.lower() == bundle_file.SUFFIX:
         raise UserError(f"{path.name} is a bundle. Merge it into a study, or set one up from it.")
     try:
-        study = Study(path, key)
+        study = _unlock(path, key, user)
     except (encrypted_copies.UndecipherableError, DamagedStudyError) as error:
         if found := _latest_backup(path, typed):
-            found[0].close()
+            found.close()
             raise RestorableStudyError(f"{path.name} is damaged. Restore its backup.") from None
         if isinstance(error, DamagedStudyError):
             raise UserError(
-                f"{error} No backup on this computer opens with that passphrase. Set the study up "
-                "again from a backup elsewhere, or from its last bundle."
+                f"{error} No backup on this computer opens with that passphrase, and an "
+                "assistant's opens none. Set the study up again from a backup elsewhere, or from "
+                "its last bundle."
             ) from None
+        note_failed_unlock(path)
         raise wrong_passphrase(path, typed) from None
+    is_recovery_key = bool(read_recovery_key(typed))
+    study.has_weak_passphrase = not is_recovery_key and bool(weakness(typed, [study.name]))
     with suppress(UserError):  # a full disk must not keep the study shut
+        remove_unfinished_exports(study)
+        take_in_failed_unlocks(study)
+        audit(study, Action.UNLOCKED, "With the recovery key" if is_recovery_key else "")
+        admit_assistants(study)
+        study.changes_backed_up = study.changes  # or ten looks would replace all ten backups
         if study.fact("path") != str(study.path):
             study.set_facts(path=str(study.path))
             backups.back_up(study)
         backups.scrub(study)
     return study
+
+
+def prove_administrator(study: Study, typed: str) -> None:
+    """For what must not be done by whoever finds the study unlocked."""
+    study.require_administrator()
+    if not study.key.answers_to(typed):
+        audit(study, Action.FAILED_TO_UNLOCK, "When asked for the passphrase again")
+        raise UserError("That is not the study's passphrase.")
+
+
+def _unlock(path: Path, typed_key: Key, user: str) -> Study:
+    for key in filter(None, [assistants_key(path, typed_key), *typed_key.forms()]):
+        with suppress(encrypted_copies.UndecipherableError):
+            study = Study(path, key)
+            if not study.is_blind:
+                study.user = administrator(user)
+                return study
+            if name := assistant_with(study, typed_key):
+                study.user = f"{name} (assistant)"
+                return study
+            study.close()
+    raise encrypted_copies.UndecipherableError(f"{path.name} cannot be deciphered.")
 
 
 def close_study(study: Study) -> list[str]:
@@ -72,47 +127,75 @@ def close_study(study: Study) -> list[str]:
         return backups.back_up(study) if study.changes != study.changes_backed_up else []
 
 
-def restore_study(path: Path, typed: str) -> Study:
+def restore_study(path: Path, typed: str, user: str = "") -> Study:
     """From the newest backup that is sound. The damaged file is kept beside the backups."""
-    with suppress(RestorableStudyError), closing(open_study(path, typed)):
+    with suppress(RestorableStudyError), closing(open_study(path, typed, user)):
         raise UserError(f"{path.name} is not damaged, so it was left as it is.")
-    found = _latest_backup(path, typed)
-    assert found
-    records, key = found
+    records = _latest_backup(path, typed)
+    assert records
     with closing(records), explaining_write(path):
-        shutil.copyfile(path, backups.set_aside(path, key.salt, records.fact("laptop")))
-        return _place(records, path, key)
+        shutil.copyfile(path, backups.set_aside(path, records.key.salt, records.fact("laptop")))
+        return _place(records, path, user, Action.RESTORED)
 
 
-def set_up_from_bundle(bundle: Path, typed: str, path: Path) -> Study:
-    """A new laptop from the bundle that was issued for it, or a lost one from its last bundle."""
+def set_up_from_bundle(bundle: Path, typed: str, path: Path, user: str = "") -> Study:
+    """A new laptop from the bundle that was issued for it, or else a copy for reading."""
     _check_free(path)
-    records, key = bundle_file.unlock_bundle(bundle, typed)
-    with closing(records):
+    with closing(bundle_file.unlock_bundle(bundle, typed)) as records:
         laptop = records.fact("laptop")
         if laptop is None:
             raise UserError(f"{bundle.name} only updates a laptop. Merge it into the study there.")
         # An old bundle must not undo a withdrawal, or lose a run, that this computer knows of.
-        for backup in backups.backups_in(study_backups_folder(), key.salt, laptop)[:1]:
-            with suppress(UserError), closing(bundle_file.read_bundle(backup, key)) as known:
+        for backup in backups.backups_in(study_backups_folder(), records.key.salt, laptop)[:1]:
+            with (
+                suppress(UserError),
+                closing(bundle_file.read_bundle(backup, records.key)) as known,
+            ):
                 add_rows(records, known)
-        return _place(records, path, key)
+                records.set_facts(version_in_force=known.fact("version_in_force"))
+        if (original := records.fact("path")) and laptop != READING_COPY:
+            records.set_facts(laptop=READING_COPY, copy_of=laptop, original_path=original)
+        return _place(records, path, user, Action.SET_UP, f"From {bundle.name}")
+
+
+def take_over(study: Study) -> None:
+    """Makes a reading copy the laptop, or the master, that it was made from and that is lost."""
+    study.require_administrator()
+    if not study.is_reading_copy:
+        raise UserError(f"This copy is {study.laptop_name} already.")
+    laptop, original = study.fact("copy_of"), Path(study.fact("original_path"))
+    if original != study.path and original.is_file() and salt_of(original) == study.key.salt:
+        raise UserError(f"{laptop_name(study, laptop)} is not lost: it is {original}.")
+    earlier = backups.own_files(study)
+    with study.change():
+        study.set_facts(laptop=laptop)
+        audit(study, Action.TOOK_OVER, f"As {laptop_name(study, laptop)}")
+    study.laptop = laptop
+    if not backups.back_up(study):
+        _delete(earlier)
 
 
 def change_passphrase(study: Study, passphrase: str) -> list[str]:
     """This copy and its backups get a new key, and so a new recovery key."""
-    old_key, key = study.key, new_key(passphrase, study.key.salt)
-    backups.mark_for_scrubbing(study)
-    study.rekey(key)
-    problems = backups.back_up(study)
-    left = backups.scrub(study, old_key)
-    return problems + [f"{path} still opens with the old passphrase." for path in left]
+    study.require_administrator()
+    key = new_key(passphrase, study.key.salt, [study.name])
+    if assistant_with(study, key):
+        raise UserError("That is an assistant's passphrase. Choose another.")
+    problems = backups.rekey_with_backups(study, key.with_assistants() if study.key.public else key)
+    audit(study, Action.CHANGED_PASSPHRASE)
+    study.has_weak_passphrase = False
+    return problems + admit_assistants(study)
 
 
 def delete_study(study: Study) -> None:
     """This copy, with the backups that can be reached."""
-    files = [*backups.own_files(study), study.path]
+    study.require_administrator()
+    files = [*backups.own_files(study), key_file(study.path), study.path]
     study.close()
+    _delete(files)
+
+
+def _delete(files: list[Path]) -> None:
     for file in files:
         with explaining_write(file):
             file.unlink(missing_ok=True)
@@ -125,18 +208,23 @@ def _check_free(path: Path) -> None:
         raise UserError(f"{path} already exists, and is never overwritten. Choose another name.")
 
 
-def _place(records: Records, path: Path, key: Key) -> Study:
-    records.set_facts(path=str(path.absolute()))
+def _place(records: Records, path: Path, user: str, action: Action, detail: str = "") -> Study:
+    records.user = administrator(user)
+    records.set_facts(path=str(path.absolute()), written_on=None)
+    audit(records, action, detail)
     with explaining_write(path):
         if path.parent == studies_folder():
             path.parent.mkdir(0o700, parents=True, exist_ok=True)
         Path(f"{path}-journal").unlink(missing_ok=True)  # it would be played into the new file
-        encrypted_copies.save(records, path, key)
-    backups.back_up(study := Study(path, key))
+        encrypted_copies.save(records, path)
+    study = Study(path, records.key)
+    study.user = records.user
+    admit_assistants(study)
+    backups.back_up(study)
     return study
 
 
-def _latest_backup(path: Path, typed: str) -> tuple[Records, Key] | None:
+def _latest_backup(path: Path, typed: str) -> Records | None:
     """Of any study at this path if none has its salt, since the damage may be in the salt."""
     keys: dict[bytes, Key] = {}
     folder = study_backups_folder()
@@ -146,6 +234,6 @@ def _latest_backup(path: Path, typed: str) -> tuple[Records, Key] | None:
             keys[salt] = keys.get(salt) or derive_key(salt, typed)
             records = bundle_file.read_bundle(backup, keys[salt])
             if records.fact("path") == str(path.absolute()):
-                return records, keys[salt]
+                return records
             records.close()
     return None

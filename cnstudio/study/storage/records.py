@@ -11,10 +11,11 @@ from typing import Any
 import sqlcipher3
 from sqlite_utils import Database
 
-from cnstudio.errors import explaining
+from cnstudio.errors import UserError, explaining
 from cnstudio.store.database import bring_up_to_date, database_address
 from cnstudio.study.storage.keys import Key
-from cnstudio.study.storage.schema import FORMAT
+from cnstudio.study.storage.schema import EVERY_TABLE, FORMAT, SEALED
+from cnstudio.study.storage.sealing import is_sealed, seal, unseal
 
 Record = dict[str, Any]
 
@@ -41,8 +42,14 @@ def connect(path: Path | None = None, key: Key | None = None) -> Database:
 
 
 class Records:
-    def __init__(self, database: Database | None = None, source: Path = Path("study")) -> None:
+    """Values are sealed as they go in and unsealed as they come out, as far as the key allows."""
+
+    def __init__(
+        self, database: Database | None = None, source: Path = Path("study"), key: Key | None = None
+    ) -> None:
         self.database = database or connect()
+        self.user = "unknown"  # for the audit trail
+        self._key = key
         self._source = source
         try:
             with self._explaining("update"):
@@ -51,12 +58,32 @@ class Records:
             self.database.close()
             raise
 
+    @property
+    def key(self) -> Key:
+        assert self._key
+        return self._key
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether an assistant opened it."""
+        return bool(self._key and not self._key.root)
+
+    def require_administrator(self) -> None:
+        if self.is_blind:
+            raise UserError("An assistant cannot do this. It needs the administrator's passphrase.")
+
     def close(self) -> None:
         self.database.close()
 
     def rows(self, query: str, *values: object) -> list[Record]:
         with self._explaining("read"):
-            return list(self.database.query(query, values))
+            rows = list(self.database.query(query, values))
+        if self._key and self._key.public and (private := self._key.private):
+            for row in rows:
+                row |= {
+                    name: unseal(each, private) for name, each in row.items() if is_sealed(each)
+                }
+        return rows
 
     def column(self, query: str, *values: object) -> list[Any]:
         return [next(iter(row.values())) for row in self.rows(query, *values)]
@@ -72,13 +99,30 @@ class Records:
             self.database.execute(statement, values)
 
     def insert(self, table: str, **row: object) -> None:
+        row |= {name: self.sealed(row[name]) for name in SEALED.get(table, ()) if name in row}
         marks = ", ".join("?" * len(row))
         self.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", *row.values())
+
+    def sealed(self, value: object) -> object:
+        """As a column in `SEALED` stores it."""
+        if self._key and self._key.public and value is not None and not is_sealed(value):
+            return seal(value, self._key.public)
+        return value
+
+    def copy_under(self, key: Key) -> "Records":
+        """In memory, and sealed as that key has it."""
+        self.require_administrator()
+        copy = Records(source=self._source, key=key)
+        with copy.change():
+            for table in EVERY_TABLE:
+                for row in self.rows(f"SELECT * FROM {table} ORDER BY rowid"):
+                    copy.insert(table, **row)
+        return copy
 
     def append(self, table: str, **row: object) -> str:
         """A row with the time, under an ID that no other laptop will give."""
         identity = secrets.token_hex(12)
-        self.insert(table, id=identity, time=now(), **row)
+        self.insert(table, **{"id": identity, "time": now()} | row)
         return identity
 
     def next_turn(self, table: str) -> int:

@@ -9,14 +9,13 @@ import sqlcipher3
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import explaining_write
 from cnstudio.locations import home_folder
-from cnstudio.study.storage.encrypted_copies import UndecipherableError
+from cnstudio.study.storage.encrypted_copies import UndecipherableError, save
 from cnstudio.study.storage.keys import Key
-from cnstudio.study.storage.laptops import laptop_names
+from cnstudio.study.storage.laptops import MASTER, READING_COPY, laptop_name
 from cnstudio.study.storage.records import Records, connect
 from cnstudio.worker.process import forbid_core_dumps
 
 SUFFIX = ".cnstudy"
-MASTER = 1
 
 
 class DamagedStudyError(UserError):
@@ -28,17 +27,17 @@ class Study(Records):
 
     def __init__(self, path: Path, key: Key) -> None:
         self.path = path.absolute()
-        self.key = key
         self._lock = _lock(self.path)
         forbid_core_dumps()
         try:
             _check_sound(path, key)
-            super().__init__(connect(path, key), path)
+            super().__init__(connect(path, key), path, key)
         except BaseException:
             self._lock.release()
             raise
         self.name: str = self.fact("name")
         self.laptop: int = self.fact("laptop")
+        self.has_weak_passphrase = False
         self.changes_backed_up = self.changes
 
     @property
@@ -46,21 +45,34 @@ class Study(Records):
         return self.laptop == MASTER
 
     @property
+    def is_reading_copy(self) -> bool:
+        return self.laptop == READING_COPY
+
+    @property
     def laptop_name(self) -> str:
-        return laptop_names(self)[self.laptop]
+        return laptop_name(self, self.laptop)
 
     @property
     def changes(self) -> int:
         return int(self.database.conn.total_changes)
 
+    def require_master(self, action: str) -> None:
+        self.require_administrator()
+        if not self.is_master:
+            raise UserError(f"Only the master copy can {action}.")
+
     def rekey(self, key: Key) -> None:
-        self.database.execute(f'PRAGMA rekey = "{key.for_sqlcipher}"')
-        try:  # SQLCipher reports no failure of its own
-            with closing(connect(self.path, key)) as proof:
-                proof.table_names()
-        except sqlcipher3.Error:
-            raise UserError(f"Could not change the passphrase of {self.path.name}.") from None
-        self.key = key
+        """The file is replaced whole, so a crash leaves it under one key or the other."""
+        with closing(self.copy_under(key)) as copy:
+            self.database.close()  # Windows cannot replace a file that is open
+            try:
+                with explaining_write(self.path):
+                    save(copy, self.path)
+                self._key = key
+            finally:
+                self._lock.release()
+                self._lock = _lock(self.path)
+                self.database = connect(self.path, self.key)
 
     def close(self) -> None:
         super().close()

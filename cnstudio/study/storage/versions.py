@@ -1,6 +1,7 @@
 """A study's protocol: a draft at first, and from the first real participant frozen versions."""
 
 import hashlib
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,33 +15,46 @@ from cnstudio.reference.file import corpus_path
 from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.formulas import METHOD
 from cnstudio.scoring.scores import Provenance
+from cnstudio.store.settings import read_setting, write_setting
 from cnstudio.study.protocol.checks import check_protocol
 from cnstudio.study.protocol.definition import Protocol
+from cnstudio.study.storage.audit import Action, audit
+from cnstudio.study.storage.laptops import MASTER
 from cnstudio.study.storage.records import Records
 from cnstudio.study.storage.sounds import keep_sounds
-from cnstudio.study.storage.study import MASTER
+
+_INSTALLATION = "installation"
 
 
 @dataclass(frozen=True)
 class Version:
     id: str
+    number: int
     label: str
     protocol: Protocol
     basis: Provenance  # the models, corpus and method that it froze
     time: str
+    maker: str | None  # the master copy that made it; the first release did not say
 
 
 def versions(study: Records) -> list[Version]:
-    """Oldest first. Should two copies both have made a version 2, the second is 2b."""
+    """The one in force is last. Should two copies both have made a version 2, the second is 2b."""
+    in_force = study.fact("version_in_force")
+    return sorted(versions_as_made(study), key=lambda version: version.id == in_force)
+
+
+def versions_as_made(study: Records) -> list[Version]:
     rows = study.rows("SELECT * FROM versions ORDER BY number, time, id")
     numbers = [row["number"] for row in rows]
     return [
         Version(
             row["id"],
+            row["number"],
             _label(row["number"], numbers[:place].count(row["number"])),
             stored_protocol(study, row["protocol"]),
             msgspec.json.decode(row["basis"], type=Provenance),
             row["time"],
+            row["maker"],
         )
         for place, row in enumerate(rows)
     ]
@@ -79,6 +93,7 @@ def save_protocol(
     study: Records, protocol: Protocol, sound_files: Mapping[str, bytes] | None = None
 ) -> None:
     """Replaces the draft or, once there is a frozen version, makes the next."""
+    study.require_administrator()
     if study.fact("laptop") != MASTER:
         raise UserError("Only the master copy can change the protocol.")
     check_protocol(protocol)
@@ -107,7 +122,21 @@ def add_version(study: Records, protocol: Protocol, basis: Provenance) -> None:
     with study.change():
         (number,) = study.column("SELECT coalesce(max(number), 0) + 1 FROM versions")
         stored = store_protocol(study, protocol)
-        study.append("versions", number=number, protocol=stored, basis=provenance_key(basis))
+        row = {"protocol": stored, "basis": provenance_key(basis), "maker": _maker(study)}
+        put_in_force(study, study.append("versions", number=number, **row))
+        audit(study, Action.FROZE, f"Version {number}")
+
+
+def put_in_force(study: Records, version: str) -> None:
+    study.set_facts(version_in_force=version)
+
+
+def _maker(study: Records) -> str:
+    """Another for a file that has been copied, whether on this computer or to a second."""
+    if not read_setting(_INSTALLATION):
+        write_setting(_INSTALLATION, secrets.token_hex(16))
+    place = f"{read_setting(_INSTALLATION)} {study.fact('path')}"
+    return hashlib.sha256(place.encode(errors="replace")).hexdigest()[:24]
 
 
 def _label(number: int, repeats: int) -> str:

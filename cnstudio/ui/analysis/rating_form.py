@@ -1,10 +1,10 @@
 """Getting texts to judges, and their ratings back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton
 
 from cnstudio.analysis.cells import tidy
 from cnstudio.analysis.dataset import Dataset
@@ -17,6 +17,7 @@ from cnstudio.analysis.session import Memory
 from cnstudio.analysis.sources import Source
 from cnstudio.errors import UserError
 from cnstudio.reports.wording import counted
+from cnstudio.ui.analysis.exporting import when_allowed
 from cnstudio.ui.analysis.fields import AnalysisForm, One
 from cnstudio.ui.analysis.rating_dialog import RatingDialog
 from cnstudio.ui.widgets.controls import button, label, primary_button, telling_failure
@@ -49,11 +50,11 @@ class RatingForm(AnalysisForm):
         self.section("One judge")
         self.field("Judge", self.judge, "The same name goes on with their earlier ratings.")
         self.rows.addRow(primary_button("Rate here…", self._rate_here))
-        self.rows.addRow(button("Write their sheet…", self._write_sheet))
+        self.rows.addRow(self._export_button("Write their sheet", self._write_sheet))
         self.rows.addRow(button("Remove their ratings…", self._remove_judge))
         self.section("All judges")
         self.rows.addRow(button("Read filled-in sheets…", self._choose_sheets))
-        self.rows.addRow(button("Export the table with ratings…", self._export))
+        self.rows.addRow(self._export_button("Export the table with ratings", self._export))
         self.rows.addRow(self.outcome)
 
     def show_source(self, source: Source | None) -> None:
@@ -74,6 +75,9 @@ class RatingForm(AnalysisForm):
         with telling_failure(self):
             self.outcome.setText(" ".join(self._source().read_sheets(paths)))
             self.rated.emit()
+
+    def _export_button(self, title: str, export: Callable[[], object]) -> QPushButton:
+        return button(f"{title}…", lambda: when_allowed(self, self.source, title, export))
 
     def _source(self) -> Source:
         """Asked for again after each dialog, since a study may have been locked meanwhile."""

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QWidget
 from cnstudio.analysis.jobs import MakeReportFiles
 from cnstudio.analysis.report_files import write_folder
 from cnstudio.analysis.session import Memory
-from cnstudio.analysis.sources import Source
+from cnstudio.analysis.sources import Source, exporting_from
 from cnstudio.batch.loop import Measured
 from cnstudio.errors import UserError
 from cnstudio.reports.document import Heading, Report
+from cnstudio.ui.analysis.exporting import when_allowed
 from cnstudio.ui.analysis.report_view import ReportView
 from cnstudio.ui.widgets.controls import (
     Choice,
@@ -50,7 +51,10 @@ class Results(QWidget):
         self.saved.setMinimumWidth(1)
         self.folder_button = button("Show the folder", self._show_folder)
         self.again_button = button("Go on", self.wanted_again.emit)
-        self.save_button = primary_button("Save report…", self._choose_folder)
+        self.save_button = primary_button(
+            "Save report…",
+            lambda: when_allowed(self, source(), "Save the report", self._choose_folder),
+        )
         self.save_button.setToolTip(tooltip("HTML and Word, with figures, data and an R script"))
         self._source = source
         self._folder = Path()
@@ -125,9 +129,8 @@ class Results(QWidget):
     def _write(self, files: dict[str, bytes]) -> None:
         self._show_controls()
         with telling_failure(self):
-            if self._saving_from:
-                self._saving_from.before_writing(self._folder, "report and its data")
-            write_folder(self._folder, files)
+            with exporting_from(self._saving_from, self._folder, "report and its data"):
+                write_folder(self._folder, files)
             self.saved.setText(f"Saved in “{self._folder.name}”.")
             self.folder_button.show()
 

@@ -12,9 +12,11 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.store.settings import read_setting, write_setting
+from cnstudio.study.open_runs import studies_with_open_runs
 from cnstudio.ui.shell.rail import Rail
-from cnstudio.ui.widgets.controls import row
+from cnstudio.ui.widgets.controls import column, row
 from cnstudio.ui.widgets.theme import icon
+from cnstudio.ui.write.drafts.banner import Banner
 from cnstudio.ui.write.drafts.open_draft import OpenDraft
 from cnstudio.ui.write.starting_screen import StartingScreen
 from cnstudio.write.drafts.library import Library
@@ -46,7 +48,8 @@ class Window(QMainWindow):
         self.screens = QStackedWidget()
         self.screens.addWidget(StartingScreen(self.open_draft))
         centre = QWidget()
-        centre.setLayout(row(self.rail, (self.screens, 1), spacing=0))
+        self.open_run = Banner("Go to the study", lambda: self.go_to(self.study))
+        column(centre).add(self.open_run, (row(self.rail, (self.screens, 1), spacing=0), 1))
         self.setCentralWidget(centre)
         self._menus = [
             self.menuBar().addMenu(name) for name in ("&File", "&Edit", "&View", "&Help")
@@ -96,6 +99,8 @@ class Window(QMainWindow):
                 self._write_with(name)
         self.setAcceptDrops(True)
         self._fill_menus()
+        if studies_with_open_runs():
+            self.open_run.say("A participant's run was cut off. It can go on where it was.")
         self._show_screen(self.rail.buttons.checkedId())
 
     @property
@@ -131,7 +136,9 @@ class Window(QMainWindow):
     def study(self) -> "StudyScreen":
         from cnstudio.ui.study.screen import StudyScreen
 
-        return self._adopt(StudyScreen(self.jobs))
+        screen = StudyScreen(self.jobs)
+        screen.confined.connect(self._confine)
+        return self._adopt(screen)
 
     @cached_property
     def analysis(self) -> "AnalysisScreen":
@@ -139,7 +146,7 @@ class Window(QMainWindow):
 
         screen = AnalysisScreen(self.jobs)
         self.study.study_changed.connect(screen.use_study)
-        screen.use_study(self.study.opened.study if self.study.opened else None)
+        screen.use_study(self.study.readable_study)
         return self._adopt(screen)
 
     @cached_property
@@ -209,6 +216,12 @@ class Window(QMainWindow):
         self.screens.addWidget(screen)
         return screen
 
+    def _confine(self, is_confined: bool) -> None:
+        """To the Study screen, whose study is locked."""
+        self.rail.setDisabled(is_confined)
+        self.menuBar().setDisabled(is_confined)
+        self.setAcceptDrops(not is_confined)
+
     def _write_with(self, name: str) -> None:
         self.write.use_corpus(name)
         with suppress(UserError):  # the choice then holds until the app closes
@@ -217,6 +230,8 @@ class Window(QMainWindow):
     def _show_screen(self, index: int) -> None:
         if index:
             self.write.focus_mode.setChecked(False)
+        if _SCREENS[index] == "study":  # which says it from there on
+            self.open_run.say("")
         self.screens.setCurrentWidget(screen := getattr(self, _SCREENS[index]))
         screen.setFocus()
 

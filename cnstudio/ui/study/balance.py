@@ -5,6 +5,7 @@ import math
 from PySide6.QtWidgets import QFrame
 
 from cnstudio.study.running.balance import NOTABLE_DIFFERENCE, balance
+from cnstudio.study.running.flow import flow_of
 from cnstudio.study.running.roster import roster
 from cnstudio.study.storage.study import Study
 from cnstudio.study.storage.versions import current_protocol
@@ -25,9 +26,17 @@ class BalanceTab(QFrame):
         self.table = RowsView("Balance between the groups")
         self.table.horizontalHeader().setMinimumSectionSize(8 * self.fontMetrics().height())
         layout = column(self, (0, 12, 0, 0), spacing=8)
-        layout.add(label(_ABOUT, "muted", wrap=True), (self.table, 1))
+        self.flow = label(wrap=True)
+        layout.add(self.flow, label(_ABOUT, "muted", wrap=True), (self.table, 1))
 
     def refresh(self) -> None:
+        flow = flow_of(self._study)
+        counts = {
+            "Enrolled": flow.enrolled,
+            **flow.before_consent,
+            "Consented": len(flow.consented),
+        }
+        self.flow.setText(" · ".join(f"{title}: {count}" for title, count in counts.items()))
         groups, lines = balance(current_protocol(self._study), roster(self._study))
         rows = [[line.title, *line.cells, _difference(line.difference)] for line in lines]
         self.table.show_rows(RowsModel(["", *groups, "Difference"], len(rows), rows.__getitem__))

@@ -1,5 +1,6 @@
 """The Data and Log tabs: scoring, the tables, and exporting them."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,24 +8,40 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from cnstudio.errors import UserError
-from cnstudio.study.export.files import FORMATS, SHAPES, export_study
-from cnstudio.study.export.logs import log_table
-from cnstudio.study.export.tables import StudyTable, long_table
-from cnstudio.study.running.roster import Logged, log_with_reason
+from cnstudio.study.export.files import FORMATS, SHAPES, check_shape, export_study
+from cnstudio.study.export.logs import audit_table, log_table
+from cnstudio.study.export.tables import long_table
+from cnstudio.study.export.variables import StudyTable
+from cnstudio.study.protocol.checks import PAUSE_THRESHOLDS
+from cnstudio.study.running.log import log_with_reason
+from cnstudio.study.running.roster import Logged
 from cnstudio.study.scoring import OtherBasisError, outdated_notice, score_responses, unscored
 from cnstudio.study.storage.study import Study
-from cnstudio.ui.study.forms import FormDialog
-from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_button, row, tell
+from cnstudio.study.storage.versions import current_protocol
+from cnstudio.ui.study.destinations import choose_private_destination
+from cnstudio.ui.study.forms import reason_dialog
+from cnstudio.ui.study.passphrases import ProvenDialog
+from cnstudio.ui.widgets.controls import (
+    Choice,
+    Notice,
+    button,
+    column,
+    label,
+    primary_button,
+    row,
+    tell,
+)
 from cnstudio.ui.widgets.dialogs import confirm
 from cnstudio.ui.widgets.job_bar import JobBar
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
-from cnstudio.ui.widgets.save_dialog import choose_destination
 from cnstudio.worker.messages import Priority
 
 _LEADING = (
     "participant",
     "group",
+    "arm",
+    "visit",
     "condition",
     "words",
     "guarded_cn",
@@ -42,10 +59,12 @@ _EXPORTING = (
     "The file is not encrypted, and a withdrawal cannot reach it. The study notes where it went. "
     "It comes with a codebook."
 )
+_ABOUT_THE_LOG = "What happened to participants. A withdrawal erases that participant's entries."
+_ABOUT_THE_AUDIT = "Who did what, on every laptop that this one has heard from. Nothing is erased."
 
 
 class DataTab(QFrame):
-    scored = Signal()
+    changed = Signal()  # scoring again makes a version
 
     def __init__(self, study: Study, jobs: Jobs) -> None:
         super().__init__()
@@ -94,7 +113,7 @@ class DataTab(QFrame):
 
     def _end(self) -> None:
         self.stop()
-        self.scored.emit()  # on which the open tab is refreshed
+        self.changed.emit()  # on which the open tab is refreshed
 
     def _finish(self, counts: tuple[int, int]) -> None:
         self._end()
@@ -110,20 +129,23 @@ class DataTab(QFrame):
     def _ask_export(self) -> None:
         def export(values: dict[str, Any]) -> list[Path]:
             shape, suffix = values["shape"], values["format"]
+            check_shape(shape, with_text=values["with_text"])
             name = f"{self._study.name} {shape}"
-            if path := choose_destination(self, "Export", name, {suffix: FORMATS[suffix]}):
-                return export_study(self._study, path, shape, with_text=values["with_text"])
+            if path := choose_private_destination(self, "Export", name, {suffix: FORMATS[suffix]}):
+                options = {name: values[name] for name in ("with_text", "pause")}
+                return export_study(self._study, path, shape, **options)
             return []
 
         def report(written: list[Path]) -> None:
             if written:
                 tell(self, "\n".join(["Written:", *map(str, written)]))
 
-        dialog = FormDialog(self, "Export", _EXPORTING, "Choose where…", export)
+        dialog = ProvenDialog(self, self._study, "Export", _EXPORTING, "Choose where…", export)
         dialog.form.choice("shape", "Table", SHAPES)
         dialog.form.choice("format", "Format", FORMATS)
+        dialog.form.number("pause", "A pause is at least", PAUSE_THRESHOLDS, " ms")
         dialog.form.tick("with_text", "With the participants' texts")
-        dialog.form.fill({"with_text": True})
+        dialog.form.fill({"pause": current_protocol(self._study).pause_milliseconds})
         dialog.submitted.connect(report)
         dialog.open()
 
@@ -134,34 +156,36 @@ class LogTab(QFrame):
         self._study = study
         self.table = RowsView("The study's log")
         self.table.horizontalHeader().setStretchLastSection(True)
-        about = label(
-            "Nothing in the log can be changed. A withdrawal erases that participant's entries.",
-            "muted",
+        self.which = Choice("Show")
+        self.which.offer({"Log": log_table, "Audit trail": audit_table})
+        self.which.box.currentIndexChanged.connect(lambda: self.refresh())
+        self._about = label(kind="muted", wrap=True)
+        top = row(
+            self.which,
+            (self._about, 1),
+            button("Log a deviation…", self._ask_deviation),
+            spacing=14,
         )
-        column(self, (0, 12, 0, 0), spacing=8).add(
-            row(about, None, button("Log a deviation…", self._ask_deviation)), (self.table, 1)
-        )
+        column(self, (0, 12, 0, 0), spacing=8).add(top, (self.table, 1))
 
     def refresh(self) -> None:
-        table = log_table(self._study)
+        table = self.which.value(self._study)
         _show(self.table, StudyTable(table.variables, table.rows[::-1]))
+        self._about.setText(_ABOUT_THE_LOG if self.which.value is log_table else _ABOUT_THE_AUDIT)
 
     def _ask_deviation(self) -> None:
-        def add(values: dict[str, Any]) -> None:
-            log_with_reason(self._study, None, Logged.DEVIATION, values["reason"])
-            self.refresh()
-
         about = (
             "Of the study as a whole. Log one participant's under Participants, so that it is "
             "erased with them."
         )
-        dialog = FormDialog(self, "Log a deviation", about, "Log it", add)
-        dialog.form.line("reason", "What happened", "No names")
+        add = partial(log_with_reason, self._study, None, Logged.DEVIATION)
+        dialog = reason_dialog(self, "Log a deviation", about, "Log it", add)
+        dialog.accepted.connect(self.refresh)
         dialog.open()
 
 
 def _show(view: RowsView, table: StudyTable, leading: tuple[str, ...] = ()) -> None:
-    columns = list(dict.fromkeys([*leading, *table.columns]))
+    columns = list(dict.fromkeys([*filter(table.columns.__contains__, leading), *table.columns]))
     places = list(map(table.columns.index, columns))
     view.show_rows(
         RowsModel(columns, len(table.rows), lambda at: [table.rows[at][place] for place in places])

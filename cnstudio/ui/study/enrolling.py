@@ -1,21 +1,24 @@
 """The dialogs that enrol participants and correct their details."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from cnstudio.errors import UserError
 from cnstudio.study.protocol.definition import Protocol
 from cnstudio.study.running import enrolment
-from cnstudio.study.running.roster import Participant
+from cnstudio.study.running.arrangements import arrange
+from cnstudio.study.running.roster import Participant, participant_named, roster
 from cnstudio.study.storage.study import Study
 from cnstudio.study.storage.versions import current_protocol
 from cnstudio.ui.study.forms import FormDialog, InputForm
 from cnstudio.ui.widgets.controls import SummaryTable, column, label, primary_button, row
 from cnstudio.ui.widgets.dialogs import Dialog, confirm
 
-_REASON = "the reason"  # which no field can be called
+_REASON, _CHILD = "the reason", "a child"  # which no field can be called
 _NO_NAMES = "Type no names here. Keep the list that links IDs to people somewhere else."
 
 
@@ -23,7 +26,16 @@ def ask_enrolment(parent: QWidget, study: Study, then: Callable[[str], object]) 
     protocol = current_protocol(study)
 
     def enrol(typed: dict[str, Any]) -> None:
-        then(enrolment.enrol(study, enrolment.read_details(protocol, typed)))
+        details = enrolment.read_details(protocol, typed)
+        if alike := enrolment.lookalikes(protocol, details.values, roster(study)):
+            question = f"These details are much like those of {', '.join(alike[:5])}."
+            if not confirm(dialog, question, "It is someone else"):
+                raise UserError(f"{question} Nobody was enrolled.")
+        with study.change():
+            who = participant_named(study, enrolment.enrol(study, details))
+            if typed.get(_CHILD):
+                arrange(study, who, replace(who.arrangements, is_child=True))
+        then(who.id)
 
     dialog = FormDialog(parent, "Enrol a participant", _NO_NAMES, "Enrol", enrol)
     _add_fields(dialog.form, protocol)
@@ -36,17 +48,19 @@ def ask_correction(
     protocol = current_protocol(study)
 
     def correct(typed: dict[str, Any]) -> None:
-        enrolment.correct(
-            study, who, enrolment.read_details(protocol, typed), typed.get(_REASON, "")
-        )
+        details = enrolment.read_details(protocol, typed)
+        with study.change():
+            if _CHILD in typed:
+                arrange(study, who, replace(who.arrangements, is_child=typed[_CHILD]))
+            enrolment.correct(study, who, details, typed.get(_REASON, ""))
         then()
 
     dialog = FormDialog(parent, f"Details of {who.id}", _NO_NAMES, "Save", correct)
-    _add_fields(dialog.form, protocol)
-    if who.allocation:
+    _add_fields(dialog.form, protocol, may_be_child=not who.consent)
+    if who.consent:
         dialog.form.line(_REASON, "Reason for the change")
     typed = {name: enrolment.as_typed(value) for name, value in who.values.items()}
-    dialog.form.fill({enrolment.GROUP: who.group, **typed})
+    dialog.form.fill({enrolment.GROUP: who.group, _CHILD: who.arrangements.is_child, **typed})
     dialog.open()
 
 
@@ -67,13 +81,10 @@ def import_table(parent: QWidget, study: Study, path: Path) -> None:
     dialog.open()
 
 
-def _add_fields(form: InputForm, protocol: Protocol) -> None:
+def _add_fields(form: InputForm, protocol: Protocol, may_be_child: bool = True) -> None:
     # With several groups none is chosen, so that nobody lands in the first by default.
     groups = ["", *protocol.groups] if len(protocol.groups) > 1 else protocol.groups
     form.choice(enrolment.GROUP, "Group", {group: group or "Choose…" for group in groups})
-    for field in protocol.fields:
-        if field.kind == "choice":
-            options = {choice: choice or "Not known" for choice in ("", *field.choices)}
-            form.choice(field.name, field.title, options)
-        else:
-            form.line(field.name, field.title)
+    form.fields(protocol.enrolment_fields)
+    if may_be_child and protocol.parent_consent.strip():
+        form.tick(_CHILD, "A parent or guardian must consent, whatever the age")

@@ -1,6 +1,6 @@
 """Labelled inputs whose values are read and set by name."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -9,6 +9,8 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
     QLineEdit,
+    QListWidget,
+    QListWidgetItem,
     QPlainTextEdit,
     QPushButton,
     QSizePolicy,
@@ -16,10 +18,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_button, row
+from cnstudio.study.protocol.definition import Field
+from cnstudio.ui.widgets.controls import Column, Notice, button, column, label, primary_button, row
 from cnstudio.ui.widgets.dialogs import Dialog
 
 _DIALOG_IN_LINES = 30
+_MOST_TICKS_IN_VIEW = 10
 
 
 class InputForm(QWidget):
@@ -29,6 +33,7 @@ class InputForm(QWidget):
         super().__init__()
         self.inputs: dict[str, QWidget] = {}
         self._access: dict[str, tuple[Callable[[], Any], Callable[[Any], object]]] = {}
+        self._parts: list[Any] = []
         self.rows = QFormLayout()
         column(self).add(self.rows, (None, 0))
         self.rows.setHorizontalSpacing(14)
@@ -51,6 +56,8 @@ class InputForm(QWidget):
                 widget.setReadOnly(read_only)
             else:
                 widget.setDisabled(read_only)
+        for part in self._parts:
+            part.set_read_only(read_only)
 
     def line(self, name: str, title: str, hint: str = "", *, secret: bool = False) -> None:
         entry = QLineEdit(placeholderText=hint)
@@ -65,17 +72,60 @@ class InputForm(QWidget):
         box.textChanged.connect(self.changed)
         self._add(name, title, box, box.toPlainText, box.setPlainText)
 
-    def number(self, name: str, title: str, span: range, unit: str = "", least: str = "") -> None:
+    def number(
+        self, name: str, title: str, span: range, unit: str = "", least: str = ""
+    ) -> QSpinBox:
         """`least` is what the lowest number means."""
         box = QSpinBox(minimum=span[0], maximum=span[-1], suffix=unit)
         box.setSpecialValueText(least)
         box.valueChanged.connect(self.changed)
         self._add(name, title, box, box.value, box.setValue)
+        return box
 
     def tick(self, name: str, text: str) -> None:
         box = QCheckBox(text)
         box.toggled.connect(self.changed)
         self._add(name, "", box, box.isChecked, box.setChecked)
+
+    def ticks(self, name: str, title: str, options: Mapping[str, str]) -> None:
+        """Its value is the list of those that are ticked."""
+        box, states = QListWidget(), (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
+        items = {value: QListWidgetItem(text, box) for value, text in options.items()}
+
+        def tick(values: Sequence[str]) -> None:
+            for value, item in items.items():
+                item.setCheckState(states[value in values])
+
+        def ticked() -> list[str]:
+            return [value for value, item in items.items() if item.checkState() == states[True]]
+
+        tick([])
+        box.setSpacing(2)
+        in_view = min(len(items), _MOST_TICKS_IN_VIEW)
+        box.setFixedHeight(in_view * (box.sizeHintForRow(0) + 2 * box.spacing()) + 8)
+        box.itemChanged.connect(self.changed)
+        self._add(name, title, box, ticked, tick)
+
+    def fields(self, fields: Sequence[Field]) -> None:
+        """A protocol's own. Their values are as typed."""
+        for field in fields:
+            if field.kind == "choice":
+                options = {choice: choice or "Not known" for choice in ("", *field.choices)}
+                self.choice(field.name, field.title, options)
+            else:
+                self.line(field.name, field.title)
+
+    def part(
+        self, name: str, form: Any, get: Callable[[], Any], put: Callable[[Any], object]
+    ) -> None:
+        """A form within this one, as wide as it."""
+        self.rows.addRow(form)
+        self._parts.append(form)
+        self._access[name] = get, put
+        form.changed.connect(self.changed)
+
+    def heading(self, text: str) -> None:
+        self.rows.addRow(label(text, "section"))
 
     def choice(self, name: str, title: str, options: Mapping[str, str]) -> QComboBox:
         """`options` gives the text for each value. A value that is not among them is added."""
@@ -148,3 +198,17 @@ class FormDialog(Dialog):
             self.submitted.emit(outcome)
             return
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+
+
+def reason_dialog(
+    parent: QWidget, heading: str, about: str, action: str, act: Callable[[str], object]
+) -> FormDialog:
+    dialog = FormDialog(parent, heading, about, action, lambda typed: act(typed["reason"]))
+    dialog.form.line("reason", "Reason", "No names")
+    return dialog
+
+
+def add_section(layout: Column, title: str, about: QWidget | str, *controls: QWidget) -> None:
+    text = label(about, "muted", wrap=True) if isinstance(about, str) else about
+    layout.add(label(title, "section"), text, row(*controls, None))
+    layout.addSpacing(14)

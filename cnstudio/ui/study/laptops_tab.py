@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +11,15 @@ from PySide6.QtWidgets import QFrame, QWidget
 from cnstudio.errors import UserError
 from cnstudio.locations import study_backups_folder
 from cnstudio.study.running.roster import State, roster
-from cnstudio.study.storage import backups, bundle_file, bundles, opening
+from cnstudio.study.storage import backups, bundle_file, bundles
 from cnstudio.study.storage.codes import id_prefix
 from cnstudio.study.storage.keys import WrongPassphraseError
 from cnstudio.study.storage.laptops import laptop_names
 from cnstudio.study.storage.study import Study
-from cnstudio.ui.study import passphrases
-from cnstudio.ui.study.forms import FormDialog
+from cnstudio.ui.study.forms import FormDialog, add_section
+from cnstudio.ui.study.passphrases import ProvenDialog
 from cnstudio.ui.study.person import ask_erasure
-from cnstudio.ui.study.recovery_key import RecoveryKeyDialog
 from cnstudio.ui.widgets.controls import (
-    Column,
     SummaryTable,
     button,
     column,
@@ -47,38 +44,29 @@ _ISSUING = (
 
 class LaptopsTab(QFrame):
     changed = Signal()
-    deletion_wanted = Signal()
 
     def __init__(self, study: Study) -> None:
         super().__init__()
         self._study = study
-        self.laptops = SummaryTable("Laptops", ["Laptop", "IDs", "Enrolled", "Finished"])
+        self.laptops = SummaryTable("Laptops", ["Laptop", "IDs", "Has", "Finished"])
         self.backups = label(kind="muted", wrap=True)
-        issue = button("Issue a laptop…", self._ask_issue)
         self._one_folder = button("Stop using it", lambda: self._use_folder(None))
         left, right = QWidget(), QWidget()
         laptops, keeping = column(left, spacing=8), column(right, spacing=8)
-        merge, send = (
+        exchanging = [
             button("Merge bundles…", self._choose_bundles),
             button("Write a bundle…", self._ask_send),
-        )
-        _section(laptops, "Laptops", label(_ABOUT_BUNDLES, "muted", wrap=True), merge, send, issue)
-        issue.setVisible(study.is_master)
+        ]
+        if study.is_master and not study.is_blind:
+            exchanging.append(button("Issue a laptop…", self._ask_issue))
+        add_section(laptops, "Laptops", _ABOUT_BUNDLES, *exchanging)
         laptops.addWidget(self.laptops, 1)
         second = button("Choose a second folder…", self._choose_folder)
-        _section(keeping, "Backups", self.backups, second, self._one_folder)
-        about = label(
-            "The passphrase or the recovery key opens the study. Nothing else can.",
-            "muted",
-            wrap=True,
-        )
-        changing = button("Change the passphrase…", self._ask_passphrase)
-        _section(keeping, "Keys", about, button("Recovery key…", self._ask_key), changing)
-        about = label("Also of someone whose data is still on another laptop.", "muted", wrap=True)
-        erasing = button("Erase by ID…", lambda: ask_erasure(self, study, self.changed.emit))
-        _section(keeping, "Withdrawal", about, erasing)
-        about = label("When it is over, or was only a try.", "muted", wrap=True)
-        _section(keeping, "This copy", about, button("Delete it…", self._ask_deletion))
+        add_section(keeping, "Backups", self.backups, second, self._one_folder)
+        if not study.is_blind:
+            about = "Also of someone whose data is still on another laptop."
+            erasing = button("Erase by ID…", lambda: ask_erasure(self, study, self.changed.emit))
+            add_section(keeping, "Withdrawal", about, erasing)
         keeping.addStretch()
         self.setLayout(row((left, 1), (right, 1), margins=(0, 12, 0, 0), spacing=32))
 
@@ -143,7 +131,9 @@ class LaptopsTab(QFrame):
                 bundles.issue_laptop(self._study, values["name"], path)
                 self.changed.emit()
 
-        dialog = FormDialog(self, "Issue a laptop", _ISSUING, "Save the bundle…", issue)
+        dialog = ProvenDialog(
+            self, self._study, "Issue a laptop", _ISSUING, "Save the bundle…", issue
+        )
         dialog.form.line("name", "Name of the laptop", "such as Room 2")
         dialog.open()
 
@@ -153,14 +143,21 @@ class LaptopsTab(QFrame):
                 f"{self._study.name} from {self._study.laptop_name} {datetime.now():%Y-%m-%d %H%M}"
             )
             if path := choose_destination(self, "Save the bundle to a stick", name, _BUNDLE):
-                bundles.send_bundle(self._study, path, with_participants=values["content"] == "all")
+                content = values["content"]
+                laptop = int(content) if content.isdecimal() else None
+                bundles.send_bundle(
+                    self._study, path, with_participants=content != "rules", for_laptop=laptop
+                )
 
-        about = "Either kind carries the protocol's versions and every withdrawal."
+        about = "Each kind carries the protocol's versions, the assistants and every withdrawal."
         dialog = FormDialog(self, "Write a bundle", about, "Save the bundle…", send)
         contents = {
             "all": "Everything, to be merged",
             "rules": "No participants, to update a laptop",
         }
+        for number, name in laptop_names(self._study).items():
+            if number != self._study.laptop:
+                contents[str(number)] = f"Only the participants whom {name} runs"
         dialog.form.choice("content", "Content", contents)
         dialog.open()
 
@@ -172,47 +169,3 @@ class LaptopsTab(QFrame):
         with telling_failure(self):
             backups.choose_second_folder(self._study, folder)
         self.refresh()
-
-    def _ask_proof(self, heading: str, about: str, action: str) -> FormDialog:
-        check = partial(passphrases.check_proof, self._study)
-        dialog = FormDialog(self, heading, about, action, check)
-        passphrases.add_proof(dialog.form)
-        dialog.open()
-        return dialog
-
-    def _ask_key(self) -> None:
-        dialog = self._ask_proof("Show the recovery key", "Let nobody else see it.", "Show")
-        dialog.accepted.connect(lambda: RecoveryKeyDialog(self, self._study).open())
-
-    def _ask_deletion(self) -> None:
-        about = (
-            f"Its {len(roster(self._study))} participants and its backups go too, and it cannot "
-            "be undone. Bundles, exports and other laptops' copies stay."
-        )
-        dialog = self._ask_proof(f"Delete {self._study.name}", about, "Delete for good")
-        dialog.accepted.connect(self.deletion_wanted)
-
-    def _ask_passphrase(self) -> None:
-        def change(values: dict[str, Any]) -> list[str]:
-            passphrases.check_proof(self._study, values)
-            return opening.change_passphrase(self._study, passphrases.new_passphrase(values))
-
-        def show_key(problems: list[str]) -> None:
-            (shown := RecoveryKeyDialog(self, self._study)).open()
-            if problems:
-                tell(shown, "\n".join(problems))
-
-        about = (
-            "It changes for this copy and its backups, and so does the recovery key. Give the "
-            "other laptops the same one. Bundles that are already written keep the old."
-        )
-        dialog = FormDialog(self, "Change the passphrase", about, "Change it", change)
-        passphrases.add_proof(dialog.form)
-        passphrases.add_new_passphrase(dialog.form)
-        dialog.submitted.connect(show_key)
-        dialog.open()
-
-
-def _section(layout: Column, title: str, about: QWidget, *buttons: QWidget) -> None:
-    layout.add(label(title, "section"), about, row(*buttons, None))
-    layout.addSpacing(14)

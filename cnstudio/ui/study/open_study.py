@@ -1,83 +1,153 @@
-"""An unlocked study, in tabs."""
+"""An unlocked study, in tabs. An assistant has two of them."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QTabWidget
 
 from cnstudio.errors import UserError
+from cnstudio.study.running.allocation import prepare_waiting
 from cnstudio.study.running.run import Run, start_pilot
 from cnstudio.study.storage import bundle_file
 from cnstudio.study.storage.merging import withdrawn
 from cnstudio.study.storage.study import Study
 from cnstudio.study.storage.versions import standing
+from cnstudio.ui.study.access_tab import AccessTab
 from cnstudio.ui.study.balance import BalanceTab
 from cnstudio.ui.study.data_tab import DataTab, LogTab
 from cnstudio.ui.study.laptops_tab import LaptopsTab
 from cnstudio.ui.study.launcher import Launcher
+from cnstudio.ui.study.notices import Notices
 from cnstudio.ui.study.participants import ParticipantsTab
 from cnstudio.ui.study.protocol_tab import ProtocolTab
 from cnstudio.ui.widgets.controls import button, column, label, row, telling_failure
 from cnstudio.ui.widgets.jobs import Jobs
 
-_Tab = ParticipantsTab | BalanceTab | ProtocolTab | LaptopsTab | DataTab | LogTab
+_Tab = ParticipantsTab | BalanceTab | ProtocolTab | LaptopsTab | AccessTab | DataTab | LogTab
+
+
+class StudyTabs(QTabWidget):
+    """All that shows a participant's data, so that it can be taken away in one piece."""
+
+    changed = Signal()
+
+    def __init__(self, study: Study, jobs: Jobs, is_discreet: bool) -> None:
+        super().__init__()
+        self.participants = ParticipantsTab(study, is_discreet)
+        self.laptops = LaptopsTab(study)
+        self.protocol = None if study.is_blind else ProtocolTab(study)
+        self.access = None if study.is_blind else AccessTab(study)
+        self.data = None if study.is_blind else DataTab(study, jobs)
+        tabs: dict[str, _Tab | None] = {
+            "Participants": self.participants,
+            "Balance": None if study.is_blind else BalanceTab(study),
+            "Protocol": self.protocol,
+            "Laptops and backups": self.laptops,
+            "Access": self.access,
+            "Data": self.data,
+            "Log": None if study.is_blind else LogTab(study),
+        }
+        self._tabs = [tab for tab in tabs.values() if tab]
+        for name, tab in tabs.items():
+            if tab:
+                self.addTab(tab, name)
+        for source in (self.participants, self.protocol, self.laptops, self.access, self.data):
+            if source:
+                source.changed.connect(self.changed)
+
+    def refresh(self) -> None:
+        self._tabs[self.currentIndex()].refresh()
 
 
 class OpenStudy(QFrame):
     changed = Signal()
+    deletion_wanted = Signal()
 
-    def __init__(self, study: Study, jobs: Jobs, lock: Callable[[], object]) -> None:
+    def __init__(
+        self, study: Study, jobs: Jobs, lock: Callable[[], object], *, is_discreet: bool
+    ) -> None:
+        """A discreet one starts with groups, details and texts hidden."""
         super().__init__()
         self.study = study
+        self.tabs: StudyTabs | None = None
         self._jobs = jobs
         self._withdrawals = len(withdrawn(study))
         self.launcher = Launcher(self)
-        self.participants = ParticipantsTab(study)
-        self.protocol = ProtocolTab(study)
-        self.laptops = LaptopsTab(study)
-        self.data = DataTab(study, jobs)
-        self._tabs: dict[str, _Tab] = {
-            "Participants": self.participants,
-            "Balance": BalanceTab(study),
-            "Protocol": self.protocol,
-            "Laptops and backups": self.laptops,
-            "Data": self.data,
-            "Log": LogTab(study),
-        }
-        self.tabs = QTabWidget()
-        for name, tab in self._tabs.items():
-            self.tabs.addTab(tab, name)
+        self.notices = Notices(study)
         self.standing = label(kind="muted")
+        self.standing.setMinimumWidth(1)
         top = row(
-            label(study.name, "heading"), self.standing, None, button("Lock", lock), spacing=14
+            label(study.name, "heading"), (self.standing, 1), button("Lock", lock), spacing=14
         )
-        column(self, (20, 14, 20, 14), spacing=4).add(top, (self.tabs, 1))
-        self.setFocusProxy(self.tabs)
-        for source in (self.participants, self.protocol, self.laptops):
-            source.changed.connect(self._take_change)
-        self.launcher.ended.connect(self._take_change)
-        self.launcher.began.connect(self.data.stop)  # a run has the study and the cores to itself
-        self.data.scored.connect(self._take_change)  # scoring again makes a version
-        self.participants.person.run_wanted.connect(
-            lambda who: self._launch(lambda: Run(study, who))
-        )
-        self.participants.pilot_wanted.connect(lambda: self._launch(lambda: start_pilot(study)))
-        self.protocol.preview_wanted.connect(self._preview)
-        self.tabs.currentChanged.connect(self._refresh)
-        self._refresh()
+        self._column = column(self, (20, 14, 20, 14), spacing=4)
+        self._column.add(top, self.notices, (None, 0))
+        self.launcher.preparing.connect(self._take_tabs_away)
+        self.launcher.cancelled.connect(lambda: self._show_tabs(is_discreet=True))
+        self.launcher.began.connect(self.stop_scoring)  # a run has the cores to itself
+        self.notices.changed.connect(self._take_change)
+        self.notices.rebuilt.connect(lambda: self._show_tabs(is_discreet=False))
+        self.notices.participant_wanted.connect(self._show_participant)
+        with suppress(UserError):  # a full disk must not keep the study shut
+            prepare_waiting(study)
+        self._show_tabs(is_discreet=is_discreet)
+
+    @property
+    def has_unsaved_protocol(self) -> bool:
+        return bool(self.tabs and self.tabs.protocol and self.tabs.protocol.is_unsaved)
+
+    def keep_unsaved_protocol(self) -> None:
+        if self.tabs and self.tabs.protocol:
+            self.tabs.protocol.keep_unsaved()
+
+    def stop_scoring(self) -> None:
+        if self.tabs and self.tabs.data:
+            self.tabs.data.stop()
 
     def open_files(self, paths: Sequence[Path]) -> None:
+        if not (tabs := self.tabs):
+            return
         if paths[0].suffix.lower() == bundle_file.SUFFIX:
-            self.tabs.setCurrentWidget(self.laptops)
-            self.laptops.merge(paths)
+            tabs.setCurrentWidget(tabs.laptops)
+            tabs.laptops.merge(paths)
         else:
-            self.tabs.setCurrentWidget(self.participants)
-            self.participants.import_table(paths[0])
+            tabs.setCurrentWidget(tabs.participants)
+            tabs.participants.import_table(paths[0])
+
+    def _show_tabs(self, *, is_discreet: bool) -> None:
+        self._take_tabs_away()
+        self.tabs = tabs = StudyTabs(self.study, self._jobs, is_discreet)
+        self._column.insertWidget(2, tabs, 1)
+        self.setFocusProxy(tabs)
+        tabs.changed.connect(self._take_change)
+        tabs.currentChanged.connect(self._refresh)
+        tabs.participants.person.run_wanted.connect(
+            lambda who: self._launch(lambda: Run(self.study, who))
+        )
+        tabs.participants.pilot_wanted.connect(
+            lambda: self._launch(lambda: start_pilot(self.study))
+        )
+        if tabs.protocol and tabs.access:
+            tabs.protocol.preview_wanted.connect(self._preview)
+            tabs.access.deletion_wanted.connect(self.deletion_wanted)
+        self._refresh()
+        self.changed.emit()
+
+    def _take_tabs_away(self) -> None:
+        """Not just out of sight, since a screen reader can read a window that is hidden."""
+        self.stop_scoring()
+        if tabs := self.tabs:
+            self.tabs = None
+            self.notices.hide()
+            self._column.removeWidget(tabs)
+            tabs.hide()
+            tabs.deleteLater()
+            self.changed.emit()
 
     def _launch(self, make: Callable[[], Run]) -> None:
         with telling_failure(self):
-            if self.protocol.is_unsaved:
+            if self.has_unsaved_protocol:
                 raise UserError("The protocol has changes that are not saved. Save or undo them.")
             self.launcher.launch(make())
 
@@ -85,17 +155,27 @@ class OpenStudy(QFrame):
         with telling_failure(self):
             self.launcher.launch(run)
 
+    def _show_participant(self, identity: str) -> None:
+        if self.tabs:
+            self.tabs.setCurrentWidget(self.tabs.participants)
+            self.tabs.participants.show_participant(identity)
+
     def _take_change(self) -> None:
-        self.data.stop()  # it holds texts that may just have been erased
+        self.stop_scoring()  # it holds texts that may just have been erased
         if (withdrawals := len(withdrawn(self.study))) > self._withdrawals:
             self._withdrawals = withdrawals
             self._jobs.worker.purge()
+        with telling_failure(self):
+            prepare_waiting(self.study)
         self._refresh()
         self.changed.emit()
 
     def _refresh(self) -> None:
+        study = self.study
         with telling_failure(self):
             self.standing.setText(
-                f"{self.study.laptop_name} · the protocol is {standing(self.study)}"
+                f"{study.laptop_name} · {study.user} · the protocol is {standing(study)}"
             )
-            list(self._tabs.values())[self.tabs.currentIndex()].refresh()
+            if self.tabs:
+                self.notices.refresh()
+                self.tabs.refresh()

@@ -1,16 +1,18 @@
 """Asking for a new passphrase, and for proof of the present one."""
 
+from collections.abc import Callable
 from typing import Any
 
+from PySide6.QtWidgets import QWidget
+
 from cnstudio.errors import UserError
-from cnstudio.study.storage.keys import SHORTEST_PASSPHRASE
+from cnstudio.study.storage.opening import prove_administrator
 from cnstudio.study.storage.study import Study
-from cnstudio.ui.study.forms import InputForm
+from cnstudio.ui.study.forms import FormDialog, InputForm
 
 
-def add_new_passphrase(form: InputForm) -> None:
-    hint = f"At least {SHORTEST_PASSPHRASE} characters"
-    form.line("new", "New passphrase", hint, secret=True)
+def add_new_passphrase(form: InputForm, title: str = "New passphrase") -> None:
+    form.line("new", title, "Four unrelated words", secret=True)
     form.line("again", "The same again", secret=True)
 
 
@@ -20,10 +22,24 @@ def new_passphrase(values: dict[str, Any]) -> str:
     return str(values["new"])
 
 
-def add_proof(form: InputForm) -> None:
-    form.line("passphrase", "Present passphrase", "or the recovery key", secret=True)
+class ProvenDialog(FormDialog):
+    """Its last field is the passphrase, so that finding the study unlocked is not enough."""
 
+    def __init__(
+        self,
+        parent: QWidget,
+        study: Study,
+        heading: str,
+        about: str,
+        action: str,
+        submit: Callable[[dict[str, Any]], object] = lambda values: None,
+    ) -> None:
+        def prove_and_submit(values: dict[str, Any]) -> object:
+            prove_administrator(study, values["passphrase"])
+            return submit(values)
 
-def check_proof(study: Study, values: dict[str, Any]) -> None:
-    if not study.key.answers_to(values["passphrase"]):
-        raise UserError("That is not the study's passphrase.")
+        super().__init__(parent, heading, about, action, prove_and_submit)
+
+    def open(self) -> None:
+        self.form.line("passphrase", "Study's passphrase", "or the recovery key", secret=True)
+        super().open()

@@ -1,30 +1,42 @@
 """One participant: their details and responses, and what the lab can do about them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 
 from cnstudio.errors import UserError
+from cnstudio.study.protocol.counterbalance import order_name
+from cnstudio.study.protocol.definition import Protocol
 from cnstudio.study.running.enrolment import as_typed
-from cnstudio.study.running.responses import responses_of
-from cnstudio.study.running.roster import Logged, Participant, State, log_with_reason
+from cnstudio.study.running.log import log_with_reason
+from cnstudio.study.running.roster import Arrangements, Logged, Participant, State, Value
 from cnstudio.study.running.run import drop_out
-from cnstudio.study.running.tasks import BASELINE, tasks_of
 from cnstudio.study.storage.codes import read_id
 from cnstudio.study.storage.erasure import erase
-from cnstudio.study.storage.laptops import laptop_names
+from cnstudio.study.storage.laptops import laptop_name, laptop_names
 from cnstudio.study.storage.study import Study
 from cnstudio.study.storage.versions import current_protocol
+from cnstudio.ui.study import visit_dialogs
 from cnstudio.ui.study.enrolling import ask_correction
-from cnstudio.ui.study.forms import FormDialog
+from cnstudio.ui.study.forms import FormDialog, reason_dialog
+from cnstudio.ui.study.passphrases import ProvenDialog
 from cnstudio.ui.study.replay import Replay
 from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_button, row, tell
 
 _ERASING = (
-    "Their details, texts, key logs and scores go from this copy and its backups, and from every "
-    "copy that merges a later bundle. Only the ID and the date stay. It cannot be undone."
+    "Their details, texts, key logs and scores go from this copy and its backups. Only the ID and "
+    "the date stay. It cannot be undone. A later bundle takes the withdrawal to the other laptops."
+)
+_FIRST_STEPS = (
+    "Look through the Protocol tab and try a pilot run. Then enrol someone, or import a table with "
+    "a column for the group."
+)
+_FOR_AN_ASSISTANT = (
+    "An administrator enrols participants, or hands them to this laptop in a bundle. A pilot run "
+    "shows you what they will see."
 )
 
 
@@ -39,7 +51,7 @@ class PersonView(QFrame):
         self.title = label(kind="heading")
         self.about = label(kind="muted", wrap=True)
         self.alert = Notice()
-        self.replay = Replay()
+        self.replay = Replay(study)
         self._start = primary_button("", lambda: self.run_wanted.emit(self._person().id))
         self._edit = button("Details…", self._correct)
         self.menu = QMenu(self)
@@ -48,92 +60,103 @@ class PersonView(QFrame):
         layout = column(self, spacing=8)
         layout.add(row(self.title, None, self._start, self._edit, self._more), self.about)
         layout.add(self.alert, (self.replay, 100), None)
+        self.replay.changed.connect(self.changed)
 
-    def show_person(self, who: Participant | None) -> None:
+    def show_person(
+        self, who: Participant | None, is_revealed: bool = False, alike: str = ""
+    ) -> None:
+        """`alike` names anyone whose details are much the same."""
         self.who = who
-        is_open = bool(who and who.state in (State.ENROLLED, State.UNDER_WAY))
-        is_here = bool(who and who.laptop == self._study.laptop)
-        self._start.setVisible(is_open and is_here)
-        self._edit.setVisible(bool(who))
+        can_run = bool(who and who.has_more_to_do and who.laptop == self._study.laptop)
+        self._start.setVisible(can_run)
+        self._edit.setVisible(bool(who and is_revealed and who.state is not State.DECLINED))
         self._more.setVisible(bool(who))
-        self.replay.show_responses(self._responses(who) if who else {})
-        self.alert.say(_alert(who) if who else "")
+        self.replay.show_responses(who if is_revealed else None)
         self.title.setText(who.id if who else "Nobody is enrolled yet")
         if not who:
-            self.about.setText(
-                "Look through the Protocol tab and try a pilot run. Then enrol someone, or import "
-                "a table with a column for the group."
-            )
+            self.alert.say()
+            self.about.setText(_FOR_AN_ASSISTANT if self._study.is_blind else _FIRST_STEPS)
             return
-        self._start.setText("Resume the run" if who.allocation else "Start the run")
-        self.about.setText(self._describe(who))
-        self.menu.clear()
-        if who.exclusion:
-            self._offer("Reinstate", "They count again.", self._logging(Logged.REINSTATED))
-        else:
-            about = "Their data is kept and marked, and their slot goes to the next in their group."
-            self._offer("Exclude", about, self._logging(Logged.EXCLUDED))
-        about = "Whatever did not go as the protocol says."
-        self._offer("Log a deviation", about, self._logging(Logged.DEVIATION))
-        if is_open and is_here:
-            about = "Their run ends as it stands, and their slot goes to the next in their group."
-            self._offer(
-                "Mark as dropped out", about, lambda why: drop_out(self._study, who.id, why)
-            )
-        self.menu.addSeparator()
-        self.menu.addAction("Withdraw and erase…", self._ask_erasure)
+        protocol = who.allocation.protocol if who.allocation else current_protocol(self._study)
+        start = f"Start visit {who.next_visit}" if protocol.visits else "Start the run"
+        self._start.setText("Resume the run" if who.state is State.UNDER_WAY else start)
+        lines = [self._standing(who), *(_details(who, protocol) if is_revealed else [])]
+        self.about.setText("\n".join(filter(None, lines)))
+        self.alert.say(_alert(who, protocol, is_revealed, alike))
+        self._fill_menu(who, protocol, can_run, is_revealed)
 
     def _person(self) -> Participant:
         assert self.who
         return self.who
 
-    def _describe(self, who: Participant) -> str:
-        titles = {field.name: field.title for field in current_protocol(self._study).fields}
-        values = [
-            f"{titles.get(name, name)}: {as_typed(each)}" for name, each in who.values.items()
+    def _standing(self, who: Participant) -> str:
+        sentences = [
+            f"{'A pilot, on' if who.is_pilot else 'On'} {laptop_name(self._study, who.laptop)}."
         ]
-        place = (
-            f"{'Pilot' if who.is_pilot else who.group}, on {laptop_names(self._study)[who.laptop]}."
-        )
-        if who.allocation and not who.is_pilot:
-            consented = who.allocation.consented[:16].replace("T", " ")
-            place += f" Consented to version {who.allocation.version} at {consented} UTC."
-        return "\n".join(filter(None, [place, " · ".join(values)]))
+        if who.consent and not who.is_pilot:
+            by = "Parent and child agreed" if who.consent.is_child else "Consented"
+            time = who.consent.time[:16].replace("T", " ")
+            sentences.append(f"{by} to version {who.consent.version} at {time} UTC.")
+        elif who.arrangements.is_child:
+            sentences.append("A child, so a parent or guardian must be there.")
+        if who.due:
+            sentences.append(f"Visit {who.next_visit} is due from {who.due}.")
+        size, extra = who.arrangements.type_size, who.arrangements.extra_time
+        if Arrangements(who.arrangements.is_child) != who.arrangements:
+            sentences.append(f"Type size {size}%, extra time {extra}%.")
+        return " ".join(sentences)
 
-    def _responses(self, who: Participant) -> dict[str, Any]:
-        written = responses_of(self._study, who.id)
-        tasks = tasks_of(who.allocation) if who.allocation else []
-        return {
-            f"{task.number}. {task.condition}: {task.topic}"
-            if task.number > 0
-            else ("Typing baseline" if task.number == BASELINE else task.title): written[
-                task.number
-            ]
-            for task in sorted(tasks, key=lambda task: task.number < 0)
-            if task.number in written
-        }
+    def _fill_menu(
+        self, who: Participant, protocol: Protocol, can_run: bool, is_revealed: bool
+    ) -> None:
+        study = self._study
+        self.menu.clear()
+        if who.has_more_to_do:
+            arranging = partial(visit_dialogs.arrangements_dialog, self, study, who)
+            self._offer_dialog("Type size and extra time…", arranging)
+        if is_revealed and protocol.visit_fields and who.state is not State.DECLINED:
+            for visit in range(1, protocol.visit_count + 1):
+                recording = partial(visit_dialogs.visit_dialog, self, study, who, visit, "Save")
+                self._offer_dialog(f"Details of visit {visit}…", recording)
+        about = "Whatever did not go as the protocol says."
+        self._offer("Log a deviation", about, self._logging(Logged.DEVIATION))
+        if study.is_blind:
+            return
+        if who.exclusion:
+            self._offer("Reinstate", "They count again.", self._logging(Logged.REINSTATED))
+        else:
+            about = "Their data is kept and marked, and their slot goes to the next in their group."
+            self._offer("Exclude", about, self._logging(Logged.EXCLUDED))
+        if can_run:
+            about = "Their run ends as it stands, and their slot goes to the next in their group."
+            self._offer("Mark as dropped out", about, partial(drop_out, study, who.id))
+        if who.has_more_to_do and (can_run or study.is_master) and len(laptop_names(study)) > 1:
+            handing = partial(visit_dialogs.ask_handover, self, study, who.id, self.changed.emit)
+            self.menu.addAction("Hand over to another laptop…", handing)
+        self.menu.addSeparator()
+        erasing = partial(ask_erasure, self, study, self.changed.emit, who.id)
+        self.menu.addAction("Withdraw and erase…", erasing)
 
     def _logging(self, kind: Logged) -> Callable[[str], None]:
-        return lambda reason: log_with_reason(self._study, self._person().id, kind, reason)
+        return partial(log_with_reason, self._study, self._person().id, kind)
 
     def _offer(self, action: str, about: str, act: Callable[[str], object]) -> None:
+        heading = f"{action}: {self._person().id}"
+        self._offer_dialog(f"{action}…", partial(reason_dialog, self, heading, about, action, act))
+
+    def _offer_dialog(self, entry: str, make: Callable[[], FormDialog]) -> None:
         def ask() -> None:
-            heading = f"{action}: {self._person().id}"
-            dialog = FormDialog(self, heading, about, action, lambda typed: act(typed["reason"]))
-            dialog.form.line("reason", "Reason", "No names")
+            dialog = make()
             dialog.accepted.connect(self.changed)
             dialog.open()
 
-        self.menu.addAction(f"{action}…", ask)
+        self.menu.addAction(entry, ask)
 
     def _correct(self) -> None:
         ask_correction(self, self._study, self._person(), self.changed.emit)
 
-    def _ask_erasure(self) -> None:
-        ask_erasure(self, self._study, self.changed.emit, self._person().id)
 
-
-def ask_erasure(parent: QFrame, study: Study, then: Callable[[], object], who: str = "") -> None:
+def ask_erasure(parent: QWidget, study: Study, then: Callable[[], object], who: str = "") -> None:
     def carry_out(typed: dict[str, Any]) -> str:
         if who and read_id(typed["id"]) != who:
             raise UserError(f"That is not {who}.")
@@ -144,16 +167,35 @@ def ask_erasure(parent: QFrame, study: Study, then: Callable[[], object], who: s
         tell(parent.window(), report)
 
     heading = f"Withdraw and erase {who or 'a participant'}"
-    dialog = FormDialog(parent, heading, _ERASING, "Erase for good", carry_out)
+    dialog = ProvenDialog(parent, study, heading, _ERASING, "Erase for good", carry_out)
     dialog.form.line("id", "Type the ID")
     dialog.submitted.connect(finish)
     dialog.open()
 
 
-def _alert(who: Participant) -> str:
+def _details(who: Participant, protocol: Protocol) -> list[str]:
+    titles = {field.name: field.title for field in protocol.fields}
+
+    def listed(values: Mapping[str, Value]) -> list[str]:
+        known = {name: value for name, value in values.items() if value is not None}
+        return [f"{titles.get(name, name)}: {as_typed(each)}" for name, each in known.items()]
+
+    lines = [" · ".join(filter(None, ["" if who.is_pilot else who.group, *listed(who.values)]))]
+    if plan := who.allocation:
+        drawn = {"Arm": plan.arm, "Visits": order_name(plan.visits)}
+        lines.append(" · ".join(f"{title}: {each}" for title, each in drawn.items() if each))
+    for visit, values in sorted(who.visit_values.items()):
+        lines.append(" · ".join([f"Visit {visit}", *listed(values)]))
+    return lines
+
+
+def _alert(who: Participant, protocol: Protocol, is_revealed: bool, alike: str) -> str:
     if who.exclusion:
-        return f"Excluded: {who.exclusion}"
-    if who.logged(Logged.DECLINED) and not who.allocation:
-        return "They did not consent. Unless that was a slip, erase their details under More."
-    is_under_way = who.state is State.UNDER_WAY
-    return "The run was interrupted. It goes on where it was." if is_under_way else ""
+        return f"Excluded: {who.exclusion}" if is_revealed else "Excluded."
+    if who.state is State.DECLINED:
+        return "They did not consent. Their details are hidden, and not yet erased: see More."
+    if who.state is State.UNDER_WAY:
+        return "The run was interrupted. It goes on where it was."
+    if who.arrangements.is_child and not (who.consent or protocol.parent_consent.strip()):
+        return "The protocol has no parent's consent or child's assent. Take those on paper."
+    return f"Their details are much like those of {alike}. Is it one person?" if alike else ""

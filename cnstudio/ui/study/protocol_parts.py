@@ -1,127 +1,45 @@
 """The pages of the protocol editor."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
-
-import msgspec
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QListWidget, QWidget
+from msgspec import structs
+from PySide6.QtWidgets import QComboBox
 
 from cnstudio.reference.file import corpus_files
-from cnstudio.study.protocol.checks import LONGEST_SECONDS, LOUDEST, MOST_POINTS, MOST_TRIALS
-from cnstudio.study.protocol.definition import OUTCOMES, Condition, Field, Part, Question
+from cnstudio.study.protocol import checks
+from cnstudio.study.protocol.definition import (
+    OUTCOMES,
+    Condition,
+    Field,
+    Question,
+    Questionnaire,
+    Score,
+)
+from cnstudio.study.protocol.wording import Wording
+from cnstudio.study.running.flags import FLAG_TITLES
 from cnstudio.study.storage import sounds
 from cnstudio.ui.study.forms import InputForm
-from cnstudio.ui.widgets.controls import button, column, frame, row, telling_failure
+from cnstudio.ui.study.list_form import ListForm
+from cnstudio.ui.widgets.controls import button, row, telling_failure
 from cnstudio.ui.widgets.dialogs import choose_file
 
-_SECONDS = range(LONGEST_SECONDS + 1)
-_LIST_IN_LINES = 10
+_SECONDS = range(checks.LONGEST_SECONDS + 1)
 _OUTCOME_TITLES = ("Guarded CN", "CN, as published", "Surprise, S", "Coherence, Δ", "DSI")
 _COLUMN_HINT = "In the export, such as verbal_iq"
 
 
-class ListForm(QWidget):
-    """A list of parts, and a form for the chosen one."""
-
-    changed = Signal()
-
-    def __init__(self, name: str, form: InputForm, new: Part) -> None:
-        super().__init__()
-        self.form = form
-        self.list = QListWidget()
-        self.list.setAccessibleName(name.capitalize())
-        self.list.setSpacing(3)
-        self._name = name
-        self._items: list[dict[str, Any]] = []
-        left = frame("card")
-        left.setFixedWidth(_LIST_IN_LINES * self.fontMetrics().height())
-        self._buttons = (
-            button("Add", lambda: self._add(as_values(new))),
-            button("Remove", self._remove),
-        )
-        column(left, (6, 6, 6, 6), spacing=6).add((self.list, 1), row(*self._buttons))
-        self.setLayout(row(left, form, spacing=18))
-        self.list.currentRowChanged.connect(self._show_current)
-        form.changed.connect(self._take)
-
-    def read(self) -> dict[str, Any]:
-        return {self._name: self._items}
-
-    def fill(self, values: Mapping[str, Any]) -> None:
-        self._show(values[self._name], max(self.list.currentRow(), 0))
-
-    def set_read_only(self, read_only: bool) -> None:
-        self.form.set_read_only(read_only)
-        for each in self._buttons:
-            each.setHidden(read_only)
-
-    def _show(self, items: Sequence[dict[str, Any]], current: int) -> None:
-        self._items = []
-        self.list.clear()
-        self._items = list(items)
-        self.list.addItems([item["name"] for item in items])
-        self.list.setCurrentRow(min(current, len(items) - 1))
-        self._show_current()
-
-    def _show_current(self) -> None:
-        self.form.setEnabled(bool(self._items))
-        if 0 <= self.list.currentRow() < len(self._items):
-            self.form.fill(self._items[self.list.currentRow()])
-
-    def _take(self) -> None:
-        item = self._items[self.list.currentRow()] = self.form.read()
-        self.list.currentItem().setText(item["name"])
-        self.changed.emit()
-
-    def _add(self, item: dict[str, Any]) -> None:
-        self._show([*self._items, item], len(self._items))
-        self.form.inputs["name"].setFocus()
-        self.changed.emit()
-
-    def _remove(self) -> None:
-        at = self.list.currentRow()
-        self._show(self._items[:at] + self._items[at + 1 :], at)
-        self.changed.emit()
-
-
-def as_values(part: Part) -> dict[str, Any]:
-    """As the forms hold them: lists as lines, and a bound that may be absent as text."""
-    values: dict[str, Any] = msgspec.structs.asdict(part)
-    for name, value in values.items():
-        if name in ("conditions", "questions", "fields"):
-            values[name] = list(map(as_values, value))
-        elif isinstance(value, tuple):
-            values[name] = "\n".join(
-                each if isinstance(each, str) else ", ".join(each) for each in value
-            )
-        elif isinstance(part, Field) and name in ("lowest", "highest"):
-            values[name] = "" if value is None else f"{value:.15g}"
-    return values
-
-
-def from_values(values: Mapping[str, Any], read_number: Callable[[str], object]) -> dict[str, Any]:
-    def split(text: str, separator: str = "\n") -> list[str]:
-        return [each.strip() for each in text.split(separator) if each.strip()]
-
-    fields = [
-        field
-        | {"choices": split(field["choices"])}
-        | {bound: read_number(field[bound]) for bound in ("lowest", "highest")}
-        for field in values["fields"]
-    ]
-    topics = [split(line, ",") for line in split(values["topics"])]
-    return {**values, "groups": split(values["groups"]), "topics": topics, "fields": fields}
-
-
 def pages(sound_files: dict[str, bytes]) -> dict[str, InputForm | ListForm]:
+    new_questionnaire = Questionnaire("new_questionnaire")
     return {
         "Design": _design(),
         "Conditions": ListForm("conditions", _condition(sound_files), Condition("new condition")),
+        "Visits and arms": _visits(),
         "Consent and debrief": _texts(),
+        "Children": _children(),
         "Warm-up and breaks": _warm_up(),
         "Questions": ListForm("questions", _question(), Question("new_question")),
-        "Enrolment fields": ListForm("fields", _field(), Field("new_field")),
+        "Questionnaires": ListForm("questionnaires", _questionnaire(), new_questionnaire),
+        "Details to record": ListForm("fields", _field(), Field("new_field")),
+        "Flags and pauses": _flags(),
+        "Wording": _wording(),
     }
 
 
@@ -135,7 +53,10 @@ def _design() -> InputForm:
         "One on each line, with commas between its cues. A prompt's {A} becomes the first cue, {B} "
         "the second, and so on. Topics are counterbalanced over all conditions."
     )
-    form.number("trials_per_condition", "Trials in each condition", range(1, MOST_TRIALS + 1))
+    form.number(
+        "trials_per_condition", "Trials in each condition", range(1, checks.MOST_TRIALS + 1)
+    )
+    form.tick("conditions_between", "Each participant does only one of the conditions")
     form.choice(
         "primary_outcome", "Primary outcome", dict(zip(OUTCOMES, _OUTCOME_TITLES, strict=True))
     )
@@ -157,7 +78,7 @@ def _condition(sound_files: dict[str, bytes]) -> InputForm:
         "", row(button("Use a sound file…", lambda: _choose_sound(box, sound_files)), None)
     )
     form.note("Steady white or pink noise can help people with ADHD, and so may not distract.")
-    form.number("decibels", "Level to aim for", range(LOUDEST + 1), " dB", "Any")
+    form.number("decibels", "Level to aim for", range(checks.LOUDEST + 1), " dB", "Any")
     return form
 
 
@@ -169,6 +90,39 @@ def _choose_sound(box: QComboBox, sound_files: dict[str, bytes]) -> None:
             if box.findData(name) < 0:
                 box.addItem(sounds.sound_title(name), name)
             box.setCurrentIndex(box.findData(name))
+
+
+def _visits() -> InputForm:
+    form = InputForm()
+    form.text("visits", "Visits", 4, "Empty for a single visit")
+    form.note(
+        "One on each line, named for what differs, such as medication and placebo. Everyone does "
+        "each visit, with its own topics. Participants and assistants see only visit 1, visit 2."
+    )
+    orders = {"counterbalanced": "Counterbalanced", "fixed": "As listed, such as before and after"}
+    form.choice("visit_order", "Their order", orders)
+    days = range(checks.MOST_DAYS + 1)
+    form.number("days_between_visits", "Least time between", days, " days", "None")
+    form.text("arms", "Arms", 4, "Empty for none")
+    form.note(
+        "One on each line, such as training and waiting list. Each participant is drawn into one, "
+        "within their group. With visits or arms, the plan is drawn on enrolling, so that it can "
+        "be scheduled."
+    )
+    return form
+
+
+def _children() -> InputForm:
+    form = InputForm()
+    form.number("adult_age", "An adult from", checks.ADULT_AGES, " years")
+    form.note("By the detail named age. Someone can also be ticked as a child on enrolling.")
+    form.text("parent_consent", "Parent's consent", 10)
+    form.text("assent", "Child's assent", 8)
+    form.note(
+        "A child gets these two in place of the consent, and takes part only if both agree. The "
+        "template's are sketches: use the texts that your ethics committee approved."
+    )
+    return form
 
 
 def _texts() -> InputForm:
@@ -194,9 +148,71 @@ def _question() -> InputForm:
     form = InputForm()
     form.line("name", "Column", _COLUMN_HINT)
     form.line("text", "Question", "Asked after each trial")
-    form.number("points", "Points", range(2, MOST_POINTS + 1))
+    form.number("points", "Points", range(2, checks.MOST_POINTS + 1))
     form.line("lowest", "The lowest means")
     form.line("highest", "The highest means")
+    return form
+
+
+def _questionnaire() -> InputForm:
+    form = InputForm()
+    form.line("name", "Columns start with", "Such as mood, for mood_1 and mood_total")
+    form.line("title", "Heading", "As participants see it")
+    form.text("introduction", "Introduction", 2)
+    occasions = {
+        "before": "Before the writing",
+        "after": "After the writing",
+        "both": "Before and after the writing",
+        "trial": "After each trial",
+    }
+    form.choice("when", "When", occasions)
+    form.tick("every_visit", "At every visit, and not just before the first or after the last")
+    form.text("items", "Items", 6, "One on each line. Check that you may use them.")
+    form.text("labels", "Points", 5, "One label on each line, from the lowest")
+    form.number("first_value", "The first is worth", range(-10, 11))
+    form.line("reversed", "Reversed items", "Their numbers, such as 2, 5-7")
+    form.heading("Its total and subscales")
+    scores = ListForm("scores", _score(), Score("subscale"))
+    form.part(
+        "scores", scores, lambda: scores.read()["scores"], lambda v: scores.fill({"scores": v})
+    )
+    return form
+
+
+def _score() -> InputForm:
+    form = InputForm()
+    form.line("name", "Name", "Such as total")
+    form.line("items", "Its items", "Such as 1-4, 7. Empty for all.")
+    methods = {"sum": "The sum", "mean": "The mean", "count": "Items that reach a threshold"}
+    form.choice("method", "Score", methods)
+    form.line("thresholds", "Thresholds", "Only to count: one value, or one for each item")
+    form.number("most_skipped", "May be skipped", range(checks.MOST_ITEMS), " items", "None")
+    form.line("cutoff", "Cut-off", "Met by this score or more. Empty for none.")
+    return form
+
+
+def _flags() -> InputForm:
+    form = InputForm()
+    form.ticks("exclude_flagged", "Exclude a trial if", {str(f): t for f, t in FLAG_TITLES.items()})
+    form.note(
+        "Such a trial stays in the exports, marked, and is left out of the analysis. The report "
+        "counts every flag, whether it is ticked or not."
+    )
+    form.number("pause_milliseconds", "A pause is at least", checks.PAUSE_THRESHOLDS, " ms")
+    form.note("For pauses and bursts. An export can use another threshold.")
+    return form
+
+
+def _wording() -> InputForm:
+    form, words = InputForm(), InputForm()
+    form.note(
+        "The app's own words on a participant's screen. Keep what is in braces. A study can run "
+        "in any language, but only English texts are scored."
+    )
+    form.tick("right_to_left", "The language is written from right to left")
+    for name, usual in structs.asdict(Wording()).items():
+        words.line(name, name.replace("_", " ").capitalize(), usual)
+    form.part("wording", words, words.read, words.fill)
     return form
 
 
@@ -208,4 +224,11 @@ def _field() -> InputForm:
     form.text("choices", "Choices", 6, "For a choice: one on each line")
     form.line("lowest", "Lowest", "For a number; empty for no bound")
     form.line("highest", "Highest", "For a number; empty for no bound")
+    occasions = {
+        "enrolment": "On enrolling",
+        "visit": "At each visit, by an administrator",
+        "visit_by_anyone": "At each visit, by whoever runs it",
+    }
+    form.choice("asked", "Recorded", occasions)
+    form.tick("is_unique", "No two people share it, as with a screening number")
     return form

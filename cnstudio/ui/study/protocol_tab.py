@@ -1,21 +1,25 @@
 """The Protocol tab."""
 
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QListWidget, QStackedWidget
 
+from cnstudio.errors import UserError
 from cnstudio.files.atomic import write_for_user
 from cnstudio.study.protocol.checks import check_protocol
-from cnstudio.study.protocol.definition import Field, Protocol
+from cnstudio.study.protocol.counterbalance import design_of
+from cnstudio.study.protocol.definition import Protocol
 from cnstudio.study.protocol.file import protocol_text, read_protocol
-from cnstudio.study.running.enrolment import read_value
+from cnstudio.study.running.roster import State, roster
 from cnstudio.study.running.run import start_preview
 from cnstudio.study.storage import versions
 from cnstudio.study.storage.sounds import kept_sounds
 from cnstudio.study.storage.study import Study
-from cnstudio.ui.study.protocol_parts import as_values, from_values, pages
+from cnstudio.ui.study.protocol_parts import pages
+from cnstudio.ui.study.protocol_values import as_values, from_values
 from cnstudio.ui.widgets.controls import (
     Notice,
     button,
@@ -29,7 +33,9 @@ from cnstudio.ui.widgets.dialogs import choose_file, confirm
 from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _SECTIONS_IN_LINES = 9
-_BOUND = Field("bound", "A field's lowest or highest value", "number")
+_NEW_PLANS = (
+    "The design changes, so those who have not yet begun get a new plan. Export the schedule again."
+)
 _NEW_VERSION = (
     "The protocol is frozen, so this makes a new version. Everyone keeps the version that they "
     "ran, and exports say which. Other laptops get it with the next bundle from here."
@@ -78,6 +84,11 @@ class ProtocolTab(QFrame):
         )
         column(self, (0, 12, 0, 0), spacing=8).add((top, 1), self.problem, footer)
         self._show_saved()
+        if study.is_master and (kept := study.fact("unsaved_protocol")):
+            self._fill(kept)
+            self._show_status()
+            with suppress(UserError):
+                study.set_facts(unsaved_protocol=None)
 
     @property
     def is_unsaved(self) -> bool:
@@ -87,24 +98,29 @@ class ProtocolTab(QFrame):
         if not self.is_unsaved:
             self._show_saved()
 
+    def keep_unsaved(self) -> None:
+        """Until the next unlocking, when the study locks with nobody there to ask."""
+        if self.is_unsaved:
+            with suppress(UserError):
+                self._study.set_facts(unsaved_protocol=self._values())
+
     def _values(self) -> dict[str, Any]:
         return {name: value for page in self.pages.values() for name, value in page.read().items()}
 
     def _edited(self) -> Protocol:
         if self._values() == self._shown:  # as it is stored, to the last space
             return versions.current_protocol(self._study)
-        parts = from_values(self._values(), lambda typed: read_value(_BOUND, typed))
-        check_protocol(protocol := msgspec.convert(parts, Protocol))
+        check_protocol(protocol := from_values(Protocol, self._values()))
         return protocol
 
-    def _fill(self, protocol: Protocol) -> None:
+    def _fill(self, values: dict[str, Any]) -> None:
         for page in self.pages.values():
-            page.fill(as_values(protocol))
+            page.fill(values)
             page.set_read_only(not self._study.is_master)
 
     def _show_saved(self) -> None:
         self._sound_files |= kept_sounds(self._study)
-        self._fill(versions.current_protocol(self._study))
+        self._fill(as_values(versions.current_protocol(self._study)))
         self._shown = msgspec.to_builtins(self._values())
         self.problem.say()
         self._show_status()
@@ -130,9 +146,15 @@ class ProtocolTab(QFrame):
     def _save(self) -> None:
         with self.problem.catching():
             protocol = self._edited()
-            frozen = versions.versions(self._study)
-            is_new = frozen and protocol != frozen[-1].protocol
-            if not is_new or confirm(self, _NEW_VERSION, "Make a new version"):
+            saved = versions.current_protocol(self._study)
+            is_new = versions.versions(self._study) and protocol != saved
+            warnings = [_NEW_VERSION] if is_new else []
+            if design_of(protocol) != design_of(saved) and any(
+                who.allocation and who.state is State.ENROLLED for who in roster(self._study)
+            ):
+                warnings.append(_NEW_PLANS)
+            action = "Make a new version" if is_new else "Save"
+            if not warnings or confirm(self, "\n\n".join(warnings), action):
                 versions.save_protocol(self._study, protocol, self._sound_files)
                 self._show_saved()
                 self.changed.emit()
@@ -150,5 +172,5 @@ class ProtocolTab(QFrame):
     def _import(self) -> None:
         if chosen := choose_file(self, "Import", "Protocol", [".toml"]):
             with self.problem.catching():
-                self._fill(read_protocol(chosen))
+                self._fill(as_values(read_protocol(chosen)))
                 self._show_status()

@@ -9,6 +9,8 @@ from cnstudio.study.protocol.definition import Field
 from cnstudio.study.running.enrolment import read_value
 from cnstudio.study.running.roster import Logged
 from cnstudio.study.running.run import Run
+from cnstudio.study.running.sound_levels import check_reading
+from cnstudio.study.running.system_volume import read_volume
 from cnstudio.study.storage.sounds import sound_title
 from cnstudio.ui.study.forms import FormDialog
 from cnstudio.ui.widgets.controls import button, label, row
@@ -16,20 +18,20 @@ from cnstudio.ui.widgets.controls import button, label, row
 if TYPE_CHECKING:
     from cnstudio.ui.study.participant_window.player import Player
 
-_READING = Field("decibels", "Meter reading", "number", lowest=20, highest=100)
+_READING = Field("decibels", "Meter reading", "number", lowest=20)
 
 
 class SoundCheck(FormDialog):
     def __init__(self, parent: QWidget, run: Run, sound: str, player: "Player") -> None:
-        aim = run.sounds()[sound]
+        # A run has one volume, which its first check sets.
+        aim = 0 if player.checked_device else run.sounds()[sound]
+        setting = f"Set the computer's volume so that it reads {aim} dB. " if aim else ""
         about = (
             "Do this before the participant sits down. Play the sound, and hold the meter where "
-            "their head will be. "
-            + (f"Set the computer's volume so that it reads {aim} dB. " if aim else "")
-            + "Then leave the volume alone."
+            f"their head will be. {setting}Then leave the volume alone."
         )
         super().__init__(parent, f"Sound check: {sound_title(sound)}", about, "Continue", self._log)
-        self._run, self._sound, self._player = run, sound, player
+        self._run, self._sound, self._player, self._aim = run, sound, player, aim
         self.status = label(kind="muted", wrap=True)
         self._play_button = button("Play", self._play)
         playing = row(self._play_button, (self.status, 1))
@@ -69,7 +71,11 @@ class SoundCheck(FormDialog):
         reading = read_value(_READING, values["decibels"].lower().removesuffix("db"))
         if not isinstance(reading, float) and not values["has_no_meter"]:
             raise UserError("Type the meter's reading, or tick that you have no meter.")
+        decibels = reading if isinstance(reading, float) else None
+        if decibels:
+            check_reading(decibels, self._aim)
         device = self._player.checked_device = self._player.device
+        self._player.checked_volume = read_volume()
         heard = f"{sound_title(self._sound)}, on {device.description()}."
         heard += "" if reading else " No meter."
-        self._run.log(Logged.SOUND_CHECK, heard, reading if isinstance(reading, float) else None)
+        self._run.log(Logged.SOUND_CHECK, heard, decibels=decibels)

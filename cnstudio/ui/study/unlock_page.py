@@ -1,5 +1,6 @@
 """While no study is unlocked: choosing one, making one, or setting one up from a bundle."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.store.settings import read_setting, write_setting
+from cnstudio.study.open_runs import studies_with_open_runs
 from cnstudio.study.protocol.file import TEMPLATES, template
 from cnstudio.study.storage import bundle_file, opening
 from cnstudio.study.storage.study import SUFFIX, Study
@@ -28,7 +30,8 @@ from cnstudio.ui.widgets.controls import (
 )
 from cnstudio.ui.widgets.dialogs import choose_file, confirm
 
-_ELSEWHERE = "studies elsewhere"
+_ELSEWHERE, _USER = "studies elsewhere", "administrator's name"
+_OPEN_RUN = "A run was cut off. Unlock the study to resume it."
 _LIST_IN_LINES, _CARD_IN_LINES = 15, 28
 _WELCOME = (
     "Run a writing study on one laptop or several, with no network. A study is one encrypted "
@@ -51,20 +54,31 @@ class UnlockPage(QWidget):
         self.entry.setAccessibleName("Passphrase or recovery key")
         self.problem = Notice()
         self._unlocking = QWidget()
-        self._unlocking.setLayout(row(self.entry, primary_button("Unlock", self._unlock)))
+        self.user = QLineEdit(_setting(_USER) or "")
+        self.user.setPlaceholderText("An administrator's name, for the audit trail (optional)")
+        self.user.setAccessibleName("An administrator's name, for the audit trail")
+        unlocking = row(self.entry, primary_button("Unlock", self._unlock))
+        column(self._unlocking, spacing=8).add(unlocking, self.user)
+        self._reason, self._problems = "", ""
         self._lay_out()
         self.entry.returnPressed.connect(self._unlock)
+        self.user.returnPressed.connect(self._unlock)
         self.list.currentItemChanged.connect(self._show_current)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
     def refresh(self, chosen: Path | None = None) -> None:
-        chosen = chosen or self._current()
+        chosen = chosen or self._current() or next(iter(studies_with_open_runs()), None)
         found = [*opening.known_studies(), *_remembered(), *filter(None, [chosen])]
         self.paths = [path for path in dict.fromkeys(found) if path.is_file()]
         self.list.show_rows([[path.stem] for path in self.paths])
         self.list.choose(self.paths.index(chosen) if chosen in self.paths else 0)
+        self._show_current()
+
+    def explain(self, reason: str, problems: Sequence[str]) -> None:
+        """Why the study has locked itself, and what went wrong with its backup."""
+        self._reason, self._problems = reason, "\n".join(problems)
         self._show_current()
 
     def open_file(self, path: Path) -> None:
@@ -82,26 +96,32 @@ class UnlockPage(QWidget):
     def _show_current(self) -> None:
         path = self._current()
         self.title.setText(path.stem if path else "No study yet")
-        self.about.setText(f"It is locked.\n{path}" if path else _WELCOME)
+        self.about.setText(f"{self._reason or 'It is locked.'}\n{path}" if path else _WELCOME)
         self._unlocking.setVisible(bool(path))
         self.setFocusProxy(self.entry if path else self.list)
-        self.problem.say()
+        self.problem.say(_OPEN_RUN if path in studies_with_open_runs() else self._problems)
 
     def _unlock(self) -> None:
         path, typed = self._current(), self.entry.text()
         assert path
         self.entry.clear()
+        if not typed:  # a stray Enter is no attempt, for the audit trail
+            return
         with self.problem.catching():
             try:
-                self._enter(opening.open_study(path, typed))
+                self._enter(opening.open_study(path, typed, self.user.text()))
             except opening.RestorableStudyError as error:
                 if confirm(self, f"{error} The damaged file will be kept.", "Restore it"):
-                    self._enter(opening.restore_study(path, typed))
+                    self._enter(opening.restore_study(path, typed, self.user.text()))
 
     def _enter(self, study: Study) -> None:
         if study.path not in (*opening.known_studies(), *_remembered()):
             with suppress(UserError):  # it then has to be found again
                 write_setting(_ELSEWHERE, [*map(str, _remembered()), str(study.path)])
+        if not study.is_blind and self.user.text() != (_setting(_USER) or ""):
+            with suppress(UserError):
+                write_setting(_USER, self.user.text())
+        self._reason, self._problems = "", ""
         self.refresh(study.path)
         self.unlocked.emit(study)
 
@@ -115,7 +135,9 @@ class UnlockPage(QWidget):
         def create(values: dict[str, Any]) -> Study:
             name, protocol = values["name"], template(values["template"])
             path = opening.usual_path(name)
-            return opening.create_study(path, name, protocol, new_passphrase(values))
+            return opening.create_study(
+                path, name, protocol, new_passphrase(values), self.user.text()
+            )
 
         def enter(study: Study) -> None:
             self._enter(study)
@@ -132,12 +154,13 @@ class UnlockPage(QWidget):
     def _ask_set_up(self, bundle: Path) -> None:
         def set_up(values: dict[str, Any]) -> None:
             path = opening.usual_path(values["name"])
-            self._enter(opening.set_up_from_bundle(bundle, values["passphrase"], path))
+            typed, user = values["passphrase"], self.user.text()
+            self._enter(opening.set_up_from_bundle(bundle, typed, path, user))
 
         about = (
-            "This computer becomes the laptop that the bundle was issued for, or that wrote it. Do "
-            "it once: two computers must not be the same laptop. To add a bundle's data to a study "
-            "that is already here, unlock that study and merge it."
+            "A bundle that was issued for a laptop makes this computer that laptop, so open it on "
+            "one computer only. Any other bundle, or a backup, gives a copy for reading. To add a "
+            "bundle's data to a study that is already here, unlock that study and merge it."
         )
         dialog = FormDialog(self, f"Set up from {bundle.name}", about, "Set up", set_up)
         dialog.form.line("passphrase", "The study's passphrase", secret=True)
@@ -147,15 +170,19 @@ class UnlockPage(QWidget):
 
     def _lay_out(self) -> None:
         buttons = row(button("New study…", self._ask_new), button("Open…", self._choose_file))
-        sidebar = left_panel(self, _LIST_IN_LINES, buttons, (self.list, 1))
+        self.sidebar = left_panel(self, _LIST_IN_LINES, buttons, (self.list, 1))
         card = QWidget()
         card.setFixedWidth(_CARD_IN_LINES * self.fontMetrics().height())
         middle = column(card, spacing=12)
         middle.add((None, 2), self.title, self.about, self._unlocking, self.problem, (None, 3))
-        self.setLayout(row(sidebar, None, card, None))
+        self.setLayout(row(self.sidebar, None, card, None))
 
 
 def _remembered() -> list[Path]:
+    return [*map(Path, _setting(_ELSEWHERE) or [])]
+
+
+def _setting(name: str) -> Any:
     with suppress(UserError):
-        return [*map(Path, read_setting(_ELSEWHERE) or [])]
-    return []
+        return read_setting(name)
+    return None

@@ -9,19 +9,19 @@ from PySide6.QtCore import QObject, Signal
 
 from cnstudio.errors import UserError
 from cnstudio.study.keystrokes import Kind
+from cnstudio.study.protocol.wording import filled
 from cnstudio.study.running.roster import Logged
-from cnstudio.study.running.run import Page, Run
+from cnstudio.study.running.run import Run
+from cnstudio.study.running.steps import Page, Step
 from cnstudio.study.running.tasks import Ended, Task
 from cnstudio.study.storage.versions import versions
 from cnstudio.ui.study.participant_window.frame import Frame
-from cnstudio.ui.study.participant_window.pages import Actions, BreakPage, QuestionsPage, TextPage
+from cnstudio.ui.study.participant_window.pages import Actions, BreakPage, TextPage
+from cnstudio.ui.study.participant_window.questions import QuestionsPage
 from cnstudio.ui.study.participant_window.trial import TrialPage
 
 if TYPE_CHECKING:
     from cnstudio.ui.study.participant_window.player import Player
-
-_CALL = "Please call the researcher"
-_RESUMING = "This part was interrupted. Your text is kept, and you will go on where you were."
 
 
 class RunController(QObject):
@@ -37,7 +37,8 @@ class RunController(QObject):
     ) -> None:
         super().__init__(parent)
         self.run = run
-        self.frame = Frame(is_passphrase)
+        self.frame = Frame(run.protocol, run.type_size, is_passphrase)
+        self._words = run.protocol.wording
         self.trial: TrialPage | None = None
         self._player = player
         self._is_preview = is_passphrase is None
@@ -59,47 +60,69 @@ class RunController(QObject):
         self.frame.shut()
 
     def _next(self) -> None:
-        step, protocol = self._steps.pop(0), self.run.protocol
+        step, protocol, words = self._steps.pop(0), self.run.protocol, self._words
         task, show = step.task, self.frame.show_page
-        after_deadline, self._time_is_up = "Time is up. " if self._time_is_up else "", False
+        late, self._time_is_up = f"{words.time_is_up} " if self._time_is_up else "", False
         if step.page is Page.CONSENT:
-            actions = {"I do not agree": self._decline, "I agree": self._consent}
-            frozen = [] if self.run.participant.is_pilot else versions(self.run.study)
-            version = f"Consent form, version {frozen[-1].label}" if frozen else "Not a real run"
-            show(TextPage("Taking part", protocol.consent, actions, version))
+            self._ask_consent()
         elif step.page is Page.INSTRUCTIONS:
-            show(TextPage("What happens next", protocol.instructions, {"Continue": self._next}))
+            actions = [(words.next_page, self._next)]
+            show(TextPage(words.instructions_heading, protocol.instructions, actions))
+        elif step.page is Page.QUESTIONS:
+            self._ask_questions(step, late)
+        elif task is None and self.run.is_last_visit:
+            self._say_goodbye(late + words.end_heading, protocol.debrief)
         elif task is None:
-            self._say_goodbye(f"{after_deadline}That is the end", protocol.debrief)
+            self._say_goodbye(late + words.visit_end_heading, words.visit_end_text)
         elif step.page is Page.BREAK:
-            text = f"{after_deadline}{protocol.break_text}"
-            show(BreakPage(text, protocol.break_seconds, self._next))
+            show(BreakPage(late + protocol.break_text, protocol.break_seconds, words, self._next))
         elif step.page is Page.READY:
-            text = f"{task.introduction}\n\n{_RESUMING if self.run.has_begun(task) else ''}"
-            show(TextPage(f"{after_deadline}{task.title}", text, {"Start": self._next}))
-        elif step.page is Page.WRITING:
-            self._start(task)
+            text = f"{task.introduction}\n\n{words.resuming if self.run.has_begun(task) else ''}"
+            show(TextPage(late + task.title, text, [(words.start, self._next)]))
         else:
-            heading = f"{after_deadline}How was that part?"
-            show(
-                QuestionsPage(heading, protocol.questions, partial(self._answer, task)), task.title
-            )
+            self._start(task)
 
     def _saving(self, save: Callable[[], object], then: Callable[[], object]) -> None:
         """Nothing goes on until it is on disk."""
+        words = self._words
         try:
             save()
         except UserError as error:
-            self.frame.leaving_warning = "What could not be saved will be lost."
+            self.frame.leaving_warning = words.unsaved_warning
             self.frame.stop_button.hide()
-            text = f"Nothing is lost while this screen stays open.\n\n{error}"
-            self.frame.show_page(
-                TextPage(_CALL, text, {"Try again": lambda: self._saving(save, then)})
-            )
+            text = f"{words.nothing_is_lost}\n\n{error}"
+            actions = [(words.try_again, lambda: self._saving(save, then))]
+            self.frame.show_page(TextPage(words.problem_heading, text, actions))
         else:
             self.frame.leaving_warning = ""
             self.frame.stop_button.show()
             then()
+
+    def _ask_consent(self) -> None:
+        protocol, words = self.run.protocol, self._words
+        frozen = [] if self.run.participant.is_pilot else versions(self.run.study)
+        version = words.not_a_real_run
+        if frozen:
+            version = filled(words.consent_version, version=frozen[-1].label)
+
+        def ask(heading: str, text: str, no: str, yes: str, then: Callable[[], object]) -> None:
+            actions = [(no, self._ask_to_decline), (yes, then)]
+            self.frame.show_page(TextPage(heading, text, actions, version))
+
+        def ask_child() -> None:
+            answers = words.assent_disagree, words.assent_agree
+            ask(words.assent_heading, protocol.assent, *answers, self._consent)
+
+        if self.run.needs_parent:
+            ask(
+                words.parent_heading,
+                protocol.parent_consent,
+                words.disagree,
+                words.agree,
+                ask_child,
+            )
+        else:
+            ask(words.consent_heading, protocol.consent, words.disagree, words.agree, self._consent)
 
     def _consent(self) -> None:
         def go_on() -> None:
@@ -108,12 +131,44 @@ class RunController(QObject):
 
         self._saving(self.run.consent, go_on)
 
-    def _decline(self) -> None:
-        goodbye = partial(self._say_goodbye, "That is fine", "Thank you for coming.")
-        self._saving(partial(self.run.log, Logged.DECLINED), goodbye)
+    def _ask_to_decline(self) -> None:
+        """Once more, since a slip could not be undone."""
+        words = self._words
+        goodbye = partial(self._say_goodbye, words.declined_heading, words.declined_text)
+        decline = partial(self._saving, self.run.decline, goodbye)
+        actions: Actions = [(words.back, self.frame.dismiss_question), (words.decline, decline)]
+        self.frame.ask(words.decline_question, actions)
 
-    def _answer(self, task: Task, answers: dict[str, int]) -> None:
-        self._saving(partial(self.run.answer, task, answers), self._next)
+    def _ask_questions(self, step: Step, late: str) -> None:
+        words = self._words
+
+        def keep() -> None:
+            with suppress(UserError):  # they are saved again on going on, which says what is wrong
+                self.run.save_answers(step, page.answers)
+
+        def finish() -> None:
+            self._saving(partial(self.run.answer, step, page.answers), self._next)
+
+        def go_back() -> None:
+            self.frame.dismiss_question()
+            page.show_first_skipped()
+
+        def remind() -> None:
+            if skipped := len(step.items) - len(page.answers):
+                actions = [(words.answer_them, go_back), (words.skip_them, finish)]
+                self.frame.ask(filled(words.skipped_question, number=skipped), actions)
+            else:
+                finish()
+
+        heading, introduction = words.questions_heading, ""
+        if step.occasion:
+            questionnaire = step.occasion.questionnaire
+            heading, introduction = questionnaire.title, questionnaire.introduction
+        points = self.frame.font_points
+        page = QuestionsPage(late + heading, introduction, step.items, words, points, remind)
+        page.fill(self.run.answers_so_far(step))
+        page.answered.connect(keep)
+        self.frame.show_page(page, step.task.title if step.task else "")
 
     def _start(self, task: Task) -> None:
         """The prompt of a noisy trial waits until the sound is really playing."""
@@ -122,7 +177,7 @@ class RunController(QObject):
             return
         assert self._player
         self._awaiting_sound = task
-        self.frame.show_page(TextPage("Starting…", "", {}), task.title)
+        self.frame.show_page(TextPage(self._words.starting, "", []), task.title)
         self._player.play(task.sound)
 
     def _sound_started(self) -> None:
@@ -137,11 +192,11 @@ class RunController(QObject):
         elif task:
             with suppress(UserError):  # the page says it too
                 self.run.log(Logged.SOUND_FAILED, problem)
-            actions = {"Try again": partial(self._start, task)}
+            actions = [(self._words.try_again, partial(self._start, task))]
             if self._is_preview:
-                actions["Go on without sound"] = partial(self._show_prompt, task)
-            text = f"This part cannot start without its sound.\n\n{problem}"
-            self.frame.show_page(TextPage(_CALL, text, actions), task.title)
+                actions.append(("Go on without sound", partial(self._show_prompt, task)))
+            text = f"{self._words.no_sound}\n\n{problem}"
+            self.frame.show_page(TextPage(self._words.problem_heading, text, actions), task.title)
 
     def _show_prompt(self, task: Task) -> None:
         def open_trial() -> None:
@@ -158,11 +213,12 @@ class RunController(QObject):
         self._saving(open_trial, show)
 
     def _ask_if_done(self) -> None:
-        actions: Actions = {
-            "Keep writing": self.frame.dismiss_question,
-            "I have finished": partial(self._end_trial, Ended.FINISHED),
-        }
-        self.frame.ask("Have you finished? You cannot come back to this text.", actions)
+        words, finish = self._words, partial(self._end_trial, Ended.FINISHED)
+        actions: Actions = [
+            (words.keep_writing, self.frame.dismiss_question),
+            (words.finished, finish),
+        ]
+        self.frame.ask(words.done_question, actions)
 
     def _end_trial(self, ended: Ended) -> None:
         trial = self._halt()
@@ -181,22 +237,29 @@ class RunController(QObject):
         return trial
 
     def _ask_to_stop(self) -> None:
-        actions = {"Go on": self.frame.dismiss_question, "Stop taking part": self._stop}
-        self.frame.ask("Would you like to stop? You need not give a reason.", actions)
+        if not self.run.participant.consent:
+            self._ask_to_decline()
+            return
+        words = self._words
+        actions = [(words.go_on, self.frame.dismiss_question), (words.stop_taking_part, self._stop)]
+        self.frame.ask(words.stop_question, actions)
 
     def _stop(self) -> None:
         if self.trial:
             self._end_trial(Ended.STOPPED)
-        elif self.run.participant.allocation:
+        else:
             self._halt()
             self._saving(self.run.stop, self._stopped)
-        else:
-            self._decline()
 
     def _stopped(self) -> None:
-        self._say_goodbye("You have stopped", self.run.protocol.debrief)
+        self._say_goodbye(self._words.stopped_heading, self.run.protocol.debrief)
 
     def _say_goodbye(self, heading: str, text: str) -> None:
+        who, words = self.run.participant, self._words
+        identity = filled(words.your_id, id=who.id) if who.consent else ""
         self.frame.stop_button.hide()
-        self.frame.show_page(TextPage(heading, f"{text}\n\n{_CALL}.", {}))
+        self.frame.is_over = True
+        self.frame.show_page(
+            TextPage(heading, f"{text}\n\n{identity}\n\n{words.call_researcher}", [])
+        )
         self.run_ended.emit()

@@ -2,14 +2,21 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QLineEdit, QToolButton, QWidget
 
-from cnstudio.ui.study.participant_window.pages import Actions, buttons_for
+from cnstudio.study.protocol.definition import Protocol
+from cnstudio.ui.study.participant_window.pages import Actions, button_text, buttons_for
 from cnstudio.ui.widgets.controls import button, column, frame, label, row
 
 _COLUMN_IN_LINES = 46
+_TEXT, _HEADING, _MUTED = 1.6, 2.1, 1.25  # times the app's font, as in the theme
+_ENLARGED = """
+#participant QLabel, #participant QPushButton {{ font-size: {}pt; }}
+#participant QLabel[kind="heading"] {{ font-size: {}pt; }}
+#participant QLabel[kind="muted"] {{ font-size: {}pt; }}
+"""
 
 
 class Frame(QFrame):
@@ -18,25 +25,34 @@ class Frame(QFrame):
     stop_wanted = Signal()
     leaving = Signal()
 
-    def __init__(self, is_passphrase: Callable[[str], bool] | None) -> None:
+    def __init__(
+        self, protocol: Protocol, type_size: int, is_passphrase: Callable[[str], bool] | None
+    ) -> None:
         """With no passphrase to check, as in a preview, anyone may leave."""
         super().__init__()
         self.setObjectName("participant")
-        self.setWindowTitle("Writing study")
+        self._words = words = protocol.wording
+        self.setWindowTitle(words.window_title)
+        if protocol.right_to_left:
+            self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        points = self.font().pointSizeF() * type_size / 100
+        self.font_points = _TEXT * points
+        self.setStyleSheet(_ENLARGED.format(*(points * each for each in (_TEXT, _HEADING, _MUTED))))
         self.page: QWidget | None = None
         self.question: QWidget | None = None
         self.title = label(kind="muted")
-        self.stop_button = button("Stop", self.stop_wanted.emit)
-        self.stop_button.setAccessibleDescription("Stop taking part")
+        self.stop_button = button(button_text(words.stop), self.stop_wanted.emit)
+        self.stop_button.setAccessibleDescription(words.stop_taking_part)
         self.leaving_warning = ""
+        self.is_over = False  # then leaving loses nothing, and shows nothing, so anyone may
         self._is_passphrase = is_passphrase
         self._may_close = False
         way_out = QToolButton()
-        way_out.setText("Researcher" if is_passphrase else "End the preview")
+        way_out.setText(button_text(words.researcher) if is_passphrase else "End the preview")
         way_out.clicked.connect(self.ask_to_leave)
         QShortcut(QKeySequence.StandardKey.Cancel, self, self._escape)
         centre = QWidget()
-        centre.setMaximumWidth(_COLUMN_IN_LINES * self.fontMetrics().height())
+        centre.setMaximumWidth(_COLUMN_IN_LINES * self.fontMetrics().height() * type_size // 100)
         self._centre = column(centre, (0, 8, 0, 36), spacing=12)
         middle = row(None, (centre, 100), None, margins=(24, 0, 24, 0))
         top = row(self.title, None, way_out, self.stop_button, margins=(24, 14, 24, 0), spacing=16)
@@ -77,8 +93,12 @@ class Frame(QFrame):
         if not (is_passphrase := self._is_passphrase):
             self.leaving.emit()
             return
+        words, back = self._words, (self._words.back, self.dismiss_question)
+        if self.is_over:
+            self.ask(words.lock_question, [back, (words.leave, self.leaving.emit)])
+            return
         entry = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
-        entry.setAccessibleName("The study's passphrase")
+        entry.setAccessibleName(words.passphrase_name)
 
         def check() -> None:
             if is_passphrase(entry.text()):
@@ -87,9 +107,8 @@ class Frame(QFrame):
                 self.ask_to_leave(again=True)
 
         entry.returnPressed.connect(check)
-        asked = "That is not the passphrase." if again else "For the researcher: the passphrase."
-        actions = {"Back": self.dismiss_question, "Leave": check}
-        self.ask(f"{asked} {self.leaving_warning}".strip(), actions, entry)
+        asked = words.wrong_passphrase if again else words.passphrase_question
+        self.ask(f"{asked} {self.leaving_warning}".strip(), [back, (words.leave, check)], entry)
 
     def shut(self) -> None:
         self._may_close = True

@@ -1,11 +1,11 @@
-"""The pages that a participant reads and answers."""
+"""The pages that a participant reads."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QDeadlineTimer, Qt, QTimer
-from PySide6.QtWidgets import QButtonGroup, QPushButton, QWidget
+from PySide6.QtCore import QDeadlineTimer, QTimer
+from PySide6.QtWidgets import QPushButton, QWidget
 
-from cnstudio.study.protocol.definition import Question
+from cnstudio.study.protocol.wording import Wording, filled
 from cnstudio.ui.widgets.controls import (
     button,
     column,
@@ -18,16 +18,21 @@ from cnstudio.ui.widgets.controls import (
 
 # A page's buttons wait this long, or a double click would skip it.
 SETTLING_MILLISECONDS = 400
-Actions = Mapping[str, Callable[[], object]]
+Actions = Sequence[tuple[str, Callable[[], object]]]
 
 
 def clock_text(milliseconds: int) -> str:
     return "{}:{:02}".format(*divmod(-(-milliseconds // 1000), 60))
 
 
+def button_text(words: str) -> str:
+    """Qt would take an ampersand for the mark of a shortcut."""
+    return words.replace("&", "&&")
+
+
 def buttons_for(actions: Actions) -> list[QPushButton]:
     """The last is the one that goes on."""
-    *others, last = actions.items()
+    *others, last = ((button_text(words), action) for words, action in actions)
     return [*(button(*each) for each in others), primary_button(*last)]
 
 
@@ -43,10 +48,10 @@ class TextPage(QWidget):
         for paragraph in filter(str.strip, text.split("\n\n")):
             self.body.addWidget(label(paragraph.strip(), wrap=True))
         self.body.addStretch(3)
-        self.footnote = label(footnote, "muted")
+        self.footnote = label(footnote, "muted", wrap=True)
         self.buttons = buttons_for(actions) if actions else []
-        area = scrolling(content)
-        footer = row(self.footnote, None, *self.buttons, spacing=12)
+        self.area = area = scrolling(content)
+        footer = row((self.footnote, 1), *self.buttons, spacing=12)
         column(self, spacing=16).add((area, 1), footer)
         area.setAccessibleName(f"{heading}. {text}")
         self.setFocusProxy(area)
@@ -60,8 +65,11 @@ class TextPage(QWidget):
 
 
 class BreakPage(TextPage):
-    def __init__(self, text: str, seconds: int, go_on: Callable[[], object]) -> None:
-        super().__init__("A short break", text, {"Continue": go_on})
+    def __init__(
+        self, text: str, seconds: int, words: Wording, go_on: Callable[[], object]
+    ) -> None:
+        super().__init__(words.break_heading, text, [(words.next_page, go_on)])
+        self._words = words
         self._settling.start(1000 * seconds)
         self._end = QDeadlineTimer(1000 * seconds)
         ticks = QTimer(self, interval=200)
@@ -72,37 +80,7 @@ class BreakPage(TextPage):
     def _tick(self) -> None:
         left = self._end.remainingTime()
         self.footnote.setText(
-            f"You can go on in {clock_text(left)}" if left else "Go on when you are ready"
+            filled(self._words.break_wait, time=clock_text(left))
+            if left
+            else self._words.break_over
         )
-
-
-class QuestionsPage(TextPage):
-    def __init__(
-        self, heading: str, questions: Sequence[Question], take: Callable[[dict[str, int]], object]
-    ) -> None:
-        actions = {"Continue": lambda: take(self.answers)}
-        super().__init__(heading, "", actions, "You may leave a question unanswered.")
-        self.scales = {question.name: self._add(question) for question in questions}
-
-    @property
-    def answers(self) -> dict[str, int]:
-        return {
-            name: each.checkedId() for name, each in self.scales.items() if each.checkedButton()
-        }
-
-    def _add(self, question: Question) -> QButtonGroup:
-        scale, block = QButtonGroup(self), QWidget()
-        for point in range(1, question.points + 1):
-            choice = QPushButton(str(point))
-            choice.setCheckable(True)
-            choice.setStyleSheet("padding: 7px 0")
-            choice.setAccessibleName(
-                f"{question.text} {point}, where 1 is {question.lowest} and {question.points} is "
-                f"{question.highest}"
-            )
-            scale.addButton(choice, point)
-        layout = column(block, spacing=6)
-        layout.add(label(question.text, wrap=True), row(*scale.buttons()))
-        layout.add(row(label(question.lowest, "muted"), None, label(question.highest, "muted")))
-        self.body.insertWidget(self.body.count() - 1, block, alignment=Qt.AlignmentFlag.AlignTop)
-        return scale

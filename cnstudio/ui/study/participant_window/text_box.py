@@ -1,7 +1,14 @@
 """Where a participant's text is shown. Nothing is pasted into it or copied out of it."""
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QTextBlockFormat, QTextCursor
+from PySide6.QtGui import (
+    QFont,
+    QInputMethodEvent,
+    QKeyEvent,
+    QKeySequence,
+    QTextBlockFormat,
+    QTextCursor,
+)
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from cnstudio.ui.widgets.theme import SERIFS
@@ -10,8 +17,9 @@ _LINE_PERCENT = 125
 
 
 class TextBox(QTextEdit):
-    key_went_down = Signal(str)
-    key_came_up = Signal(str)
+    key_went_down = Signal(object)
+    key_came_up = Signal(object)
+    composed = Signal()
     paste_refused = Signal()
 
     def __init__(self, name: str, scale: float) -> None:
@@ -54,7 +62,7 @@ class TextBox(QTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.isAutoRepeat():
-            self.key_went_down.emit(_name(event))
+            self.key_went_down.emit(event)
         keys = QKeySequence.StandardKey
         if event.matches(keys.Paste):
             self.paste_refused.emit()
@@ -63,8 +71,12 @@ class TextBox(QTextEdit):
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if not event.isAutoRepeat():
-            self.key_came_up.emit(_name(event))
+            self.key_came_up.emit(event)
         super().keyReleaseEvent(event)
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        self.composed.emit()
+        super().inputMethodEvent(event)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         self.paste_refused.emit()
@@ -75,7 +87,3 @@ class TextBox(QTextEdit):
         data.text()  # Qt fills it at the first look, and only then can it be emptied
         data.clear()
         return data
-
-
-def _name(event: QKeyEvent) -> str:
-    return QKeySequence(event.key()).toString().encode(errors="replace").decode()

@@ -3,19 +3,20 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from cnstudio.study.keystrokes import Kind
+from cnstudio.study.protocol.wording import filled
 from cnstudio.study.running.run import Run
 from cnstudio.study.running.tasks import Task
 from cnstudio.study.running.writing import MAX_CHARACTERS, Writing
-from cnstudio.ui.study.participant_window.pages import clock_text
+from cnstudio.ui.study.participant_window.keys import KeyWatch
+from cnstudio.ui.study.participant_window.pages import button_text, clock_text
 from cnstudio.ui.study.participant_window.text_box import TextBox
 from cnstudio.ui.widgets.controls import column, label, one_shot, primary_button, row
 
 _TICK_MILLISECONDS = 250
-_NOT_SAVING = "Saving has failed. Please tell the researcher."
 
 
 class Recorder:
@@ -54,40 +55,45 @@ class TrialPage(QWidget):
         self.task = task
         self.writing = writing = run.open_trial(task)
         self.recorder = Recorder(run, task, writing)
-        self.box = TextBox(f"Your text. {task.prompt}", scale=1.7)
+        self._words = words = run.protocol.wording
+        self._keys = KeyWatch(self.note)
+        self.box = TextBox(f"{words.text_box_name} {task.prompt}", scale=1.7 * run.type_size / 100)
         self.box.show_text(writing.text, writing.cursor)
         self.clock = label()
-        self.notice = label(kind="muted")
+        self.notice = label(kind="muted", wrap=True)
         self._ticks = one_shot(self, 0, self._tick)
         self._ticks.setTimerType(Qt.TimerType.PreciseTimer)
         layout = column(self, spacing=16)
         layout.add(label(task.prompt, wrap=True), (self.box, 1))
-        done = primary_button("Done", on_done)
+        done = primary_button(button_text(words.done), on_done)
         done.setShortcut("Ctrl+Return")
-        self.box.setAccessibleDescription("Ctrl+Enter is Done, and Shift+Tab leaves the text.")
-        layout.addLayout(row(self.clock, None, self.notice, None, done))
+        self.box.setAccessibleDescription(words.text_box_help)
+        layout.addLayout(row(self.clock, (self.notice, 1), done, spacing=24))
         self.setFocusProxy(self.box)
         self.box.textChanged.connect(self._take_edit)
-        self.box.key_went_down.connect(lambda key: self.note(Kind.DOWN, key))
-        self.box.key_came_up.connect(lambda key: self.note(Kind.UP, key))
+        self.box.key_went_down.connect(self._keys.went_down)
+        self.box.key_came_up.connect(self._keys.came_up)
+        self.box.composed.connect(self._keys.composed)
         self.box.paste_refused.connect(lambda: self.note(Kind.PASTE_REFUSED))
         self._show_clock()
 
     def start(self) -> None:
         """Call it as soon as the prompt has been drawn."""
         self.writing.start()
+        _app().installNativeEventFilter(self._keys)
         if not self.isActiveWindow():
             self.note(Kind.LOST_FOCUS)
         self._tick()
 
     def stop(self) -> None:
         self.writing.stop()
+        _app().removeNativeEventFilter(self._keys)
         self.box.setReadOnly(True)
         self._ticks.stop()
 
-    def note(self, kind: Kind, text: str = "") -> None:
+    def note(self, kind: Kind, text: str = "", seconds_ago: float = 0) -> None:
         if self.writing.is_running:
-            self.writing.note(kind, text)
+            self.writing.note(kind, text, seconds_ago)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.WindowDeactivate:
@@ -106,13 +112,17 @@ class TrialPage(QWidget):
             return
         self._ticks.start(min(left or _TICK_MILLISECONDS, _TICK_MILLISECONDS))
         self.recorder.save_soon()
-        is_full = len(self.writing.text) >= MAX_CHARACTERS
-        self.notice.setText(
-            _NOT_SAVING if self.recorder.is_failing else "The page is full." if is_full else ""
-        )
+        full = self._words.page_is_full if len(self.writing.text) >= MAX_CHARACTERS else ""
+        self.notice.setText(self._words.saving_failed if self.recorder.is_failing else full)
         self._show_clock()
 
     def _show_clock(self) -> None:
         left = self.writing.milliseconds_left()
         if left is not None and self.task.shows_clock:
-            self.clock.setText(f"{clock_text(left)} left")
+            self.clock.setText(filled(self._words.time_left, time=clock_text(left)))
+
+
+def _app() -> QCoreApplication:
+    app = QCoreApplication.instance()
+    assert app
+    return app

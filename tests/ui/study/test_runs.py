@@ -1,4 +1,3 @@
-import shutil
 import wave
 
 import numpy as np
@@ -15,7 +14,6 @@ from cnstudio.study.protocol.synthesis import synthesise
 from cnstudio.study.running.roster import Logged, State, roster
 from cnstudio.study.storage import backups, opening, versions
 from cnstudio.study.storage.study import Study
-from cnstudio.ui.study.participant_window import pages
 from cnstudio.ui.study.participant_window.trial import TrialPage
 from tests.study.crashes import killed_run
 from tests.study.searching import files_showing
@@ -24,7 +22,6 @@ from tests.study.simulation import (
     STORIES,
     changed,
     enrolled,
-    new_study,
     quiet_protocol,
     records,
     scored_by_an_old_method,
@@ -45,65 +42,19 @@ from tests.ui.participant import (
     type_keys,
     wait_until,
 )
-from tests.ui.sound_server import RATE, likeness, sound_server
+from tests.ui.sound_server import RATE, likeness
+from tests.ui.study.staff import (
+    check_sound,
+    come_back,
+    go_to,
+    more,
+    one_trial,
+    seated,
+    sit_down,
+    unlock_with,
+)
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
-
-
-@pytest.fixture
-def lab(tmp_path, home, monkeypatch):
-    monkeypatch.setenv("CNSTUDIO_HOME", str(folder := tmp_path / "lab"))
-    monkeypatch.setattr(pages, "SETTLING_MILLISECONDS", 0)
-    folder.mkdir()
-    if (home / "indexes").exists():
-        shutil.copytree(home / "indexes", folder / "indexes")
-    return folder
-
-
-@pytest.fixture(scope="session")
-def server():
-    with sound_server() as running:
-        yield running
-
-
-@pytest.fixture
-def unlock(lab, start):
-    def unlock(protocol, prepare=lambda study: enrolled(study)):
-        study = new_study(lab / "s.cnstudy", protocol)
-        prepare(study)
-        opening.close_study(study)
-        window = start()
-        window.open_files([study.path])
-        window.study.unlock_page.entry.setText(study.key.recovery_key)
-        press(window, "Unlock")
-        return window, window.study.opened
-
-    return unlock
-
-
-def one_trial(**changes):
-    condition = changed(changed().conditions[0], **changes)
-    return quiet_protocol(
-        conditions=(condition,), baseline_text="", practice_prompt="", instructions=""
-    )
-
-
-def sit_down(opened, action="Start the run"):
-    press(opened, action)
-    return seated(opened)
-
-
-def seated(opened):
-    frame = opened.launcher.controller.frame
-    wait_until(frame.isActiveWindow)
-    return frame
-
-
-def check_sound(opened):
-    click(dialog(), "Play")
-    wait_until(lambda: "Playing on" in shown(dialog()))
-    assert not submit(decibels="69,5 dB", is_heard=True)
-    return seated(opened)
 
 
 def test_from_a_new_study_to_an_exported_run(lab, start, server, no_models, tmp_path, monkeypatch):
@@ -120,10 +71,9 @@ def test_from_a_new_study_to_an_exported_run(lab, start, server, no_models, tmp_
     assert opened.study.key.recovery_key.replace("-", "") in printed.replace("-", "")
     press(dialog(), "I have kept it")
 
-    opened.tabs.setCurrentWidget(opened.protocol)
-    opened.protocol.pages["Warm-up and breaks"].inputs["break_seconds"].setValue(1)
+    go_to(opened, "Protocol").pages["Warm-up and breaks"].inputs["break_seconds"].setValue(1)
     press(opened, "Save")
-    opened.tabs.setCurrentWidget(opened.participants)
+    go_to(opened, "Participants")
     press(opened, "Enrol…")
     assert "The group is empty" in submit(age="24")
     assert not submit(group="ADHD", medication="stimulant", last_dose="3,5")
@@ -154,11 +104,10 @@ def test_from_a_new_study_to_an_exported_run(lab, start, server, no_models, tmp_
     assert roster(copy)[0].state is State.FINISHED
     assert not frame.close()
     assert not window.close()
-    leave(frame, "let me out please")
-    assert "not the passphrase" in shown(frame)
-    leave(frame, PASSPHRASE)
+    leave(frame)
     assert window.isVisible()
-
+    opened = unlock_with(window)
+    opened.tabs.participants.reveal.setChecked(True)
     rows = records(long_table(opened.study))
     assert [row["text"] for row in rows] == ["A zygomorphic tale 1.", "A zygomorphic tale 2."]
     assert {row["condition"]: row["decibels"] for row in rows} == {
@@ -174,24 +123,24 @@ def test_from_a_new_study_to_an_exported_run(lab, start, server, no_models, tmp_
         )
         assert (row["keystrokes"], row["ended"], row["interruptions"]) == (21, "finished", 0)
         assert (row["lost_focus"], row["audio_failed"], row["interrupted"]) == (0, 0, 0)
-    replay = opened.participants.person.replay
+    replay = opened.tabs.participants.person.replay
     assert replay.box.toPlainText() == "A zygomorphic tale 1."
     replay.slider.setValue(0)
     assert replay.box.toPlainText() == ""
     press(replay, "Replay")
     wait_until(lambda: replay.box.toPlainText() == "A zygomorphic tale 1.")
 
-    opened.tabs.setCurrentWidget(opened.data)
+    go_to(opened, "Data")
     save_to(monkeypatch, tmp_path / "data.csv")
     press(opened, "Export…")
-    assert not submit()
+    assert not submit(with_text=True, passphrase=PASSPHRASE)
     assert "data.csv codebook.csv" in dismiss()
     assert files_showing(tmp_path, "zygomorphic") == [tmp_path / "data.csv"]
 
 
 def test_with_no_sound_a_noisy_trial_cannot_start_and_a_loss_is_flagged(unlock, server, no_models):
     server.unplug()
-    _, opened = unlock(one_trial(sound="pink"))
+    window, opened = unlock(one_trial(sound="pink"))
     press(opened, "Start the run")
     click(dialog(), "Play")
     wait_until(lambda: "Connect speakers" in shown(dialog()))
@@ -216,7 +165,7 @@ def test_with_no_sound_a_noisy_trial_cannot_start_and_a_loss_is_flagged(unlock, 
     server.unplug()
     wait_until(lambda: trial.writing.events)
     advance(frame)
-    leave(frame, opened.study.key.recovery_key)
+    opened = come_back(window, frame)
     assert records(long_table(opened.study))[0]["audio_failed"] == 1
     assert len(roster(opened.study)[0].logged(Logged.SOUND_FAILED)) == 2
 
@@ -231,8 +180,7 @@ def test_a_labs_own_sound_is_kept_in_the_study_and_played(
             (9000 * np.sin(2 * np.pi * 440 * np.arange(3 * RATE) / RATE)).astype("<i2")
         )
     _, opened = unlock(one_trial())
-    opened.tabs.setCurrentWidget(opened.protocol)
-    opened.protocol.sections.setCurrentRow(1)
+    go_to(opened, "Protocol").sections.setCurrentRow(1)
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tone), ""))
     press(opened, "Use a sound file…")
     tone.unlink()
@@ -247,7 +195,7 @@ def test_a_labs_own_sound_is_kept_in_the_study_and_played(
 
 
 def test_the_deadline_keeps_the_text_and_later_keys_do_nothing(unlock, no_models):
-    _, opened = unlock(one_trial(seconds=1))
+    window, opened = unlock(one_trial(seconds=1))
     frame = sit_down(opened)
     trial = advance_to_trial(frame, 1)
     QApplication.clipboard().setText("prepared at home")
@@ -263,7 +211,7 @@ def test_the_deadline_keeps_the_text_and_later_keys_do_nothing(unlock, no_models
     questions = frame.page
     type_keys(frame, "nce 3  \r")
     assert (frame.page, frame.question, questions.answers) == (questions, None, {})
-    leave(frame, opened.study.key.recovery_key)
+    opened = come_back(window, frame)
     (row,) = records(long_table(opened.study))
     assert (row["text"], row["ended"], row["paste_refused"], row["lost_focus"]) == (
         "Mid-sente",
@@ -275,12 +223,14 @@ def test_the_deadline_keeps_the_text_and_later_keys_do_nothing(unlock, no_models
 
 
 def test_a_participant_can_decline_or_stop_at_any_time(unlock, no_models):
-    _, opened = unlock(one_trial())
-    key = opened.study.key.recovery_key
+    window, opened = unlock(one_trial(), lambda study: [enrolled(study), enrolled(study)])
     click(frame := sit_down(opened), "I do not agree")
-    leave(frame, key)
-    assert "did not consent" in shown(opened)
-    assert long_table(opened.study).rows == []
+    click(frame, "Leave without taking part")
+    opened = come_back(window, frame)
+    assert len(roster(opened.study)) == 1
+    assert "Declined to take part: 1" in shown(go_to(opened, "Balance"))
+    go_to(opened, "Participants")
+
     advance_to_trial(frame := sit_down(opened), 1)
     type_keys(frame, "\t")
     type_keys(frame, "I would")
@@ -295,7 +245,8 @@ def test_a_participant_can_decline_or_stop_at_any_time(unlock, no_models):
     click(frame, "Stop")
     click(frame, "Stop taking part")
     assert "Thank you for taking part" in shown(frame)
-    leave(frame, key)
+    assert f"Your ID is {opened.launcher.controller.run.participant.id}" in shown(frame)
+    opened = come_back(window, frame)
     (row,) = records(long_table(opened.study))
     assert (row["text"], row["state"], row["status"], row["interruptions"]) == (
         "\tI would rather",
@@ -307,7 +258,7 @@ def test_a_participant_can_decline_or_stop_at_any_time(unlock, no_models):
 
 
 def test_a_full_disk_holds_the_run_until_the_text_is_saved(unlock, no_models):
-    _, opened = unlock(one_trial())
+    window, opened = unlock(one_trial())
     trial = advance_to_trial(frame := sit_down(opened), 1)
     trial.recorder.save_soon()
     opened.study.database.execute("PRAGMA max_page_count = 1")  # no more than it has
@@ -317,7 +268,7 @@ def test_a_full_disk_holds_the_run_until_the_text_is_saved(unlock, no_models):
     assert "disk is full" in shown(frame)
     opened.study.database.execute("PRAGMA max_page_count = 100000")
     click(frame, "Try again")
-    leave(frame, opened.study.key.recovery_key)
+    opened = come_back(window, frame)
     assert records(long_table(opened.study))[0]["text"] == text
 
 
@@ -344,7 +295,7 @@ def test_a_study_from_before_an_update_is_scored_again_on_request(unlock):
         take_part(study, enrolled(study))
 
     _, opened = unlock(quiet_protocol(), prepare)
-    opened.tabs.setCurrentWidget(opened.data)
+    go_to(opened, "Data")
     assert "cannot be compared" in shown(opened)
     answer("Score all again")
     press(opened, "Score all again…")
@@ -356,7 +307,7 @@ def test_a_study_from_before_an_update_is_scored_again_on_request(unlock):
 
 def test_the_lab_imports_merges_scores_and_erases(unlock, lab, tmp_path, monkeypatch):
     window, opened = unlock(quiet_protocol(), lambda study: None)
-    study, person = opened.study, opened.participants.person
+    study, person = opened.study, opened.tabs.participants.person
     assert "Nobody is enrolled yet" in shown(opened)
     answer("Enrol them")
     window.open_files(
@@ -365,50 +316,48 @@ def test_the_lab_imports_merges_scores_and_erases(unlock, lab, tmp_path, monkeyp
     dismiss()
     assert "Comorbidity: <i>x" in shown(person)
 
-    opened.tabs.setCurrentWidget(opened.laptops)
+    go_to(opened, "Laptops and backups")
     save_to(monkeypatch, issued := tmp_path / "for 2.cnbundle")
     press(opened, "Issue a laptop…")
-    assert not submit(name="Room 2")
+    assert not submit(name="Room 2", passphrase=PASSPHRASE)
     press(opened, "Lock")
     window.open_files([issued])
     assert "Wrong passphrase" in submit(passphrase="not the passphrase")
     assert not submit(passphrase=PASSPHRASE)
     laptop = window.study.opened
     take_part(laptop.study, who := enrolled(laptop.study), STORIES[:2])
-    laptop.tabs.setCurrentWidget(laptop.laptops)
+    go_to(laptop, "Laptops and backups")
     save_to(monkeypatch, sent := tmp_path / "from 2.cnbundle")
     press(laptop, "Write a bundle…")
     assert not submit()
 
     window.open_files([study.path])
-    window.study.unlock_page.entry.setText(PASSPHRASE)
-    press(window, "Unlock")
-    opened = window.study.opened
+    opened = unlock_with(window)
     drop(window, sent)
     assert "Added 1 participant, 2 responses." in dismiss()
-    opened.tabs.setCurrentWidget(opened.data)
+    go_to(opened, "Data")
     press(opened, "Score them")
     wait_until(lambda: "All are scored" in shown(opened), 120)
     assert all(0.7 < row["dsi"] < 0.9 for row in records(long_table(opened.study)))
     assert files_showing(tmp_path, *STORIES[:2]) == []
 
-    opened.tabs.setCurrentWidget(opened.participants)
-    opened.participants.search.setText(who.lower())
-    actions = {each.text(): each for each in opened.participants.person.menu.actions()}
-    actions["Exclude…"].trigger()
+    go_to(opened, "Participants")
+    opened.tabs.participants.search.setText(who.lower())
+    more(opened, "Exclude…")
     assert "Give a reason" in submit()
     assert not submit(reason="Phone rang")
     assert "Excluded: Phone rang" in shown(opened)
-    opened.participants.person.menu.actions()[-1].trigger()
-    assert "mistyped" in submit(id="P01-00003")
+    more(opened, "Withdraw and erase…")
+    assert "not the study's passphrase" in submit(id=who)
+    assert "mistyped" in submit(id="P01-00003", passphrase=PASSPHRASE)
     scored_in = window.jobs.worker.pid
     assert not submit(id=who)
     wait_until(lambda: window.jobs.worker.pid != scored_in)  # whose memory held the text
     assert f"{sent} (encrypted bundle, written on Room 2" in dismiss()
     assert [row[2] for row in log_table(opened.study).rows if row[1] == who] == ["withdrew"]
-    assert STORIES[0] not in opened.participants.person.replay.box.toPlainText()
+    assert STORIES[0] not in opened.tabs.participants.person.replay.box.toPlainText()
 
-    opened.tabs.setCurrentWidget(opened.laptops)
+    go_to(opened, "Access")
     press(opened, "Delete it…")
     assert "not the study's passphrase" in submit(passphrase="a guess")
     assert not submit(passphrase=PASSPHRASE)
@@ -418,8 +367,7 @@ def test_the_lab_imports_merges_scores_and_erases(unlock, lab, tmp_path, monkeyp
 
 def test_the_editor_varies_noise_and_deadline_apart(unlock, no_models):
     _, opened = unlock(changed(), lambda study: take_part(study, enrolled(study)))
-    editor = opened.protocol
-    opened.tabs.setCurrentWidget(editor)
+    editor = go_to(opened, "Protocol")
     assert not editor.is_unsaved
     editor.sections.setCurrentRow(1)
     conditions = editor.pages["Conditions"]

@@ -1,0 +1,88 @@
+"""A page of questions, or a questionnaire."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QPushButton, QSizePolicy, QWidget
+
+from cnstudio.study.protocol.wording import Wording
+from cnstudio.study.running.steps import Item
+from cnstudio.ui.study.participant_window.pages import TextPage, button_text
+from cnstudio.ui.widgets.controls import column, label, row
+
+_SMALLER_FOR_WORDS = 0.8
+
+
+class Points(QWidget):
+    """An item's buttons: side by side where they fit, and otherwise one below another."""
+
+    def __init__(self, item: Item, font_points: float) -> None:
+        super().__init__()
+        self.group, self._values = QButtonGroup(self), list(item.points)
+        style = "padding: 7px 0"
+        if not item.ends:
+            style = f"padding: 7px 8px; font-size: {font_points * _SMALLER_FOR_WORDS}pt"
+        ends = f" (1: {item.ends[0]}; {len(item.points)}: {item.ends[1]})" if item.ends else ""
+        for place, text in enumerate(item.points.values()):
+            choice = QPushButton(button_text(text))
+            choice.setCheckable(True)
+            choice.setStyleSheet(style)
+            choice.setAccessibleName(f"{item.text} {text}{ends}")
+            self.group.addButton(choice, place)
+        self._row = row(*self.group.buttons())
+        self.setLayout(self._row)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    @property
+    def value(self) -> int | None:
+        return self._values[self.group.checkedId()] if self.group.checkedButton() else None
+
+    def button(self, value: int) -> QPushButton:
+        found = self.group.button(self._values.index(value))
+        assert isinstance(found, QPushButton)
+        return found
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        needed = sum(each.sizeHint().width() + self._row.spacing() for each in self.group.buttons())
+        ways = QBoxLayout.Direction
+        self._row.setDirection(ways.LeftToRight if needed <= self.width() else ways.TopToBottom)
+
+
+class QuestionsPage(TextPage):
+    answered = Signal()
+
+    def __init__(
+        self,
+        heading: str,
+        introduction: str,
+        items: Sequence[Item],
+        words: Wording,
+        font_points: float,
+        go_on: Callable[[], object],
+    ) -> None:
+        super().__init__(heading, introduction, [(words.next_page, go_on)], words.may_skip)
+        self.scales = {item.name: self._add(item, font_points) for item in items}
+
+    @property
+    def answers(self) -> dict[str, int]:
+        return {name: each.value for name, each in self.scales.items() if each.value is not None}
+
+    def fill(self, answers: Mapping[str, int]) -> None:
+        for name, value in answers.items():
+            self.scales[name].button(value).setChecked(True)
+
+    def show_first_skipped(self) -> None:
+        """The focus is on the page, as a key pressed on one of the points would choose it."""
+        for skipped in [each for each in self.scales.values() if each.value is None][:1]:
+            self.area.ensureWidgetVisible(skipped.parentWidget() or skipped)
+
+    def _add(self, item: Item, font_points: float) -> Points:
+        points, block = Points(item, font_points), QWidget()
+        points.group.idToggled.connect(lambda _, chosen: self.answered.emit() if chosen else None)
+        layout = column(block, spacing=6)
+        layout.add(label(item.text, wrap=True), points)
+        if item.ends:
+            layout.add(row(label(item.ends[0], "muted"), None, label(item.ends[1], "muted")))
+        self.body.insertWidget(self.body.count() - 1, block, alignment=Qt.AlignmentFlag.AlignTop)
+        return points
