@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -30,6 +30,9 @@ from cnstudio.reports.wording import counted
 from cnstudio.scoring.columns import LEADING_COLUMNS, PROVENANCE_COLUMNS
 from cnstudio.scoring.scores import MIN_WORDS, Provenance
 
+if TYPE_CHECKING:
+    from cnstudio.analysis.study_record import StudyRecord
+
 _USUAL_COLUMNS = (*USUAL_TEXT_COLUMNS, "participant", "group", "condition", "id")
 _NOT_SET = {"no", "n", "false", "f", "0", "none", "included"}
 _FRACTION = re.compile(r"\s*0?[.,]\d")
@@ -51,6 +54,7 @@ class Dataset:
     notes: list[str] = field(default_factory=list)
     # By column, numbers such as -99 of which the user has yet to say whether they are missing.
     unclear_codes: dict[str, list[float]] = field(default_factory=dict)
+    study: "StudyRecord | None" = None
 
     @classmethod
     def of(cls, name: str, columns: Sequence[str], rows: Sequence[Row], text: str = "") -> Self:
@@ -104,11 +108,35 @@ class Dataset:
             return [""] * len(self.rows)
         return [fold(cell) for cell in self.cells(self.last_named("status"))]
 
+    @property
+    def is_of_a_study(self) -> bool:
+        """Or is a study's export."""
+        return self.has("protocol_version") and self.has("position")
+
+    def study_factors(self) -> list[str]:
+        """Beside the group. Where a study has no arms or visits, those names may be details'."""
+        is_drawn = {
+            "arm": self.study.protocol.arms if self.study else self.has("trial_excluded"),
+            "visit": self.has("visit_order"),
+            "condition": True,
+        }
+        return [
+            name for name in is_drawn if self.is_of_a_study and is_drawn[name] and self.has(name)
+        ]
+
+    def marked(self, name: str) -> list[bool]:
+        """Where a column, if there is one, says anything but no."""
+        marks = self.labels(name) if self.has(name) else [None] * len(self.rows)
+        return [mark is not None and fold(mark) not in _NOT_SET for mark in marks]
+
+    def excluded_trials(self) -> list[bool]:
+        """An export from before there was a rule for flagged trials gets the usual rule."""
+        is_older = self.is_of_a_study and not self.has("trial_excluded")
+        return self.marked("audio_failed" if is_older else "trial_excluded")
+
     def exclusions(self) -> list[bool]:
-        """The rows that a column named `excluded` marks, as a study's tables do."""
-        if not self.has("excluded"):
-            return [False] * len(self.rows)
-        return [mark is not None and fold(mark) not in _NOT_SET for mark in self.labels("excluded")]
+        """The rows that are marked as a study's tables mark them."""
+        return [*map(any, zip(self.marked("excluded"), self.excluded_trials(), strict=True))]
 
     @property
     def is_scored(self) -> bool:

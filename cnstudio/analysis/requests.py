@@ -5,6 +5,7 @@ from dataclasses import dataclass
 # The paper's three, and then ours and the DSI paper's.
 USUAL_MEASURES = ("cn", "surprise", "coherence", "guarded_cn", "dsi")
 ALL_JUDGES = " (all judges)"  # after a rated scale, where a column has its name
+NO_COLUMN = "none"  # in place of a factor
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class GroupByCondition:
     supported: str = ""
     first_words: int | None = None  # None chooses a number, and 0 leaves the check out
     corpus: str | None = None  # None keeps the table's own scores, or takes the default
+    factors: tuple[str, ...] | None = None  # further ones; None takes those of a study's design
 
 
 @dataclass(frozen=True)

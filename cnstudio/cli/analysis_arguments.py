@@ -21,14 +21,16 @@ def define_analyses(add: Add) -> None:
 def _define_analyze(parser: Parser) -> None:
     for name, summary in (
         ("participant", "who wrote each row"),
-        ("between", "each participant's group"),
-        ("within", "each row's condition"),
+        ("between", "each participant's group, or none"),
+        ("within", "each row's condition, or none"),
     ):
         default, described = getattr(GroupByCondition, name), f"{summary} (default: %(default)s)"
         parser.add_argument(f"--{name}", metavar="COL", default=default, help=described)
     _columns(parser, "--measure", "measures", "default: CN, S, Δ, guarded CN and DSI")
     _columns(parser, "--covariate", "covariates", "one number or category for each participant")
     option = parser.add_argument
+    summary = "further factors, between or within participants, or none (default: a study's own)"
+    option("--factor", dest="factors", metavar="COL", nargs="+", action="extend", help=summary)
     option("--order", metavar="COL", help="the order of conditions, or each trial's position")
     option("--average", dest="averages", action="store_true", help="a condition's repeated rows")
     option("--adhd", metavar="GROUP", default="", help="for the paper's predictions")

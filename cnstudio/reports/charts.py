@@ -32,6 +32,14 @@ class Axis(NamedTuple):
     title: str = ""
 
 
+class Box(NamedTuple):
+    """Words in a frame. Only a report's figure has them, so they may be a user's."""
+
+    text: str
+    across: Limits
+    up: Limits
+
+
 @dataclass(frozen=True)
 class Panel:
     """Its words are markup to pyqtgraph, and so never a user's text."""
@@ -41,6 +49,7 @@ class Panel:
     series: Sequence[Series]
     title: str = ""
     corners: tuple[str, str] = ("", "")  # words at the lower left and the upper right
+    boxes: Sequence[Box] = ()
 
 
 @dataclass(frozen=True)

@@ -206,6 +206,9 @@ def _chart_panel(axes: Axes, panel: Panel, palette: Palette) -> None:
             sizes = {"lw": each.width, "ms": each.size, "mew": 1 if each.marker == "x" else 0}
             style |= {name: size * _POINTS_PER_PIXEL for name, size in sizes.items()}
             axes.plot(each.xs, each.ys, each.line + each.marker, **style)
+    for text, (left, right), (low, high) in panel.boxes:
+        axes.fill([left, right, right, left], [low, low, high, high], fill=False, ec=palette.muted)
+        axes.text((left + right) / 2, (low + high) / 2, text, ha="center", va="center", size=8)
     for drawn, axis in ((axes.xaxis, panel.across), (axes.yaxis, panel.up)):
         drawn.set_ticks(axis.ticks, [f"{tick:g}" for tick in axis.ticks])
         drawn.set_label_text(axis.title)

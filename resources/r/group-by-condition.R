@@ -3,24 +3,85 @@ suppressMessages({ library(afex); library(emmeans) })
 afex_options(emmeans_model = "multivariate")
 set.seed(1)
 
-# Levels are G1, G2 and C1, C2 and so on, in the report's order.
-print(list(groups = unique(data$group), conditions = unique(data$condition)))
-data$group <- factor(data$group, unique(data$group), sprintf("G%02d", seq_along(unique(data$group))))
-data$condition <- factor(data$condition, unique(data$condition),
-                         sprintf("C%02d", seq_along(unique(data$condition))))
-data$order <- factor(data$order)
+# Each factor's levels are L01, L02 and so on, in the report's order.
+factors <- c(between, within)
+print(lapply(data[factors], unique))
+for (name in factors) {
+  given <- unique(data[[name]])
+  data[[name]] <- factor(data[[name]], given, sprintf("L%02d", seq_along(given)))
+}
+order_of <- function(name) if (name == "condition") "order" else paste0(name, "_order")
+for (name in within) data[[order_of(name)]] <- factor(data[[order_of(name)]])
 
-complete_participants <- function(measure, between) {
-  lacking <- data$participant[!complete.cases(data[c(measure, between, covariates)])]
-  kept <- droplevels(data[!data$participant %in% lacking, ])
-  for (name in covariates) kept[[name]] <- as.numeric(scale(kept[[name]]))
-  kept
+crossings <- function(names) {
+  unlist(lapply(seq_along(names), combn, x = names, simplify = FALSE), recursive = FALSE)
 }
 
-fit <- function(measure, between = "group") {
-  suppressMessages(aov_ez("participant", measure, complete_participants(measure, between),
-                          between = between, within = "condition", covariate = covariates,
-                          factorize = FALSE, type = 3))
+# The report's name for an effect.
+name_of <- function(term) {
+  if (!identical(between, "group") || !identical(within, "condition")) return(paste(term, collapse = ":"))
+  if (length(term) == 2) "interaction" else if (term == "group") "between" else "within"
+}
+
+# Numbers each row's combination of some factors, with the last changing fastest.
+cell_of <- function(table, names) {
+  number <- rep(0, nrow(table))
+  for (name in names) number <- number * nlevels(data[[name]]) + match(table[[name]], levels(data[[name]])) - 1
+  number + 1
+}
+
+# afex's model, and beside it the same data with a row for each participant: `y` has a column for
+# each combination of the factors within participants, and `x` is the design between them.
+fit <- function(measure, apart = between) {
+  lacking <- data$participant[!complete.cases(data[c(measure, apart, covariates)])]
+  long <- droplevels(data[!data$participant %in% lacking, ])
+  for (name in covariates) long[[name]] <- as.numeric(scale(long[[name]]))
+  wide <- long[!duplicated(long$participant), ]
+  y <- tapply(long[[measure]], list(long$participant, cell_of(long, within)), mean)
+  design <- terms(reformulate(c("1", if (length(apart)) paste(apart, collapse = "*"), covariates)))
+  coding <- if (length(apart)) sapply(apart, function(name) contr.sum, simplify = FALSE)
+  list(afex = suppressMessages(aov_ez("participant", measure, long, between = apart, within = within,
+                                      covariate = covariates, factorize = FALSE, type = 3)),
+       y = y[as.character(wide$participant), , drop = FALSE], wide = wide, group = cell_of(wide, between),
+       x = model.matrix(design, wide, contrasts.arg = coding), terms = design, coding = coding)
+}
+
+# Which of R's labels, such as "group:condition", is the term's.
+place_of <- function(term, labels) which(vapply(strsplit(labels, ":"), setequal, TRUE, term))
+
+# From a participant's cells to a term's contrasts among them, or else to their mean.
+transform_of <- function(term) {
+  Reduce(kronecker, lapply(within, function(name) {
+    size <- nlevels(data[[name]])
+    if (name %in% term) contr.poly(size) else matrix(1 / sqrt(size), size)
+  }), matrix(1))
+}
+
+is_tested <- function(model, term) {
+  apart <- setdiff(term, within)
+  attr(model$x, "assign") == if (length(apart)) place_of(apart, attr(model$terms, "term.labels")) else 0
+}
+
+# The F test with each group's own spread, and Box's degrees of freedom. With one degree of freedom
+# it is Welch's t test. `tested` has orthonormal weights for the participants.
+welch <- function(model, tested, transform) {
+  full <- qr(model$x)
+  left <- qr.resid(full, model$y %*% transform)
+  leverage <- rowSums(qr.Q(full)^2)
+  covariance <- noise <- 0
+  for (own in split(seq_along(model$group), model$group)) {
+    df <- sum(1 - leverage[own])
+    if (df < 1e-10) next
+    weight <- crossprod(tested[own, , drop = FALSE])
+    spread <- crossprod(left[own, , drop = FALSE]) / df
+    covariance <- covariance + kronecker(weight, spread)
+    noise <- noise + sum(diag(weight))^2 * sum(spread^2) / df
+  }
+  expected <- sum(diag(covariance))
+  if (sqrt(expected) <= 1e-10 * max(abs(model$y))) return(list(F = NA, df1 = NA, df2 = NA, p = NA))
+  f <- sum(crossprod(tested, model$y %*% transform)^2) / expected
+  df <- expected^2 / c(sum(covariance^2), noise)
+  list(F = f, df1 = df[1], df2 = df[2], p = pf(f, df[1], df[2], lower.tail = FALSE))
 }
 
 # The noncentralities at which the observed statistic is at the 97.5th and 2.5th percentiles.
@@ -31,108 +92,146 @@ noncentral_limits <- function(cdf, from, to) {
   })
 }
 
-record_effects <- function(place, model, effects) {
-  plain <- suppressWarnings(anova(model, correction = "none", es = "pes"))
-  corrected <- suppressWarnings(anova(model, correction = "GG"))
+record_effects <- function(place, model, terms) {
+  plain <- suppressWarnings(anova(model$afex, correction = "none", es = "pes"))
+  corrected <- suppressWarnings(anova(model$afex, correction = "GG"))
   print(plain)
-  for (name in names(effects)) {
-    row <- plain[effects[[name]], ]
+  for (name in names(terms)) {
+    at <- place_of(terms[[name]], rownames(plain))
+    row <- plain[at, ]
     df1 <- row$`num Df`
     df2 <- row$`den Df`
     limits <- noncentral_limits(function(x) pf(row$F, df1, df2, x), 0, 1 + row$F * df1)
     record(c(place, name), F = row$F, df1 = df1, df2 = df2, p = row$`Pr(>F)`,
-           p_gg = corrected[effects[[name]], "Pr(>F)"],
-           eta = c(row$pes, limits / (limits + df1 + df2 + 1)))
+           p_gg = corrected[at, "Pr(>F)"], eta = c(row$pes, limits / (limits + df1 + df2 + 1)))
+    own <- is_tested(model, terms[[name]])
+    added <- qr.resid(qr(model$x[, !own, drop = FALSE]), model$x[, own, drop = FALSE])
+    do.call(record, c(list(c(place, name, "welch")), welch(model, qr.Q(qr(added)), transform_of(terms[[name]]))))
   }
 }
 
-# A row for each participant, with the covariates, and a column of `y` for each condition.
-widened <- function(measure) {
-  long <- complete_participants(measure, "group")
-  wide <- long[!duplicated(long$participant), c("participant", "group", covariates)]
-  y <- tapply(long[[measure]], long[c("participant", "condition")], mean)[as.character(wide$participant), ]
-  terms <- reformulate(c("group", covariates))
-  list(y = y, group = wide$group, x = model.matrix(terms, wide, contrasts.arg = list(group = contr.sum)))
-}
-
-# Freedman and Lane (1983): permute the residuals of the model without the effect.
-permutation_p <- function(wide, term, within) {
-  k <- ncol(wide$y)
-  transform <- if (within) contr.poly(k) else matrix(1, k)
-  reduced <- qr(wide$x[, attr(wide$x, "assign") != term, drop = FALSE])
-  full <- qr(wide$x)
-  share <- function(y) {
-    1 - sum(qr.resid(full, y %*% transform)^2) / sum(qr.resid(reduced, y %*% transform)^2)
+# Freedman and Lane (1983): permute the residuals of the model without the effect. For an effect that
+# is wholly within participants, the levels of its first factor are shuffled in each of them.
+permutation_p <- function(model, term) {
+  transform <- transform_of(term)
+  reduced <- qr(model$x[, !is_tested(model, term), drop = FALSE])
+  full <- qr(model$x)
+  share <- function(y) 1 - sum(qr.resid(full, y %*% transform)^2) / sum(qr.resid(reduced, y %*% transform)^2)
+  left <- qr.resid(reduced, model$y)
+  shuffled <- function() left[sample(nrow(left)), , drop = FALSE]
+  if (all(term %in% within)) {
+    sizes <- sapply(data[within], nlevels)
+    size <- sizes[[term[1]]]
+    step <- prod(sizes[-seq_len(match(term[1], within))])
+    level <- (seq_len(ncol(left)) - 1) %/% step %% size
+    shuffled <- function() {
+      drawn <- matrix(order(rep(seq_len(nrow(left)), size), runif(nrow(left) * size)) - 1, ncol = size, byrow = TRUE)
+      columns <- col(left) + step * (drawn[, level + 1] %/% nrow(left) - level[col(left)])
+      matrix(left[cbind(c(row(left)), c(columns))], nrow(left))
+    }
   }
-  left <- qr.resid(reduced, wide$y)
-  shuffled <- function() if (term == 0) t(apply(left, 1, sample)) else left[sample(nrow(left)), ]
   (1 + sum(replicate(9999, share(shuffled())) >= share(left) - 1e-10, na.rm = TRUE)) / 10000
 }
 
-record_simple_effects <- function(measure, means, by, wide) {
-  tests <- as.data.frame(summary(pairs(means, by = by, adjust = "none"), infer = TRUE))
-  print(tests)
-  residuals <- qr.resid(qr(wide$x), wide$y)
-  number <- function(label) as.integer(substring(label, 2))
-  spread <- numeric(nrow(tests))
-  for (i in seq_len(nrow(tests))) {
-    pair <- number(strsplit(as.character(tests$contrast[i]), " - ")[[1]])
-    at <- number(as.character(tests[i, by]))
-    left <- if (by == "condition") residuals[, at] else residuals[, pair[1]] - residuals[, pair[2]]
-    spread[i] <- sqrt(sum(left^2) / tests$df[i])
-    tests$place[i] <- paste0(at, "/", pair[1], "-", pair[2])
-  }
-  tests$p.value[spread < 1e-10 * max(abs(wide$y))] <- NA
-  tests$holm <- p.adjust(tests$p.value, "holm")
-  for (i in seq_len(nrow(tests))) with(tests[i, ], {
-    record(c(measure, if (by == "condition") "groups" else "conditions", place),
-           estimate = c(estimate, lower.CL, upper.CL), t = t.ratio, p = p.value, p_holm = holm,
-           d = if (is.na(p.value)) NA else SE / spread[i] *
-             c(t.ratio, noncentral_limits(function(x) pt(t.ratio, df, x), t.ratio - 3, t.ratio + 3)))
-  })
+# One cell's weights: for the participants, at the covariates' means, and for their conditions.
+weights_of <- function(model, cell) {
+  person <- model$wide[1, ]
+  person[covariates] <- 0
+  for (name in between) person[[name]][1] <- as.character(cell[[name]])
+  row <- model.matrix(model$terms, person, contrasts.arg = model$coding)
+  list(people = model$x %*% solve(crossprod(model$x), t(row)), conditions = diag(ncol(model$y))[, cell_of(cell, within)])
 }
 
-main_effects <- list(between = "group", within = "condition", interaction = "group:condition")
+record_simple_effects <- function(measure, model, means, name) {
+  others <- setdiff(factors, name)
+  tests <- as.data.frame(summary(pairs(means, by = if (length(others)) others, adjust = "none"), infer = TRUE))
+  print(tests)
+  for (i in seq_len(nrow(tests))) {
+    pair <- strsplit(as.character(tests$contrast[i]), " - ")[[1]]
+    cells <- lapply(pair, function(level) {
+      cell <- tests[i, ]
+      cell[[name]] <- level
+      weights_of(model, cell)
+    })
+    weights <- cells[[1]]
+    part <- if (name %in% within) "conditions" else "people"
+    weights[[part]] <- weights[[part]] - cells[[2]][[part]]
+    tests$spread[i] <- sqrt(sum(qr.resid(qr(model$x), model$y %*% weights$conditions)^2) / tests$df[i])
+    tests$welch[i] <- welch(model, weights$people / sqrt(sum(weights$people^2)), weights$conditions)$p
+    tests$place[i] <- paste0(cell_of(tests[i, ], others), "/", paste(match(pair, levels(data[[name]])), collapse = "-"))
+  }
+  tests$p.value[tests$spread < 1e-10 * max(abs(model$y))] <- NA
+  tests$holm <- p.adjust(pmax(tests$p.value, tests$welch, na.rm = TRUE), "holm")
+  for (i in seq_len(nrow(tests))) {
+    test <- tests[i, ]
+    t <- test$t.ratio
+    record(c(measure, paste0(name, "s"), test$place), estimate = test[c("estimate", "lower.CL", "upper.CL")],
+           t = t, p = test$p.value, p_welch = test$welch, p_holm = test$holm,
+           d = if (is.na(test$p.value)) NA else test$SE / test$spread *
+             c(t, noncentral_limits(function(x) pt(t, test$df, x), t - 3, t + 3)))
+  }
+}
+
+record_sphericity <- function(measure, model) {
+  checks <- suppressWarnings(summary(model$afex$Anova, multivariate = FALSE))
+  for (term in crossings(within)) {
+    at <- place_of(term, rownames(checks$sphericity.tests))
+    if (length(at)) record(c(measure, "sphericity", if (length(within) > 1) term), W = checks$sphericity.tests[at, 1],
+                           p = checks$sphericity.tests[at, 2], epsilon = checks$pval.adjustments[at, 1])
+  }
+}
+
+effects <- crossings(factors)
+names(effects) <- sapply(effects, name_of)
+
 for (measure in measures) {
   cat("\n==", measure, "==\n")
   model <- fit(measure)
-  wide <- widened(measure)
-  effects <- main_effects
+  terms <- effects
   for (i in seq_along(covariates)) {
-    effects[paste0("covariate", i, c("", "_within"))] <- paste0(covariates[i], c("", ":condition"))
+    terms[[paste0("covariate", i)]] <- covariates[i]
+    for (term in crossings(within)) terms[[paste0("covariate", i, "_", name_of(term))]] <- c(covariates[i], term)
   }
-  record_effects(measure, model, effects)
-  record(c(measure, "between"), permutation_p = permutation_p(wide, 1, FALSE))
-  record(c(measure, "within"), permutation_p = permutation_p(wide, 0, TRUE))
-  record(c(measure, "interaction"), permutation_p = permutation_p(wide, 1, TRUE))
-  if (ncol(wide$y) > 2) attempt({
-    checks <- suppressWarnings(summary(model$Anova, multivariate = FALSE))
-    record(c(measure, "sphericity"), W = checks$sphericity.tests["condition", 1],
-           p = checks$sphericity.tests["condition", 2], epsilon = checks$pval.adjustments["condition", 1])
-  })
+  record_effects(measure, model, terms)
+  for (name in names(effects)) record(c(measure, name), permutation_p = permutation_p(model, effects[[name]]))
+  if (any(vapply(data[within], nlevels, 1) > 2)) attempt(record_sphericity(measure, model))
 
-  means <- emmeans(model, ~ group * condition)
+  means <- emmeans(model$afex, factors)
   cells <- as.data.frame(means)
   print(cells)
-  for (i in seq_len(nrow(cells))) with(cells[i, ], {
-    record(c(measure, "mean", as.integer(group), as.integer(condition)),
-           estimate = c(emmean, lower.CL, upper.CL))
-  })
-  record_simple_effects(measure, means, "condition", wide)
-  record_simple_effects(measure, means, "group", wide)
+  for (i in seq_len(nrow(cells))) {
+    record(c(measure, "mean", cell_of(cells[i, ], between), cell_of(cells[i, ], within)),
+           estimate = cells[i, c("emmean", "lower.CL", "upper.CL")])
+  }
+  for (name in factors) record_simple_effects(measure, model, means, name)
 
-  for (i in seq_len(ncol(wide$y))) attempt({
-    left <- qr.resid(qr(wide$x), wide$y[, i])
+  for (i in seq_len(ncol(model$y))) attempt({
+    left <- qr.resid(qr(model$x), model$y[, i])
     normal <- shapiro.test(left)
-    equal <- car::leveneTest(left, wide$group)
-    record(c(measure, "assumptions", i), W = normal$statistic, W_p = normal$p.value,
-           F = equal$`F value`[1], F_p = equal$`Pr(>F)`[1])
+    record(c(measure, "assumptions", i), W = normal$statistic, W_p = normal$p.value)
+    if (length(between)) {
+      equal <- car::leveneTest(left, factor(model$group))
+      record(c(measure, "assumptions", i), F = equal$`F value`[1], F_p = equal$`Pr(>F)`[1])
+    }
   })
-  if (nlevels(data$order) > 1) attempt({
-    record_effects(c(measure, "order"), fit(measure, c("group", "order")),
-                   list(order = "order", order_within = "order:condition",
-                        three_way = "group:order:condition", interaction = "group:condition"))
+
+  for (name in within) if (nlevels(data[[order_of(name)]]) > 1) attempt({
+    order <- order_of(name)
+    lead <- head(between, 1)
+    terms <- list(order = order, order_within = c(order, name), interaction = c(lead, name))
+    if (length(lead)) terms$three_way <- c(lead, order, name)
+    record_effects(c(measure, order), fit(measure, c(between, order)), terms)
   })
+
   opening <- paste0(measure, "_opening")
-  if (opening %in% names(data)) attempt(record_effects(opening, fit(opening), main_effects))
+  if (opening %in% names(data)) attempt(record_effects(opening, fit(opening), effects))
+}
+
+# The manipulation checks.
+for (check in checks) {
+  cat("\n==", check, "==\n")
+  model <- fit(check)
+  record_effects(check, model, list(check = "condition"))
+  means <- as.data.frame(suppressMessages(emmeans(model$afex, "condition")))
+  for (i in seq_len(nrow(means))) record(c(check, "check", i), mean = means$emmean[i])
 }

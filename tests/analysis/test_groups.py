@@ -114,10 +114,36 @@ def test_covariates_may_be_categories_but_not_the_group_again(run):
         run(data, GroupByCondition(measures=("cn",), covariates=("site",)))
 
 
-def test_unequal_spread_is_a_caution_where_the_groups_differ_in_size(run):
-    rows = [[*row[:3], row[3] * (9 if row[1] == "ADHD" else 1), 0, 0] for row in simulated_rows()]
-    assert "spread" not in said(run(dataset(rows), CN))
-    assert "in the spread of Published CN" in said(run(dataset(rows[4:]), CN))
+def test_an_effect_that_only_unequal_spreads_make_significant_does_not_count(run):
+    """Four with ADHD vary widely, and 20 controls hardly do."""
+    rows = simulated_rows(size=20)
+    rows = [
+        [*row[:3], 5 * (row[2] == "supported") + 4 * row[3] - 30, 0, 0] for row in rows[:8]
+    ] + rows[40:]
+    report = run(dataset(rows), CN)
+    interaction = table(report, "Mixed ANOVA")[2]
+    assert float(interaction["p"].lstrip("< ")) < 0.05 < float(interaction["pWelch"])
+    assert table(report, "Predictions")[2]["Outcome"] == "Did not hold"
+    assert "group × condition is not significant once the groups may differ" in said(report)
+    assert any("interaction was not significant" in getattr(b, "text", "") for b in report.blocks)
+
+
+def test_surprise_at_its_ceiling_is_reported(run):
+    rows = [[*row[:4], min(row[4] / 9.4, 1), 0] for row in simulated_rows()]
+    share = sum(row[4] == 1 for row in rows) / len(rows)
+    report = run(dataset(rows), GroupByCondition(measures=("surprise",)))
+    assert f"Surprise S is at its ceiling of 1 for {share:.0%} of the values" in said(report)
+    assert all(row["At 1"] != "0%" for row in table(report, "Descriptive"))
+
+
+def test_conditions_between_participants_must_be_asked_for_in_a_plain_table(run):
+    rows = [[row[0] + row[2][0], *row[1:]] for row in simulated_rows(cn=(2, 0, 0, 0))]
+    with pytest.raises(UserError, match=r"Nobody has more than one 'condition'.*--factor"):
+        run(dataset(rows), CN)
+    request = GroupByCondition(within="none", measures=("cn",), factors=("condition",))
+    effects = run(dataset(rows), request).main.rows
+    assert [row[3] for row in effects] == [44] * 3
+    assert effects[2][4] < 0.01
 
 
 def test_repeated_rows_are_averaged_on_request(run):
@@ -135,7 +161,9 @@ def test_practice_shows_in_the_order_check_by_position_or_by_name(run):
         rows.append([*row[:3], row[3] + 3 * position, *row[4:], position, "AB"[first], "AB"])
     data = dataset(rows, [*COLUMNS, "position", "sequence", "same"])
     report = run(data, CN)
-    assert "may matter for Published CN (order × condition, p < .001)" in said(report)
+    assert "may matter for Published CN (order × condition, p < .001, Welch p < .001)" in said(
+        report
+    )
     by_name = run(data, GroupByCondition(measures=("cn",), order="sequence"))
     assert table(by_name, "The order check") == table(report, "The order check")
     assert "confounded" in said(run(data, GroupByCondition(measures=("cn",), order="same")))

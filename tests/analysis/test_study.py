@@ -2,22 +2,28 @@
 
 import random
 import tempfile
+from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from cnstudio.analysis.rating.blinding import Mark, code_of, texts_for
 from cnstudio.analysis.rating.scales import scales_for
+from cnstudio.analysis.report_files import report_files
 from cnstudio.analysis.requests import GroupByCondition
 from cnstudio.analysis.study_source import StudySource
 from cnstudio.errors import UserError
+from cnstudio.progress import finish
+from cnstudio.study.keystrokes import Kind
 from cnstudio.study.storage.erasure import erase
 from cnstudio.study.storage.export_log import exports_holding
-from tests.analysis.tables import said, table
+from tests.analysis.tables import dataset, said, table
 from tests.study.simulation import PASSPHRASE, enrolled, new_study, quiet_protocol, take_part
 from tests.support import cnstudio, little_stories
 
 pytestmark = pytest.mark.usefixtures("few_permutations")
 TEXTS = little_stories(10, seed=1)
+SECONDS = GroupByCondition(measures=("seconds",), first_words=0)
 
 
 @pytest.fixture
@@ -72,3 +78,58 @@ def test_the_command_opens_a_study_and_logs_its_report(study, tmp_path):
     again = type(study)(study.path, study.key)
     assert [each.path for each in exports_holding(again, study.people[0])] == [str(page)]
     again.close()
+
+
+def simulated(path, protocol, groups):
+    """Everyone finishes. The first one's sound fails."""
+    study, rng = new_study(path, protocol), random.Random(0)
+    for number, group in enumerate(groups):
+        who = enrolled(study, group, rng, age=str(20 + number))
+        flags = {} if number else {"unsupported": [Kind.AUDIO_FAILED]}
+        for _ in range(protocol.visit_count):
+            take_part(study, who, rng=rng, flags=flags)
+    with closing(study):
+        return StudySource(study).dataset()
+
+
+def test_a_report_has_the_flow_the_demographics_and_the_flagged_trials(tmp_path, run):
+    data = simulated(tmp_path / "s.cnstudy", quiet_protocol(), ["ADHD", "Control"] * 3)
+    report = run(data, SECONDS)
+    assert {row[""]: row["ADHD"] for row in table(report, "Flow of")} == {
+        "Enrolled": "",
+        "Consented": "3",
+        "A trial was excluded": "1",
+        "Analysed": "2",
+    }
+    age = table(report, "The analysed participants")[1]
+    assert list(age.values()) == ["Age", "23.0 ± 1.4", "23.0 ± 2.0", "0.00"]
+    assert "excluded for unsupported (the sound failed)" in said(report)
+    assert list(table(report, "Flagged trials")[0].values()) == ["The sound failed", "0", "1", "1"]
+    assert [row["n"] for row in table(report, "Manipulation checks")] == ["5"] * 3
+
+    # An export of the first release has the flag, and no rule.
+    kept = [at for at, name in enumerate(data.columns) if not name.startswith("trial_exclu")]
+    older = dataset(
+        [[row[at] for at in kept] for row in data.rows], [data.columns[at] for at in kept]
+    )
+    assert run(older, SECONDS).main == report.main
+
+
+@pytest.mark.parametrize(
+    ("changes", "groups", "effects"),
+    [
+        ({"conditions_between": True}, ["ADHD", "Control"] * 6, ["group", "condition"]),
+        ({"name": "medication"}, ["ADHD"] * 5, ["visit", "condition"]),
+        ({"arms": ("training", "waiting")}, ["ADHD"] * 6, ["arm", "condition"]),
+    ],
+)
+def test_the_analysis_follows_the_design(tmp_path, run, changes, groups, effects):
+    data = simulated(tmp_path / "s.cnstudy", quiet_protocol(**changes), groups)
+    report = run(data, SECONDS)
+    assert [row[0] for row in report.main.rows] == [*effects, ":".join(effects)]
+    assert finish(report_files(report))["figure-2.svg"]
+    if "visit" in effects:  # a questionnaire that is given once in each
+        request = GroupByCondition(measures=("today_total",), first_words=0)
+        with pytest.raises(UserError, match="choose 'none'"):
+            run(data, request)
+        assert [row[0] for row in run(data, replace(request, within="none")).main.rows] == ["visit"]

@@ -1,22 +1,19 @@
 """One measure's ANOVA: who is in it, why the others are not, and its effects."""
 
+from functools import cached_property
+
 import numpy as np
 
 from cnstudio.analysis.cells import quoted
-from cnstudio.analysis.groups.design import Design, Participant
-from cnstudio.analysis.stats.anova import Codes, Contrast, Effect, MixedModel, Term
+from cnstudio.analysis.groups.design import Design, Participant, names_of
+from cnstudio.analysis.requests import NO_COLUMN
+from cnstudio.analysis.stats.anova import Codes, Contrast, Effect, MixedModel, Term, crossings
 from cnstudio.analysis.stats.correlation import varies
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats
 from cnstudio.reports.apa import counted, listed
 
-# Not names that a user's covariate can have, since `tidy` leaves no line break.
-GROUP, ORDER = "\ngroup", "\norder"
-EFFECTS: dict[str, tuple[Term, bool]] = {
-    "between": ((GROUP,), False),
-    "within": ((), True),
-    "interaction": ((GROUP,), True),
-}
+Levels = dict[str, int]  # of some factors, by their keys
 
 
 class Sample:
@@ -34,91 +31,113 @@ class Sample:
         self.left_out = {participant.code: reason for participant, reason in pairs if reason}
         self.participants = [participant for participant, reason in pairs if not reason]
         self.values = self.all_values[[not reason for reason in reasons]]
-        groups = [design.groups.index(each.group or "") for each in self.participants]
+        groups = [list(design.groups).index(each.group or "") for each in self.participants]
         self.groups: Codes = np.array(groups, np.intp)
-        self.covariates = {
-            name: np.array([each.covariates[name] for each in self.participants])
-            for name in design.covariates
-        }
 
     def of_group(self, number: int) -> Floats:
         return np.asarray(self.values[self.groups == number])
+
+    def model(self, title: str, kept: list[bool] | None = None, **further: Codes) -> MixedModel:
+        """Of some or all of them, perhaps with further factors between participants."""
+        design, chosen = self.design, slice(None) if kept is None else kept
+        values, groups = self.values[chosen], self.groups[chosen]
+        sizes = [len(each.levels) for each in design.between]
+        codes = np.unravel_index(groups, sizes) if sizes else ()
+        between = {each.key: own for each, own in zip(design.between, codes, strict=True)}
+        within = {each.key: len(each.levels) for each in design.within}
+        if not varies(values.ravel()):
+            raise UserError(
+                f"{title} is constant: it is {values.flat[0]:g} for every participant in every "
+                "condition, so there is nothing to test."
+            )
+        covariates = {}
+        for name in design.covariates:
+            covariate = np.array([each.covariates[name] for each in self.participants])[chosen]
+            if not varies(covariate):
+                raise UserError(
+                    f"The covariate {quoted(name)} is constant among those with {title}."
+                )
+            covariates[covariate_key(name)] = covariate
+        model = MixedModel(values, between | further, within, covariates, groups)
+        _check_model(model, design, title)
+        return model
 
 
 class Fit:
     def __init__(self, sample: Sample, title: str) -> None:
         """Raises a message that names the cause, if the measure cannot be tested."""
-        self.sample, self.title = sample, title
+        self.sample, self.design, self.title = sample, sample.design, title
         _check_cells(sample, title)
-        self.model = checked_model(sample.values, {GROUP: sample.groups}, sample.covariates, title)
-        self.effects: dict[str, Effect] = {
-            name: self.model.effect(*effect) for name, effect in EFFECTS.items()
-        }
-        self.permutation_p = {
-            name: self.model.permutation_p(*effect) for name, effect in EFFECTS.items()
-        }
-        self._groups = np.eye(len(sample.design.groups))
-        self._conditions = np.eye(len(sample.design.conditions))
+        self.model = sample.model(title)
 
-    def mean(self, group: int, condition: int) -> Contrast:
-        return self.model.contrast(GROUP, self._groups[group], self._conditions[condition])
+    @cached_property
+    def effects(self) -> dict[Term, Effect]:
+        return {term: self.model.effect(term) for term in self.design.terms}
 
-    def between(self, first: int, second: int, condition: int | None) -> Contrast:
-        """Without a condition, over all of them."""
-        weights = (
-            self._conditions.mean(axis=0) if condition is None else self._conditions[condition]
-        )
-        return self.model.contrast(GROUP, self._groups[first] - self._groups[second], weights)
+    @cached_property
+    def permutation_p(self) -> dict[Term, float]:
+        return {term: self.model.permutation_p(term) for term in self.design.terms}
 
-    def within(self, first: int, second: int, group: int) -> Contrast:
-        weights = self._conditions[first] - self._conditions[second]
-        return self.model.contrast(GROUP, self._groups[group], weights)
+    @property
+    def is_corrected(self) -> bool:
+        """Whether any test needs a correction for sphericity."""
+        return any(len(each.levels) > 2 for each in self.design.within)
+
+    def mean(self, at: Levels) -> Contrast:
+        """Over the factors that are not named, here and below."""
+        return self.model.contrast(self._weights(at))
+
+    def difference(self, factor: str, first: int, second: int, at: Levels) -> Contrast:
+        one, other = (self._weights({factor: level})[factor] for level in (first, second))
+        return self.model.contrast(self._weights(at) | {factor: one - other})
+
+    def _weights(self, at: Levels) -> dict[str, Floats]:
+        return {key: np.eye(len(self.design.factors[key].levels))[at[key]] for key in at}
 
 
-def checked_model(
-    values: Floats, factors: dict[str, Codes], covariates: dict[str, Floats], title: str
-) -> MixedModel:
-    if not varies(values.ravel()):
-        raise UserError(
-            f"{title} is constant: it is {values.flat[0]:g} for every participant in every "
-            "condition, so there is nothing to test."
-        )
-    for name, covariate in covariates.items():
-        if not varies(covariate):
-            raise UserError(f"The covariate {quoted(name)} is constant among those with {title}.")
-    model = MixedModel(values, factors, covariates)
+def covariate_key(name: str) -> str:
+    """Not one that a factor can have, since `tidy` leaves no line break."""
+    return f"\n{name}"
+
+
+def _check_model(model: MixedModel, design: Design, title: str) -> None:
     if model.df < 1:
-        raise UserError(f"{len(values)} participants with {title} are too few for this model.")
+        count = len(model.values)
+        raise UserError(f"{count} participants with {title} are too few for this model.")
     if not model.is_estimable:
         raise UserError(
-            f"The covariates ({listed([*map(quoted, covariates)])}) repeat one another or the "
-            "groups, so their effects cannot be told apart. Leave one out."
+            f"The covariates ({listed([*map(quoted, design.covariates)])}) repeat one another or "
+            "the groups, so their effects cannot be told apart. Leave one out."
         )
-    if not model.has_error_variance(within=True):
+    for term in crossings(list(model.within)):
+        if not model.has_error_variance(term):
+            raise UserError(
+                f"{title} changes with {design.title_of(term)} by a constant amount for everyone "
+                "in a group, or not at all, so there is no error to test against. If it was not "
+                f"measured at each level, choose '{NO_COLUMN}' in that factor's place."
+            )
+    if not model.has_error_variance(()):
+        what = f"The mean of {title} over conditions" if design.within else title
         raise UserError(
-            f"{title} changes between conditions by a constant amount for everyone in a group, "
-            "or not at all, so there is no error to test against. Was it measured in each?"
+            f"{what} is constant within each group, so there is no error to test against."
         )
-    if not model.has_error_variance(within=False):
-        raise UserError(
-            f"The mean of {title} over conditions is constant within each group, so there is no "
-            "error to test against."
-        )
-    return model
 
 
 def _why_left_out(design: Design, who: Participant, values: Floats, because: list[str]) -> str:
+    def given(row: int) -> str:
+        return f" ({because[row]})" if because and because[row] else ""
+
     if who.excluded and not any(who.rows.values()):
-        return "excluded"
-    reasons = [f"no {design.between}"] if who.group is None else []
+        return f"excluded{given(min(who.excluded.values()))}"
+    reasons = [f"no {names_of(design.between)}"] if who.group is None else []
     for (condition, rows), value in zip(who.rows.items(), values, strict=True):
+        place = f" for {condition}" if design.within else ""
         if rows and np.isnan(value):
-            cause = because[rows[0]] if because else ""
-            reasons.append(f"no value for {condition}" + (f" ({cause})" if cause else ""))
+            reasons.append(f"no value{place}{given(rows[0])}")
+        elif not rows and condition in who.excluded:
+            reasons.append(f"excluded{place}{given(who.excluded[condition])}")
         elif not rows:
-            reasons.append(
-                f"{'excluded' if condition in who.excluded else 'no row'} for {condition}"
-            )
+            reasons.append(f"no row{place}")
     missing = (name.partition(": ")[0] for name in design.covariates if name not in who.covariates)
     return "; ".join([*reasons, *(f"no {name}" for name in dict.fromkeys(missing))])
 
@@ -131,11 +150,14 @@ def _check_cells(sample: Sample, title: str) -> None:
             design.conditions, sample.all_values[is_member].T, strict=True
         ):
             if np.isnan(values).all():
+                levels = map(quoted, [*design.groups[group], *design.conditions[condition]])
+                known = (
+                    f"{each.name} has {listed([*map(quoted, each.levels)])}"
+                    for each in design.factors.values()
+                )
                 raise UserError(
-                    f"The cell {quoted(group)} × {quoted(condition)} is empty: nobody in that "
-                    f"group has {title} in that condition. The groups are "
-                    f"{listed([*map(quoted, design.groups)])}, and the conditions "
-                    f"{listed([*map(quoted, design.conditions)])}."
+                    f"The cell {' × '.join(levels)} is empty: nobody has {title} there. The "
+                    f"column {', and '.join(known)}."
                 )
         if (count := len(sample.of_group(number))) < 2:
             members = [each.code for each in design.participants if each.group == group]
@@ -143,7 +165,8 @@ def _check_cells(sample: Sample, title: str) -> None:
                 f"{each} ({sample.left_out[each]})" for each in members if each in sample.left_out
             ]
             raise UserError(
-                f"The group {quoted(group)} has {counted(count, 'participant')} with {title} in "
-                "every condition, and needs at least two."
+                f"The {f'group {quoted(group)}' if design.between else 'table'} has "
+                f"{counted(count, 'participant')} with {title} in every condition, and needs at "
+                "least two."
                 + (f" Incomplete: {listed(why, 3)}." if why else " Is its name mistyped?")
             )

@@ -6,15 +6,9 @@ import numpy as np
 
 from cnstudio.analysis.cells import natural_order
 from cnstudio.analysis.groups.design import Design
+from cnstudio.analysis.groups.effects import EFFECT_HEADER, P_PERMUTED, effect_cells, record_effect
 from cnstudio.analysis.groups.fitting import Fit, Sample
-from cnstudio.analysis.groups.measure_section import (
-    EFFECT_HEADER,
-    effect_cells,
-    effect_titles,
-    record_effect,
-)
 from cnstudio.analysis.session import ScoringSession, Work
-from cnstudio.analysis.stats.intervals import ALPHA
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats
 from cnstudio.reports import apa
@@ -35,10 +29,8 @@ def check_openings(
     session: ScoringSession,
 ) -> Work[dict[str, Sample]]:
     """`fits` and `scores` are by each measure's column in the exported data."""
-    design, not_run = (
-        next(iter(fits.values())).sample.design,
-        "The check on first words was not run.",
-    )
+    design = next(iter(fits.values())).design
+    not_run = "The check on first words was not run."
     if not (scores and design.dataset.text_column):
         message = f"{not_run} It needs the texts, and one of CN Studio's scores as a measure."
         if length:
@@ -96,13 +88,13 @@ def _add_tests(
         except UserError as problem:
             report.caution(f"On the first {length} words: {problem}")
             continue
-        for number, (name, title) in enumerate(effect_titles(fit).items()):
-            effect, before = fit.effects[name], whole.effects[name]
-            record_effect(report, effect, f"{key}_opening", name)
-            cells = map(apa.p_value, (fit.permutation_p[name], before.p))
+        for number, (term, effect) in enumerate(fit.effects.items()):
+            title, before = fit.design.title_of(term), whole.effects[term]
+            record_effect(report, effect, f"{key}_opening", fit.design.name_of(term))
+            cells = map(apa.p_value, (fit.permutation_p[term], before.p))
             rows.append([fit.title if not number else "", title, *effect_cells(effect), *cells])
-            if (effect.corrected_p < ALPHA) != (before.corrected_p < ALPHA):
-                now = "becomes" if effect.corrected_p < ALPHA else "is no longer"
+            if effect.is_significant != before.is_significant:
+                now = "becomes" if effect.is_significant else "is no longer"
                 changed.append(f"{title} on {fit.title} {now} significant")
     if changed:
         report.caution(f"On the first {length} words of each text, {apa.listed(changed)}.")
@@ -112,8 +104,7 @@ def _add_tests(
         codes = apa.listed(sorted(dropped, key=natural_order))
         report.say(f"Left out of this check, for a text of under {length} words: {codes}.")
     if rows:
-        header = ["Measure", "Effect", *EFFECT_HEADER, apa.subscripted(apa.P, "perm")]
-        header.append(f"{apa.P}, whole texts")
+        header = ["Measure", "Effect", *EFFECT_HEADER, P_PERMUTED, f"{apa.P}, whole texts"]
         note = "Each text was cut to the same length and scored again, as timed texts are shorter."
         report.add(
             ReportTable(f"The ANOVAs on the first {length} words", header, rows, note, labels=2)

@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 
-from cnstudio.analysis.groups.design import Design
+from cnstudio.analysis.groups.design import Design, names_of
+from cnstudio.analysis.groups.effects import both_ps
+from cnstudio.analysis.groups.factors import CONDITION, GROUP
 from cnstudio.analysis.groups.fitting import Fit
+from cnstudio.analysis.stats.anova import Term
 from cnstudio.analysis.stats.intervals import ALPHA
 from cnstudio.reports import apa
 from cnstudio.reports.document import Heading, Report, ReportTable
@@ -17,7 +20,7 @@ _PREDICTIONS = {
     "guarded_cn": "The third again, on guarded CN (not the paper's)",
 }
 _RULE = (
-    "An effect counts if both its F test and its permutation test give p < .05. A crossover held "
+    "An effect counts if its F, Welch and permutation tests all give p < .05. A crossover held "
     "if the interaction counts and both simple effects are significant in the predicted "
     "directions, and held in part if the interaction alone counts, in the predicted direction. "
     "Reversed is an effect that counts, in the other direction. A prediction that did not hold is "
@@ -30,10 +33,11 @@ def add_predictions(report: Report, design: Design, fits: Mapping[str, Fit | Non
     if not set(fits) & set(_PREDICTIONS):
         return
     report.add(Heading("The paper's predictions"))
-    if (len(design.groups), len(design.conditions)) != (2, 2):
+    group, condition = design.factors.get(GROUP), design.factors.get(CONDITION)
+    if not (group and condition and len(group.levels) == len(condition.levels) == 2):
         report.say("The CN paper's predictions are for two groups in two conditions.")
         return
-    if not (design.adhd and design.supported):
+    if not (group.is_named and condition.is_named):
         report.caution(
             "The CN paper's predictions were not assessed, since the labels do not say which is "
             "the ADHD group and which the supported condition. Choose them (--adhd, --supported)."
@@ -52,42 +56,46 @@ def add_predictions(report: Report, design: Design, fits: Mapping[str, Fit | Non
         rows.append([claim, outcome.replace(" ", "\u00a0"), evidence])
         if score in fits:
             report.messages.append(f"{claim}: {outcome.lower()}. {evidence}")
-    note = f"The ADHD group is “{design.adhd}”, and supported is “{design.supported}”. {_RULE}"
+    note = f"The ADHD group is “{group.levels[0]}”, and supported is “{condition.levels[0]}”. "
+    if further := [each for each in design.factors.values() if each not in (group, condition)]:
+        note += f"The paper has no {names_of(further)}, and the effects are averaged over that. "
+    note += _RULE
     header = ["Prediction", "Outcome", "Evidence"]
     report.add(
         ReportTable("Predictions of Thorarinson and Hensgen (2026)", header, rows, note, labels=3)
     )
 
 
-def _counts(fit: Fit, effect: str) -> bool:
-    return max(fit.effects[effect].p, fit.permutation_p[effect]) < ALPHA
+def _counts(fit: Fit, term: Term) -> bool:
+    return fit.effects[term].is_significant and fit.permutation_p[term] < ALPHA
 
 
-def _tests(fit: Fit, name: str) -> str:
-    effect = fit.effects[name]
+def _tests(fit: Fit, term: Term) -> str:
+    effect = fit.effects[term]
     return (
-        f"{apa.F}({effect.df1}, {effect.df2}) = {apa.number(effect.f)}, {apa.p_is(effect.p)}, "
-        f"permutation {apa.p_is(fit.permutation_p[name])}"
+        f"{apa.F}({effect.df1}, {effect.df2}) = {apa.number(effect.f)}, {both_ps(effect)}, "
+        f"permutation {apa.p_is(fit.permutation_p[term])}"
     )
 
 
 def _main_effect(fit: Fit) -> tuple[str, str]:
-    d = fit.between(0, 1, None).d
-    outcome = (HELD if d.value > 0 else REVERSED) if _counts(fit, "between") else FAILED
-    return outcome, f"Group: {_tests(fit, 'between')}; {apa.D} = {' '.join(apa.estimate(d))}."
+    d = fit.difference(GROUP, 0, 1, {}).d
+    outcome = (HELD if d.value > 0 else REVERSED) if _counts(fit, (GROUP,)) else FAILED
+    return outcome, f"Group: {_tests(fit, (GROUP,))}; {apa.D} = {' '.join(apa.estimate(d))}."
 
 
 def _crossover(fit: Fit) -> tuple[str, str]:
-    supported, unsupported = simple = [fit.between(0, 1, condition) for condition in (0, 1)]
-    above, below = supported.difference.value, unsupported.difference.value
-    if not _counts(fit, "interaction"):
+    simple = [fit.difference(GROUP, 0, 1, {CONDITION: level}) for level in (0, 1)]
+    above, below = (each.difference.value for each in simple)
+    if not _counts(fit, (GROUP, CONDITION)):
         outcome = FAILED
     elif above < below:
         outcome = REVERSED
     else:
-        outcome = HELD if above > 0 > below and all(each.p < ALPHA for each in simple) else PARTLY
+        is_whole = above > 0 > below and all(each.is_significant for each in simple)
+        outcome = HELD if is_whole else PARTLY
     sizes = [" ".join(dict.fromkeys(apa.estimate(each.d))) for each in simple]
     return outcome, (
-        f"Interaction: {_tests(fit, 'interaction')}. Supported: {apa.D} = {sizes[0]}. "
+        f"Interaction: {_tests(fit, (GROUP, CONDITION))}. Supported: {apa.D} = {sizes[0]}. "
         f"Unsupported: {apa.D} = {sizes[1]}."
     )

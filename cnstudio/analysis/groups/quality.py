@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from cnstudio.analysis.cells import fold
-from cnstudio.analysis.groups.design import Design
+from cnstudio.analysis.groups.design import Design, names_of
 from cnstudio.analysis.groups.fitting import Sample
 from cnstudio.analysis.lexical import describe
 from cnstudio.analysis.stats.correlation import complete
@@ -22,10 +22,8 @@ _OFF_CORPUS_WORTH_A_CAUTION = 0.25
 def add_left_out(report: Report, design: Design, samples: Mapping[str, Sample]) -> None:
     """`samples` is by the title of each measure."""
     if design.unplaced:
-        report.caution(
-            f"Left out for want of a participant or a {design.within}: "
-            f"{apa.data_rows(design.unplaced)}."
-        )
+        wanted = " or ".join(["a participant", *(f"a {each.name}" for each in design.within)])
+        report.caution(f"Left out for want of {wanted}: {apa.data_rows(design.unplaced)}.")
     rows = []
     for participant in design.participants:
         measures = defaultdict(list)
@@ -40,7 +38,7 @@ def add_left_out(report: Report, design: Design, samples: Mapping[str, Sample]) 
                 f"{participant.code}, {reason}."
             )
     if rows:
-        header = ["Participant", design.between, "Left out of", "Reason"]
+        header = ["Participant", names_of(design.between) or "Group", "Left out of", "Reason"]
         report.add(ReportTable("Participants who were left out", header, rows, labels=4))
     else:
         report.add(Paragraph("Every participant has every measure in every condition."))
@@ -66,7 +64,7 @@ def add_cell_quality(report: Report, design: Design) -> Steps[None]:
     )
     rows, judged = [], Counter[str]()
     for group in design.groups:
-        for number, condition in enumerate(design.conditions):
+        for condition in design.conditions:
             own = design.cell_rows(group, condition)
             found = Counter(verdicts[row] for row in own if verdicts and verdicts[row])
             judged += found
@@ -77,7 +75,8 @@ def add_cell_quality(report: Report, design: Design) -> Steps[None]:
             )
             rows.append(
                 [
-                    *(group if not number else "", condition, f"{len(own):,}"),
+                    *design.labels(group, condition),
+                    f"{len(own):,}",
                     causes or ("0" if statuses else apa.NONE),
                     apa.number(_median(words[own]), 0),
                     apa.percent(
@@ -88,7 +87,7 @@ def add_cell_quality(report: Report, design: Design) -> Steps[None]:
                     apa.percent(sum(found[each] for each in SENSELESS), found.total()),
                 ]
             )
-    header = [design.between, design.within, "Texts", "Unscored", "Words", "Typos"]
+    header = [*design.header, "Texts", "Unscored", "Words", "Typos"]
     header += ["Corpus fit", "Off corpus", "Nonsense"]
     note = (
         "All texts that are not excluded, including those of incomplete participants. Words and "
@@ -96,7 +95,7 @@ def add_cell_quality(report: Report, design: Design) -> Steps[None]:
         "same length, where 50 is typical. Typos are the share of words, names apart, that are "
         "not in the lexicon. Off corpus and nonsense are shares of the scored texts, by verdict."
     )
-    report.add(ReportTable("The texts in each cell", header, rows, note, labels=2))
+    report.add(ReportTable("The texts in each cell", header, rows, note, len(design.factors)))
     if senseless := sum(judged[each] for each in SENSELESS):
         report.caution(
             f"The analysis includes {apa.counted(senseless, 'text')} judged to be nonsense, which "

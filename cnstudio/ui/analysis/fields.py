@@ -51,9 +51,11 @@ class One(QComboBox):
             next((values.index(v) for v in (before, usual) if v and v in values), 0)
         )
 
-    def offer_columns(self, names: Sequence[str], blank: str, usual: Sequence[str] = ()) -> None:
+    def offer_columns(
+        self, names: Sequence[str], blank: str, usual: Sequence[str] = (), **further: str
+    ) -> None:
         guess = next((name for each in usual for name in names if name.casefold() == each), None)
-        self.offer({blank: "", **{name: name for name in names if name}}, guess)
+        self.offer({blank: "", **{name: name for name in names if name}, **further}, guess)
 
 
 class Several(QComboBox):
@@ -78,8 +80,9 @@ class Several(QComboBox):
     def value(self) -> tuple[str, ...]:
         return tuple(item.data(Qt.ItemDataRole.UserRole) for item in self._ticked())
 
-    def offer(self, options: Mapping[str, str]) -> None:
-        before = self.value
+    def offer(self, options: Mapping[str, str], ticked: Sequence[str] | None = None) -> None:
+        """Unless it is told which to tick, it keeps its ticks."""
+        before = self.value if ticked is None else ticked
         self.ticks.clear()
         for title, value in options.items():
             item = QListWidgetItem(title)

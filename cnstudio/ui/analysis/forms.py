@@ -9,6 +9,7 @@ from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.jobs import Analyse
 from cnstudio.analysis.requests import (
     ALL_JUDGES,
+    NO_COLUMN,
     USUAL_MEASURES,
     GroupByCondition,
     Validation,
@@ -27,7 +28,7 @@ _CORPUS = "CN is relative to this corpus. Choosing another scores the texts agai
 
 
 def _levels(dataset: Dataset, column: str) -> list[str]:
-    found = {each for each in dataset.labels(column) if each} if column else set()
+    found = {each for each in dataset.labels(column) if each} if column in dataset.columns else ()
     return sorted(found, key=natural_order)[:_MOST_LEVELS]
 
 
@@ -45,7 +46,7 @@ class GroupsForm(AnalysisForm):
     def __init__(self) -> None:
         super().__init__()
         self.participant, self.between, self.within = One(), One(), One()
-        self.measures, self.covariates = Several(""), Several("None")
+        self.measures, self.covariates, self.factors = Several(""), Several("None"), Several("None")
         self.order, self.adhd, self.supported, self.corpus = One(), One(), One(), One()
         self.averages, self.cuts = QCheckBox(), QCheckBox()
         self.first_words = number_box(MIN_WORDS - 1, 5000, 0, 5, 0)
@@ -57,6 +58,8 @@ class GroupsForm(AnalysisForm):
         self.field("Participant", self.participant, "Who wrote each row.")
         self.field("Group", self.between, "The factor between participants.")
         self.field("Condition", self.within, "The factor within participants.")
+        further = "Such as visit or arm. The data show whether each is within participants."
+        self.field("Further factors", self.factors, further)
         self.field("Measures", self.measures, "Each gets an ANOVA of its own.")
         self.field("Covariates", self.covariates, "One number or category for each participant.")
         self.field("Corpus", self.corpus, _CORPUS)
@@ -72,10 +75,14 @@ class GroupsForm(AnalysisForm):
             box.activated.connect(self._offer_levels)
 
     def show_dataset(self, dataset: Dataset) -> None:
+        has_same_factors = dataset.study_factors() == self._dataset.study_factors()
         self._dataset, own = dataset, _own_columns(dataset, dataset.columns)
+        further = [name for name in dataset.study_factors() if name != "condition"]
+        none = {"(None)": NO_COLUMN} if own else {}
         self.participant.offer_columns(list(own), "Choose…", _PARTICIPANT)
-        self.between.offer_columns(list(own), "Choose…", ("group", "diagnosis"))
-        self.within.offer_columns(list(own), "Choose…", ("condition",))
+        self.between.offer_columns(list(own), "Choose…", ("group", "diagnosis"), **none)
+        self.within.offer_columns(list(own), "Choose…", ("condition",), **none)
+        self.factors.offer(own, None if has_same_factors else further)
         self.order.offer_columns(list(own), "None", ("order", "position"))
         columns, numbers = dataset.score_columns(), _own_columns(dataset, dataset.number_columns())
         computable = LEADING_COLUMNS if dataset.text_column else ()
@@ -117,6 +124,7 @@ class GroupsForm(AnalysisForm):
             supported=self.supported.value,
             first_words=(words if words >= MIN_WORDS else None) if self.cuts.isChecked() else 0,
             corpus=self.corpus.value,
+            factors=tuple(each for each in self.factors.value if each not in design),
         )
         return Analyse(dataset, request, memory)
 

@@ -59,8 +59,28 @@ once$tenth <- tenths(once$criterion)
 rated$tenth <- tenths(round(tapply(rated$criterion, rated$participant, mean), 10))[rated$participant]
 
 measures <- c("coherence", "surprise")
-expect("two-by-two", two, "group-by-condition", measures = measures, covariates = c())
-expect("three-by-four", three, "group-by-condition", measures = measures, covariates = "age")
+expect_design <- function(name, table, measures, covariates = c(), between = "group", within = "condition") {
+  expect(name, table, "group-by-condition", measures = measures, covariates = covariates, checks = c(),
+         between = between, within = within)
+}
+expect_design("two-by-two", two, measures)
+expect_design("three-by-four", three, measures, "age")
+
+# Two groups in two arms, with two visits of three conditions. The ADHD group varies more.
+set.seed(11)
+visits <- mixed(c(ADHD = 16, control = 24), c("a", "b", "c"))
+person <- as.integer(substring(visits$participant, 2))
+visits$arm <- c("training", "waiting")[1 + (person %% 3 == 0)]
+visits$visit_order <- c("medication first", "placebo first")[1 + person %% 2]
+visits <- merge(visits, data.frame(visit = c("medication", "placebo")))
+is_adhd <- visits$group == "ADHD"
+visits$coherence <- round(visits$coherence + 0.004 * is_adhd * (visits$visit == "medication") +
+                            rnorm(nrow(visits), 0, 0.005 * (1 + is_adhd)), 5)
+visits$surprise <- NULL
+expect_design("four-factors", visits, "coherence", "age", c("group", "arm"), c("visit", "condition"))
+expect_design("one-group", visits[is_adhd, ], "coherence", c(), c(), c("visit", "condition"))
+expect_design("all-between", visits[visits$visit == "placebo" & visits$condition == "a", ], "coherence", c(),
+              c("group", "arm"), c())
 for (name in c("one-prompt", "four-prompts")) {
   expect(name, if (name == "one-prompt") once else rated, "validation", averaged = name != "one-prompt",
          scores = c("first", "second"), leads = c("first", "second"), rivals = c(), raters = raters,
