@@ -15,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = "Scripts" if os.name == "nt" else "bin"
 _TOP_LEVELS = ("site-packages", "_internal")
+_THESAURUS = ("wn/data/wordnet-3.0/data.noun", "wn-*/METADATA", "lemminflect/resources/*.csv.gz")
 
 
 def run(scratch: Path, *command: str | Path) -> str:
@@ -29,6 +30,9 @@ def run(scratch: Path, *command: str | Path) -> str:
 def check(scratch: Path, kind: str, program: Path, installation: Path) -> None:
     if found := [path for path in installation.rglob("torch") if path.parent.name in _TOP_LEVELS]:
         raise SystemExit(f"{kind} holds PyTorch: {found[0]}")
+    for needed in _THESAURUS:
+        if not any(installation.rglob(needed)):
+            raise SystemExit(f"{kind} lacks {needed}, which Other words needs.")
     if kind != "git install":  # which pip makes into the same wheel
         run(scratch, program, "selftest")
     (row,) = csv.DictReader(run(scratch, program, "score", "story.txt").splitlines())

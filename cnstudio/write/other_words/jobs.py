@@ -15,6 +15,6 @@ class FindAlternatives:
     def run(self, state: WorkerState) -> Generator[object, None, Alternatives]:
         from cnstudio.write.other_words.alternatives import find_alternatives
 
-        session = self.request.session(state)
-        layout = session.layout(self.request.text)
-        return (yield from find_alternatives(session.background, layout, self.request.cursor))
+        request = self.request
+        models = request.session(state).background.measurer.models
+        return (yield from find_alternatives(models, request.text, request.cursor))

@@ -1,21 +1,16 @@
 """What is found. Light to import, as it crosses from the worker to the window."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
-
-from cnstudio.scoring.scores import Scores
 
 
 class Alternative(NamedTuple):
     word: str
-    probability: float
-    scores: Scores
+    definition: str
+    changes: list[tuple[int, int, str]]  # to the typed text: the word, and "a" or "an" before it
 
 
-@dataclass(frozen=True)
-class Alternatives:
-    start: int
-    end: int
-    original: Alternative
-    others: list[Alternative]
-    by_passage: bool
+class Alternatives(NamedTuple):
+    original: str
+    others: list[Alternative]  # the best first
+    looser: list[Alternative]  # less sure, and shown only on request
+    why_none: str  # if there are no `others`
