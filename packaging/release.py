@@ -99,7 +99,7 @@ def bundle_models() -> None:
     subprocess.check_call([PROGRAM, "models", "prepare", "--all"])
     listing = (
         "import json; from cnstudio.inference import catalogue, prepared;"
-        "print(json.dumps([str(prepared.require(spec)) for spec in catalogue.catalogue()]))"
+        "print(json.dumps([str(prepared.require(spec)) for spec in catalogue.standard_models()]))"
     )
     for folder in map(Path, json.loads(subprocess.check_output([PYTHON, "-c", listing]))):
         copy_model(folder, SHIPPED / "models" / folder.name)

@@ -4,7 +4,7 @@ from cnstudio.cli.console import ProgressLine, print_row, say
 from cnstudio.corpora.listing import check_unneeded, measured_otherwise
 from cnstudio.errors import UserError
 from cnstudio.inference import installed, prepared
-from cnstudio.inference.catalogue import catalogue, scoring_models
+from cnstudio.inference.catalogue import scoring_models, standard_models
 from cnstudio.inference.jobs import AddModels, PrepareModels
 from cnstudio.locations import models_folder
 from cnstudio.worker.messages import JobCrashedError
@@ -12,7 +12,7 @@ from cnstudio.worker.supervisor import BlockingWorker
 
 
 def prepare_models(every: bool) -> None:
-    specs = catalogue() if every else scoring_models()
+    specs = standard_models() if every else scoring_models()
     if remaining := prepared.bytes_to_download(specs):
         say(f"Downloading {prepared.megabytes(remaining)} MB. If it is stopped, it resumes.")
     with BlockingWorker() as worker, ProgressLine() as line:

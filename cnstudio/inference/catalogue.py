@@ -41,6 +41,7 @@ class ModelSpec:
     recipe: str
     prepared_megabytes: int
     files: tuple[SourceFile, ...]
+    is_optional: bool = False  # fetched only for a user who chooses it, and in no installer
 
     @property
     def identity(self) -> str:
@@ -56,6 +57,10 @@ class ModelSpec:
 def catalogue() -> tuple[ModelSpec, ...]:
     entries = msgspec.toml.decode(MODEL_CATALOGUE.read_bytes())
     return tuple(msgspec.convert({"name": n, **each}, ModelSpec) for n, each in entries.items())
+
+
+def standard_models() -> tuple[ModelSpec, ...]:
+    return tuple(spec for spec in catalogue() if not spec.is_optional)
 
 
 def scoring_models() -> tuple[ModelSpec, ...]:

@@ -1,12 +1,14 @@
 """Sampling many texts from one prompt, which is evaluated once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from cnstudio.errors import UserError
 from cnstudio.inference import llama
+from cnstudio.inference.endings import surprisal_of
 from cnstudio.metrics.sampling import Cuts, draw_token
 from cnstudio.progress import Steps
 
@@ -21,6 +23,7 @@ class Written(NamedTuple):
     text: str
     tokens: int
     ended: bool  # by the model's own choice, and not at the limit
+    surprisal: float  # of all its tokens, to the model that wrote them, whatever the temperature
 
 
 def prompt_tokens(model: llama.Model, prompt: str, *, continues: bool) -> list[int]:
@@ -58,8 +61,13 @@ class Writer:
         self._context = llama.Context(model, len(prompt) + at_once * max_tokens, at_once + 1)
         self._evaluated = 0
 
-    def write(self, members: Sequence[tuple[float, int]], cuts: Cuts) -> Steps[list[Written]]:
-        """A text for each temperature and seed, decoded side by side.
+    def write(
+        self,
+        members: Sequence[tuple[float, int]],
+        cuts: Cuts,
+        is_enough: Callable[[str], object] | None = None,
+    ) -> Steps[list[Written]]:
+        """A text for each temperature and seed, decoded side by side, each until it `is_enough`.
 
         Rounding depends on a batch's members, so only the same members give the same texts.
         """
@@ -74,25 +82,31 @@ class Writer:
         self._context.branch(len(members))
         generators = [np.random.default_rng(seed) for _, seed in members]
         texts: list[list[int]] = [[] for _ in members]
+        surprisals, ended = [0.0] * len(members), set()
         going = dict.fromkeys(range(len(members)), last)
         for step in range(self._max_tokens):
             rows = [(member + 1, token, len(shared) + step) for member, token in going.items()]
             for member, logits in zip(list(going), self._context.feed(rows, True), strict=True):
-                token = going[member] = draw_token(
-                    logits, members[member][0], cuts, generators[member]
-                )
+                draw = partial(draw_token, logits, members[member][0], cuts, generators[member])
+                token = draw()
+                while is_enough and not step and self._model.ends_text(token):
+                    logits[token] = -np.inf  # nothing is never enough
+                    token = draw()
+                going[member] = token
                 if self._model.ends_text(token):
-                    del going[member]
+                    ended.add(member)
                 else:
                     texts[member].append(token)
+                    surprisals[member] += surprisal_of(token, logits)
+                if member in ended or (is_enough and is_enough(self._text(texts[member]))):
+                    del going[member]
             yield None
             if not going:
                 break
         return [
-            Written(
-                b"".join(map(self._model.token_bytes, tokens)).decode(errors="replace"),
-                len(tokens),
-                member not in going,
-            )
+            Written(self._text(tokens), len(tokens), member in ended, surprisals[member])
             for member, tokens in enumerate(texts)
         ]
+
+    def _text(self, tokens: list[int]) -> str:
+        return b"".join(map(self._model.token_bytes, tokens)).decode(errors="replace")

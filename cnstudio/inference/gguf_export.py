@@ -33,12 +33,15 @@ def export_gguf(sources: Path, weights: Weights, title: str, target: Path) -> No
     _describe_vocabulary(writer, config, json.loads((sources / TOKENIZER_FILE).read_bytes()))
     if (settings := sources / "tokenizer_config.json").exists():  # fetched for a chat model
         writer.add_chat_template(json.loads(settings.read_bytes())["chat_template"])
+    # Each is read twice, since all of a large model at once would not fit a laptop's memory.
     for name, tensor in _tensors(weights, config):
-        writer.add_tensor(name, tensor)
+        writer.add_tensor_info(name, tensor.shape, tensor.dtype, tensor.nbytes)
     try:
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
-        writer.write_tensors_to_file()
+        writer.write_ti_data_to_file()
+        for _, tensor in _tensors(weights, config):
+            writer.write_tensor_data(tensor)
     finally:
         writer.close()
 

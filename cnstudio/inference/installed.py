@@ -35,6 +35,10 @@ class Installed:
         extra = _PYTORCH_MEGABYTES if self.role is Role.ENCODER and not self.spec else 0
         return round(self.megabytes + _WORKING_MEGABYTES[self.role] + extra, -1)
 
+    @property
+    def is_removable(self) -> bool:
+        return self.folder.exists() and (not self.spec or self.spec.is_optional)
+
     def state(self, *, thorough: bool = False) -> prepared.State:
         return prepared.folder_state(self.folder, self.identity, thorough=thorough)
 
@@ -119,7 +123,9 @@ def choose_model(model: Installed) -> None:
 
 
 def remove_model(model: Installed) -> None:
-    if model.spec:
+    if model.spec and not model.spec.is_optional:
         raise UserError(f"{model.title} is a default model, which the starter corpora need.")
+    if not model.is_removable:
+        raise UserError(f"{model.title} has not been downloaded.")
     with explaining(f"Could not remove {model.folder}"):
         prepared.discard(model.folder)

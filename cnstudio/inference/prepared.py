@@ -181,11 +181,12 @@ def require(spec: ModelSpec, *, thorough: bool = False) -> Path:
     state = model_state(spec, thorough=thorough)
     if state is not State.READY:
         problem = "is damaged" if state is State.DAMAGED else "has not been prepared"
-        option, screen = (
-            (" --all", "Temperature") if spec.role is Role.GENERATOR else ("", "Models")
-        )
+        remedy = "Run `cnstudio models prepare`, or choose Models in the app."
+        if spec.is_optional:
+            remedy = "Choose it under Ideas or Temperature in the app, and press Download."
+        elif spec.role is Role.GENERATOR:
+            remedy = "Run `cnstudio models prepare --all`, or choose Temperature in the app."
         raise ModelUnavailableError(
-            f"The model {spec.title} {problem} in {model_folder(spec).parent}. "
-            f"Run `cnstudio models prepare{option}`, or choose {screen} in the app."
+            f"The model {spec.title} {problem} in {model_folder(spec).parent}. {remedy}"
         )
     return model_folder(spec)

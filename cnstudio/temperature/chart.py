@@ -1,6 +1,6 @@
 """Mean scores against temperature, for the screen and for export."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from cnstudio.reports.apa import SCORE_TITLES
 from cnstudio.reports.charts import (
@@ -20,30 +20,42 @@ _MEASURES = ("guarded_cn", "cn", "dsi", "surprise", "coherence", "sense")
 _WITH_A_PEAK = ("guarded_cn", "cn")
 _STYLES = (Series([], [], "second", "-", "o", 1.8), Series([], [], "first", "--", "s", 1.8))
 _HOW = "Across: temperature τ. Bands: 95% intervals. ▼ and its bar: the highest mean."
+_PLAIN = {"guarded_cn": "Surprise that still makes sense"}
+_PLAIN_HOW = "The band is the margin of error. ▼: the highest point."
 
 
 def sweep_chart(
-    experiments: Sequence[Experiment],
-    draft: Scores | None = None,
-    only: Mapping[str, str] | None = None,
+    experiments: Sequence[Experiment], draft: Scores | None = None, *, is_plain: bool = False
 ) -> Chart:
-    """Of one experiment or two. `only` makes a small one, of these measures under these titles."""
+    """Of one experiment or two. A plain one has guarded CN alone, in a writer's words."""
     curves = [Curve(each.samples.values()) for each in experiments]
-    planned = [each for experiment in experiments for each in experiment.sweep.temperatures]
-    padding = (max(planned) - min(planned)) * 0.04 or 0.1
-    low, high = min(planned) - padding, max(planned) + padding
-    across = Axis((low, high), [each for each in round_ticks(low, high, 6) if low <= each <= high])
-    titles = only or {measure: SCORE_TITLES[measure] for measure in _MEASURES}
-    steps = 2 if only else 4
-    panels = [_panel(*each, across, steps, curves, draft) for each in titles.items()]
+    across = _across(experiments, "Temperature" if is_plain else "")
+    titles = _PLAIN if is_plain else {measure: SCORE_TITLES[measure] for measure in _MEASURES}
+    panels = [_panel(*each, across, 4, curves, draft) for each in titles.items()]
+    how = _PLAIN_HOW if is_plain else _HOW
     key: list[tuple[str, Colour]] = [
-        (f"{_HOW}  ◆ and dotted: your draft." if draft else _HOW, "muted")
+        (f"{how}  ◆ and dotted: your draft." if draft else how, "muted")
     ]
     for experiment, mark, style in zip(experiments, "●■", _STYLES, strict=False):
         on_gpu = any(sample.on_gpu for sample in experiment.samples.values())
         where = ", on a graphics card" if on_gpu else ""
         key.append((f"{mark} {experiment.title}{where}", style.colour))
-    return Chart(panels, (9, 5.2), [] if only else key)
+    return Chart(panels, (9, 5.2), key)
+
+
+def small_chart(experiment: Experiment, draft: Scores | None) -> Chart:
+    """Guarded CN alone, with no key."""
+    curves = [Curve(experiment.samples.values())]
+    panel = _panel("guarded_cn", "Guarded CN", _across([experiment]), 2, curves, draft)
+    return Chart([panel], (4, 2))
+
+
+def _across(experiments: Sequence[Experiment], title: str = "") -> Axis:
+    planned = [each for experiment in experiments for each in experiment.sweep.temperatures]
+    padding = (max(planned) - min(planned)) * 0.04 or 0.1
+    low, high = min(planned) - padding, max(planned) + padding
+    ticks = [each for each in round_ticks(low, high, 12 if title else 6) if low <= each <= high]
+    return Axis((low, high), ticks, title)
 
 
 def _panel(

@@ -1,4 +1,4 @@
-"""The jobs of a temperature experiment. They import the models only as they run."""
+"""The jobs of a temperature experiment, and of Ideas. They import the models only as they run."""
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
@@ -7,9 +7,12 @@ from pathlib import Path
 from cnstudio.progress import quietly
 from cnstudio.scoring.jobs import scorers_in
 from cnstudio.temperature.export import figure_file
+from cnstudio.temperature.ideas.results import Ideas
 from cnstudio.temperature.store import Experiment
 from cnstudio.temperature.sweep import SampleKey, Sweep
 from cnstudio.worker.state import WorkerState
+
+USUAL_FOR_IDEAS = 0.7  # a temperature
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,6 @@ class RunSweep:
 
     sweep: Sweep
     done: frozenset[SampleKey] = frozenset()
-    tidies: bool = False
 
     def run(self, state: WorkerState) -> Generator[object, None, None]:
         from cnstudio.temperature.running import run_sweep
@@ -26,7 +28,22 @@ class RunSweep:
         scorers = scorers_in(state)
         scorer = yield from quietly(scorers.scorer(self.sweep.corpus))
         model = scorers.models.generator(self.sweep.model)
-        yield from run_sweep(self.sweep, model, scorer, self.done, tidies=self.tidies)
+        yield from run_sweep(self.sweep, model, scorer, self.done)
+
+
+@dataclass(frozen=True)
+class FindIdeas:
+    draft: str  # up to the cursor
+    model: str
+    temperature: float = USUAL_FOR_IDEAS
+    seed: int = 0
+
+    def run(self, state: WorkerState) -> Generator[object, None, Ideas]:
+        from cnstudio.temperature.ideas.find import find_ideas
+
+        models = scorers_in(state).models
+        model, encoder = models.generator(self.model), models.passage_encoder
+        return (yield from find_ideas(self.draft, model, encoder, self.temperature, self.seed))
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,13 @@ from cnstudio.inference import llama
 from cnstudio.inference.generation import Writer, prompt_tokens
 from cnstudio.progress import quietly
 from cnstudio.scoring.scorer import Scorer
-from cnstudio.scoring.scores import MIN_WORDS
 from cnstudio.temperature.sweep import Sample, SampleKey, Sweep
-from cnstudio.text.sentences import sentence_starts
-from cnstudio.text.words import count_words
 
 
 def run_sweep(
-    sweep: Sweep, model: llama.Model, scorer: Scorer, done: Set[SampleKey], *, tidies: bool
+    sweep: Sweep, model: llama.Model, scorer: Scorer, done: Set[SampleKey]
 ) -> Generator[Sample | None, None, None]:
-    """Yields each sample that is not done. `tidies` ends each where a writer could go on."""
+    """Yields each sample that is not done."""
     groups = sweep.groups()
     prompt = prompt_tokens(model, sweep.prompt, continues=sweep.continues)
     writer = Writer(model, prompt, sweep.max_tokens, max(map(len, groups)))
@@ -26,14 +23,7 @@ def run_sweep(
         seeds = [sweep.seed_of(key) for key in group]
         members = [(key.temperature, seed) for key, seed in zip(group, seeds, strict=True)]
         texts = yield from quietly(writer.write(members, sweep.cuts))
-        for key, seed, (text, tokens, ended) in zip(group, seeds, texts, strict=True):
+        for key, seed, (text, tokens, ended, _) in zip(group, seeds, texts, strict=True):
             if key not in done:
-                text = _tidied(text) if tidies and not ended else text
                 scores = yield from quietly(scorer.steps(text))
                 yield Sample(key, seed, text, tokens, ended, scores, model.on_gpu)
-
-
-def _tidied(text: str) -> str:
-    """Up to its last whole sentence, or if that leaves too little its last whole word."""
-    sentences = text[: max(sentence_starts(f"{text} "), default=0)].rstrip()
-    return sentences if count_words(sentences) >= MIN_WORDS else text.rpartition(" ")[0] or text

@@ -1,6 +1,7 @@
 """What an experiment shows: in words, and as a table."""
 
 import math
+from itertools import takewhile
 
 from cnstudio.files.cells import Cell
 from cnstudio.inference.cores import ON_GPU
@@ -40,6 +41,24 @@ _TOO_FEW = (
     f"There are too few samples to place a peak: it takes {FEWEST_TEMPERATURES} temperatures "
     f"with {FEWEST_SAMPLES} scored texts each."
 )
+
+
+def in_plain_words(curve: Curve) -> str:
+    """It says only what these samples show."""
+    peak = curve.peak("guarded_cn")
+    if peak.shape is Shape.TOO_FEW:
+        return _TOO_FEW
+    if peak.shape is Shape.FLAT:
+        return "No temperature gives fresher writing than another."
+    said = [f"This model's writing is freshest at a temperature of {peak.temperature:g}."]
+    if peak.shape is Shape.AT_AN_END:
+        said.append("That is an end of the range that was tried, so try beyond it.")
+    elif peak.low < peak.high:
+        said.append(f"With more texts, that could move between {peak.low:g} and {peak.high:g}.")
+    sense = curve.estimates("sense")
+    if too_hot := list(takewhile(lambda point: point.mean < 0.5, reversed(sense))):
+        said.append(f"From {too_hot[-1].temperature:g} up, most of it stops making sense.")
+    return " ".join(said)
 
 
 def best_temperature(curve: Curve) -> str:

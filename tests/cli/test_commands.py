@@ -159,7 +159,7 @@ def test_a_gguf_file_is_added_and_listed(tmp_path):
     assert "damaged" in cnstudio("models", "add", truncated, **folder).stderr
     assert cnstudio("models", "add", gguf, **folder).returncode == 0
     listed = cnstudio("models", "list", **folder).rows
-    assert [row["state"] for row in listed] == ["missing", "ready", "missing", "missing", "ready"]
+    assert [row["state"] for row in listed] == ["missing", "ready", *["missing"] * 3, "ready"]
     assert listed[-1]["name"].startswith("model-")
 
 

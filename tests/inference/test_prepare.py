@@ -12,7 +12,8 @@ import pytest
 
 from cnstudio.errors import UserError
 from cnstudio.inference import download, prepared
-from cnstudio.inference.catalogue import Role, SourceFile, catalogue, default_model
+from cnstudio.inference.catalogue import Role, SourceFile, catalogue, default_model, standard_models
+from cnstudio.inference.installed import named_model, remove_model
 from cnstudio.inference.prepare import prepare, staging_folder
 from cnstudio.inference.prepared import State, model_folder, model_state
 from tests.hub import serving
@@ -53,6 +54,17 @@ def test_the_catalogue_is_pinned_and_consistent():
         assert len(spec.revision) == 40
         for file in spec.files:
             assert sum(end - start for start, end in file.spans) == file.size
+
+
+def test_only_the_optional_model_is_left_out_of_the_standard_ones_and_can_be_removed(no_models):
+    (optional,) = set(catalogue()) - set(standard_models())
+    for spec in catalogue():
+        prepared.own_folder(spec).mkdir(parents=True)
+    remove_model(named_model(optional.name))
+    assert {path.name for path in no_models.glob("[!.]*")} == {s.name for s in standard_models()}
+    for spec, problem in ((optional, "not been downloaded"), (standard_models()[-1], "default")):
+        with pytest.raises(UserError, match=problem):
+            remove_model(named_model(spec.name))
 
 
 def test_a_model_is_fetched_once_with_progress(hub):

@@ -12,7 +12,7 @@ from cnstudio.temperature import store
 from cnstudio.temperature.chart import sweep_chart
 from cnstudio.temperature.curve import Curve, Shape
 from cnstudio.temperature.export import figure_file
-from cnstudio.temperature.summary import best_temperature, papers_claim
+from cnstudio.temperature.summary import best_temperature, in_plain_words, papers_claim
 from cnstudio.temperature.sweep import Sample, SampleKey, Sweep
 
 TEMPERATURES = (0.2, 0.6, 1.0, 1.4, 1.8)
@@ -59,6 +59,21 @@ def simulated(guarded, published=(0,) * 5, count=8, spread=0.1):
 def test_the_peak_and_its_doubts(samples, shape, said):
     assert Curve(samples).peak("guarded_cn").shape is shape
     assert said in best_temperature(Curve(samples))
+
+
+def test_the_plain_sentence_says_only_what_the_samples_show():
+    def said(guarded, senseless=()):
+        samples = [
+            replace(each, scores=replace(each.scores, sense=each.key.temperature not in senseless))
+            for each in simulated(guarded)
+        ]
+        return in_plain_words(Curve(samples))
+
+    peak = "This model's writing is freshest at a temperature of 1."
+    assert said([1, 2, 3, 2, 1]) == said([1, 2, 3, 2, 1], senseless=[0.2]) == peak
+    assert said([1, 2, 3, 2, 1], senseless=[1.4, 1.8]).startswith(f"{peak} From 1.4 up")
+    assert "between 0.6 and 1.4" in said([1, 3, 3, 3, 1])
+    assert "an end of the range" in said([1, 2, 3, 4, 5])
 
 
 @pytest.mark.parametrize(

@@ -34,9 +34,7 @@ SWEEP = Sweep("Tell a story.", GENERATOR, temperatures=(0.3, 0.8, 1.3), samples=
 def run(models, corpus):
     def run(sweep, done=frozenset()):
         scorer = Scorer(models, corpus, Cache())
-        return filter(
-            None, run_sweep(sweep, models.generator(sweep.model), scorer, done, tidies=False)
-        )
+        return filter(None, run_sweep(sweep, models.generator(sweep.model), scorer, done))
 
     return run
 
@@ -130,7 +128,7 @@ def test_texts_that_a_graphics_card_wrote_are_stored_and_exported_as_such(
     monkeypatch.setenv("CNSTUDIO_HOME", str(tmp_path))
     for on_gpu in (True, False):  # as when a sweep is resumed after the card has failed
         model = llama.Model(models.folder(Role.LANGUAGE) / GGUF_FILE, on_gpu=on_gpu)
-        samples = run_sweep(sweep, model, scorer, set(experiment.samples), tidies=False)
+        samples = run_sweep(sweep, model, scorer, set(experiment.samples))
         experiment.add(next(filter(None, samples)))
     (stored,) = map(store.with_samples, store.list_experiments())
     generators = [row[COLUMNS.index("generator")] for row in sample_rows(stored)]

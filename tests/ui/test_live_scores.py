@@ -168,7 +168,7 @@ def test_the_first_start_offers_the_models_and_takes_text(start, qtbot, tmp_path
     qtbot.keyClick(window, "7", Qt.KeyboardModifier.ControlModifier)
     assert window.models.isVisible()
     states = [shown.text() for shown in window.models.states.values()]
-    assert states == [*["✓ Ready"] * 3, "Not downloaded"]
+    assert states == [*["✓ Ready"] * 3, *["Not downloaded"] * 2]
 
 
 def test_it_fits_a_small_laptop_in_both_themes_and_everything_is_named(start, qtbot, app):

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 
 from cnstudio.files.tables import read_table
-from cnstudio.inference.catalogue import Role, default_model
+from cnstudio.inference.catalogue import Role, catalogue, default_model
 from cnstudio.temperature import store
 from tests.support import SHORT_STORY
 from tests.ui.driving import PATIENCE_MS, choose, press, save_to, settled
@@ -50,8 +50,8 @@ def test_a_sweep_is_stopped_resumed_read_refined_compared_and_exported(
     press(screen, "Resume")
     first = finished(qtbot, window)
     assert len(first.samples) == 15
-    assert "Guarded CN" in screen.summary.text()
-    assert "The paper's claim" in screen.summary.text()
+    assert "freshest at a temperature of" in screen.summary.text()
+    assert len(screen.figure.chart.panels) == 1
 
     screen.figure.grab()
     qtbot.mouseClick(screen.figure, Qt.MouseButton.LeftButton, pos=QPoint(55, 60))
@@ -59,7 +59,7 @@ def test_a_sweep_is_stopped_resumed_read_refined_compared_and_exported(
     qtbot.waitUntil(lambda: set(screen.texts.marks) == set(cold), timeout=PATIENCE_MS)
     assert all(text.split()[-1] in screen.texts.toPlainText() for text in cold)
     qtbot.keyClick(screen.figure, Qt.Key.Key_Right)
-    assert "τ = 0.7" in screen.texts_title.text()
+    assert "The texts at 0.7," in screen.texts_title.text()
 
     press(screen, "Refine the peak")
     qtbot.waitUntil(lambda: len(first.samples) > 15, timeout=PATIENCE_MS)
@@ -85,6 +85,26 @@ def test_a_sweep_is_stopped_resumed_read_refined_compared_and_exported(
     assert "&lt;b&gt;story" in (tmp_path / "out.svg").read_text(encoding="utf-8")
 
 
+def test_the_rest_is_under_a_switch_that_is_remembered(start, qtbot):
+    window = start()
+    screen = window.temperature
+    screen.form.top_k.setValue(40)
+    run(window, "0.5", 1)
+    finished(qtbot, window)
+
+    def shown():
+        details = (screen.details, screen.all_figures, screen.form.top_k)
+        return [each.isVisible() for each in (screen.figure, screen.form.cuts_note, *details)]
+
+    assert shown() == [True, True, False, False, False]
+    press(screen, "Details")
+    window = start()
+    window.go_to(screen := window.temperature)
+    assert shown() == [False, False, True, True, True]
+    assert len(screen.all_figures.chart.panels) == 6
+    assert "The paper's claim" in screen.details.text()
+
+
 def test_ideas_are_inserted_by_choice_and_following_yields_to_typing(start, qtbot):
     window = start()
     editor, ideas, sweeps = window.write.editor, window.ideas, window.sweeps
@@ -94,10 +114,10 @@ def test_ideas_are_inserted_by_choice_and_following_yields_to_typing(start, qtbo
     choose(window, "Ideas")
     random.seed(0)  # from which each request takes its own
     press(ideas, "Go on from the cursor")
-    qtbot.waitUntil(lambda: len(ideas.ideas) == 6, timeout=PATIENCE_MS)
-    ranked = [each.scores.guarded_cn or 0 for each in ideas.ideas]
-    assert (editor.text(), ranked) == (original, sorted(ranked, reverse=True))
-    words = "".join(ideas.ideas[0].text.split())
+    qtbot.waitUntil(lambda: bool(ideas.ideas), timeout=PATIENCE_MS)
+    assert editor.text() == original
+    assert "most expects" in ideas.note.text()
+    words = "".join(ideas.ideas[0].split())
     press(ideas, "Insert")
     assert "".join(editor.text().split()) == "".join(original.replace("\u2029", words).split())
     editor.undo()
@@ -106,13 +126,14 @@ def test_ideas_are_inserted_by_choice_and_following_yields_to_typing(start, qtbo
     run(window, "0.3, 1.6", 2)
     finished(qtbot, window)
     window.go_to(window.write)
+    press(ideas, "Details")
     press(ideas, "Follow my draft")
     qtbot.waitUntil(lambda: sweeps.running, timeout=PATIENCE_MS)
     qtbot.keyClicks(editor, "x")
     assert not sweeps.running
     qtbot.waitUntil(lambda: sweeps.experiment.sweep.continues, timeout=PATIENCE_MS)
     assert finished(qtbot, window).sweep.prompt == sweeps.draft()
-    qtbot.waitUntil(lambda: "Your draft" in ideas.note.text())
+    qtbot.waitUntil(lambda: "Your draft" in ideas.curve.note.text())
     assert len(store.list_experiments()) == 1  # pieces of the draft are not kept
 
 
@@ -123,3 +144,20 @@ def test_the_missing_generator_is_offered_and_named(start, qtbot, own_models):
     assert window.temperature.setup.button.text() == "Download (726 MB)"
     qtbot.waitUntil(window.temperature.problem.isVisible, timeout=PATIENCE_MS)
     assert "SmolLM2-360M-Instruct has not been prepared" in window.temperature.problem.text()
+
+
+def test_the_larger_model_is_only_offered_and_the_choice_is_remembered(start, qtbot, own_models):
+    (larger,) = [spec for spec in catalogue() if spec.is_optional]
+    (own_models / larger.name).unlink()
+    window = start()
+    choose(window, "Ideas")
+    qtbot.waitUntil(window.ideas.isVisible)
+    assert not window.ideas.setup.isVisible()
+    qtbot.keyClick(window.ideas.writer.box, Qt.Key.Key_Down)
+
+    window = start()
+    choose(window, "Ideas")
+    qtbot.waitUntil(window.ideas.setup.isVisible)
+    assert window.ideas.writer.value == larger.identity
+    assert window.ideas.setup.button.text() == "Download (3,425 MB)"
+    assert not window.sweeps.download.running

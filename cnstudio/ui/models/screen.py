@@ -123,7 +123,8 @@ class ModelsScreen(QWidget):
         with telling_failure(self):
             models, chosen = installed.installed_models(), installed.chosen_identities().values()
             for model in models:
-                has_rivals = sum(other.role is model.role for other in models) > 1
+                alike = sum(other.role is model.role for other in models)
+                has_rivals = model.role in installed.CHOOSABLE and alike > 1
                 self.cards[model.name] = self._card(model, has_rivals, model.identity in chosen)
                 self._list.addWidget(self.cards[model.name])
 
@@ -140,7 +141,7 @@ class ModelsScreen(QWidget):
             controls.append(label("Used for new corpora", "section"))
         elif has_rivals and state == _STATES[prepared.State.READY]:
             controls.append(button("Use for new corpora", partial(self._use, model)))
-        if not model.spec:
+        if model.is_removable:
             controls.append(button("Remove…", partial(self._remove, model)))
         facts = [
             f"{model.megabytes:,} MB on disk",

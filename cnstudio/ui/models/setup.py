@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.inference import prepared
+from cnstudio.inference.catalogue import ModelSpec, catalogue
 from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.widgets.controls import Notice, column, label, primary_button
 
@@ -94,14 +95,26 @@ class Setup(QWidget):
 
 
 class GeneratorSetup(Setup):
-    """The same for the model that writes. Once that is ready, it is hidden."""
+    """The same for a model that writes. Once that is ready, it is hidden."""
+
+    _spec: ModelSpec | None = None
+
+    def offer(self, identity: str | None) -> None:
+        self._spec = next((spec for spec in catalogue() if spec.identity == identity), None)
+        self.refresh()
 
     def _show_offer(self) -> None:
-        (spec,) = self._preparation.specs
-        self.setVisible(prepared.model_state(spec) is not prepared.State.READY)
-        self._say(
-            "A model to write with",
-            f"{spec.title} is fetched once from huggingface.co, and takes "
-            f"{spec.prepared_megabytes} MB of disk.",
-            f"Download ({prepared.megabytes(prepared.remaining_bytes(spec))} MB)",
-        )
+        spec = self._spec
+        self.setVisible(bool(spec and prepared.model_state(spec) is not prepared.State.READY))
+        if spec:
+            self._say(
+                "A model to write with",
+                f"{spec.title} is fetched once from huggingface.co, and takes "
+                f"{spec.prepared_megabytes:,} MB of disk.",
+                f"Download ({prepared.megabytes(prepared.remaining_bytes(spec)):,} MB)",
+            )
+
+    def _toggle(self) -> None:
+        if self._spec and not self._preparation.running:
+            self._preparation.specs = (self._spec,)
+        super()._toggle()

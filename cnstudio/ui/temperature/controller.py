@@ -10,6 +10,7 @@ from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import Role, default_model
 from cnstudio.inference.installed import named_generator
 from cnstudio.scoring.scores import MIN_WORDS, SENSELESS, Scores
+from cnstudio.store.settings import read_setting, write_setting
 from cnstudio.temperature.curve import Curve
 from cnstudio.temperature.jobs import RunSweep
 from cnstudio.temperature.store import Experiment, list_experiments, with_samples
@@ -22,6 +23,7 @@ from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.worker.messages import Priority
 
 _IDLE_MS = 4000
+_DETAILS = "temperature details"
 
 
 class SweepController(QObject):
@@ -34,6 +36,8 @@ class SweepController(QObject):
         self.download = Preparation(self, (default_model(Role.GENERATOR),))
         self.follow = QAction("Follow my draft", self, checkable=True)
         self.follow.setToolTip("Rerun the experiment on the draft's ending whenever you pause")
+        self.details = QAction("Details", self, checkable=True)
+        self.details.setToolTip("Show every score, the sampler's settings and the paper's claim")
         self._live = live
         self._running: Experiment | None = None
         self._slot = JobSlot(jobs, Priority.BACKGROUND)
@@ -43,7 +47,9 @@ class SweepController(QObject):
         self.follow.toggled.connect(self._make_way)
         live.edited.connect(self._make_way)
         with suppress(UserError):  # the screen says what is wrong
+            self.details.setChecked(bool(read_setting(_DETAILS)))
             self.experiment = next(map(with_samples, list_experiments()), None)
+        self.details.toggled.connect(self._remember_details)
 
     @property
     def running(self) -> bool:
@@ -75,8 +81,8 @@ class SweepController(QObject):
         if not (scores := self.draft_scores()):
             return ""
         if (like := curve.temperature_like(scores)) is None:
-            return "Your draft's surprise lies outside the range of these texts'."
-        return f"Your draft is as surprising as this model at τ = {like:.1f}."
+            return "Your draft lies outside the range of these texts."
+        return f"Your draft is as surprising as this model at a temperature of {like:.1f}."
 
     def show(self, experiment: Experiment | None) -> None:
         self.follow.setChecked(False)
@@ -105,6 +111,11 @@ class SweepController(QObject):
         self._idle.stop()
         self._slot.disregard()
         self.download.close()
+
+    def _remember_details(self, is_shown: bool) -> None:
+        with suppress(UserError):  # the switch still holds until the app is closed
+            write_setting(_DETAILS, is_shown)
+        self.changed.emit()
 
     def _run(self, experiment: Experiment) -> None:
         self._running, self.problem = experiment, ""

@@ -27,6 +27,7 @@ from cnstudio.temperature.sweep import (
 from cnstudio.ui.widgets.controls import column, label
 
 _FIRST_PROMPT = "Write a very short story about a lighthouse."
+_CUTS_NOTE = "Unlikely words are being cut off. Details has the settings."
 _LARGEST_NUMBER = 2**31 - 1
 
 
@@ -49,13 +50,14 @@ class SweepForm(QWidget):
         self.min_p = QDoubleSpinBox(maximum=1, singleStep=0.01)
         for cut in (self.top_k, self.min_p):
             cut.setSpecialValueText("off")
-        form = QFormLayout()
+        self.cuts_note = label(_CUTS_NOTE, "small", wrap=True)
+        self._rows = form = QFormLayout()
         form.setVerticalSpacing(4)
         for title, field in {
             "Model": self.model,
             "Corpus": self.corpus,
             "Temperatures": self.temperatures,
-            "Samples at each": self.samples,
+            "Texts at each": self.samples,
             "Tokens at most": self.max_tokens,
             "Seed": self.seed,
             "Top-k": self.top_k,
@@ -65,7 +67,8 @@ class SweepForm(QWidget):
             field.setAccessibleName(title)
             field.setMinimumWidth(60)
             form.addRow(label(title, "muted"), field)
-        column(self, spacing=6).add(label("Prompt", "section"), self.prompt, self.continues, form)
+        layout = column(self, spacing=6)
+        layout.add(label("Prompt", "section"), self.prompt, self.continues, form, self.cuts_note)
         self.refresh_choices()
         self.show_sweep(Sweep(_FIRST_PROMPT, default_model(Role.GENERATOR).identity))
 
@@ -78,6 +81,11 @@ class SweepForm(QWidget):
             for value, title in options.items():
                 box.addItem(title, value)
             box.setCurrentIndex(max(box.findData(chosen), 0))
+
+    def show_details(self, is_shown: bool) -> None:
+        for field in (self.seed, self.top_k, self.top_p, self.min_p):
+            self._rows.setRowVisible(field, is_shown)
+        self.cuts_note.setVisible(not is_shown and self._cuts() != Cuts())
 
     def show_sweep(self, sweep: Sweep) -> None:
         if not sweep.continues:
@@ -105,5 +113,8 @@ class SweepForm(QWidget):
             self.samples.value(),
             self.max_tokens.value(),
             self.seed.value(),
-            Cuts(self.top_k.value(), self.top_p.value(), self.min_p.value()),
+            self._cuts(),
         )
+
+    def _cuts(self) -> Cuts:
+        return Cuts(self.top_k.value(), self.top_p.value(), self.min_p.value())

@@ -1,94 +1,88 @@
-"""Beside the draft: ways that a model would go on from the cursor, to take or to leave."""
+"""Beside the draft: sentences that could come after the cursor, to take or to leave."""
 
 import random
 import re
-from dataclasses import replace
+from contextlib import suppress
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent, QTextCursor
 from PySide6.QtWidgets import QListWidget, QSlider, QWidget
 
 from cnstudio.errors import UserError
-from cnstudio.reports import wording
-from cnstudio.temperature.chart import sweep_chart
-from cnstudio.temperature.curve import Curve
-from cnstudio.temperature.jobs import RunSweep
-from cnstudio.temperature.sweep import Sample, Sweep, draft_ending
+from cnstudio.inference.installed import generators
+from cnstudio.store.settings import read_setting, write_setting
+from cnstudio.temperature.ideas.results import Ideas
+from cnstudio.temperature.jobs import USUAL_FOR_IDEAS, FindIdeas
+from cnstudio.temperature.sweep import draft_ending
 from cnstudio.ui.models.setup import GeneratorSetup
 from cnstudio.ui.temperature.controller import SweepController
-from cnstudio.ui.widgets.chart_view import ChartView
-from cnstudio.ui.widgets.controls import action_button, button, column, label, one_shot, row
+from cnstudio.ui.temperature.curve_box import CurveBox
+from cnstudio.ui.widgets.controls import Choice, action_button, button, column, label, row
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor
 from cnstudio.worker.messages import Priority
 
-_IDEAS = 6
-_TOKENS = 40
 _STEPS_IN_A_DEGREE = 20
-_USUAL_TEMPERATURE = 0.9
-_REDRAW_MS = 500
 _LINE_ENDS = re.compile(r"\s*[\r\n]\s*")
-_NO_CURVE = "Run a sweep under Temperature, or follow your draft, to find the best temperature."
+_WRITER = "ideas model"
+_ASK = "Go on from the cursor"
+_INVITATION = "Ask for sentences that could come next. Nothing is inserted until you choose one."
 
 
 class IdeasTab(QWidget):
     def __init__(self, editor: Editor, live: LiveScores, sweeps: SweepController) -> None:
         super().__init__()
-        self._editor, self._live, self._sweeps = editor, live, sweeps
-        self.ideas: list[Sample] = []
+        self._editor = editor
+        self.ideas: list[str] = []
         self._place = QTextCursor()
-        self._best: float | None = None
-        self._is_own_temperature = False
         self.setup = GeneratorSetup(sweeps.download)
-        self.figure = ChartView("Scores against temperature", on_panel=True)
-        self.note = label(kind="small", wrap=True)
+        self.ask_button = button(_ASK, self.ask)
+        self.insert_button = button("Insert", self._insert)
+        self.note = label(kind="muted", wrap=True)
+        self.list = QListWidget()
+        self.writer = Choice("Model")
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(2, 2 * _STEPS_IN_A_DEGREE)
-        self.temperature = label()
-        self.best_button = button("Best", self._use_best)
-        self.ask_button = button("Go on from the cursor", self.ask)
-        self.insert_button = button("Insert", self._insert)
-        self.list = QListWidget()
-        self._slot = live.slot(Priority.AWAITED)
-        self._slot.report_to(updated=self._add, done=self._show_ideas, failed=self._show_failure)
-        self._later = one_shot(self, _REDRAW_MS, self._show_curve)
-        self._lay_out()
-        self.slider.valueChanged.connect(
-            lambda: self.temperature.setText(f"τ = {self._chosen():.2f}")
-        )
-        self.slider.actionTriggered.connect(self._take_over)
-        self.figure.chosen.connect(self._pick)
+        self.temperature = label(kind="small")
+        self.curve = CurveBox(live, sweeps)
+        self.slot = live.slot(Priority.AWAITED)
+        self.slot.report_to(done=self._show_ideas, failed=lambda error: self._show(str(error)))
+        self._lay_out(sweeps)
+        self.slider.valueChanged.connect(self._show_temperature)
+        self.slider.actionTriggered.connect(lambda: self.curve.figure.point_at(None))
+        self.curve.chosen.connect(self._set_temperature)
+        self.writer.box.activated.connect(self._choose_writer)
         self.list.itemActivated.connect(self._insert)
-        sweeps.changed.connect(self._redraw_soon)
-        live.measured.connect(self._redraw_soon)
-        live.restarted.connect(self._clear)
-        self._set_temperature(_USUAL_TEMPERATURE)
-        self._clear()
+        live.restarted.connect(lambda: self._show(_INVITATION))
+        self._set_temperature(USUAL_FOR_IDEAS)
+        self._show(_INVITATION)
 
     def ask(self) -> None:
         """Or, while it is at work, stop."""
-        if self._slot.busy:
-            self._slot.cancel()
-            self._show_ideas()
+        if self.slot.busy:
+            self.slot.cancel()
+            self._show(_INVITATION)
             return
         end = self._editor.selection()[1]
         self._place = self._editor.cursor_over(end, end)
         self._place.setKeepPositionOnInsert(True)
-        self._clear()
-        try:
-            draft, corpus = draft_ending(self._editor.text()[:end]), self._live.corpus.name
-            sweep = Sweep(
-                draft, self._sweeps.model, True, corpus, (self._chosen(),), _IDEAS, _TOKENS
-            )
-        except UserError:
-            self.note.setText("Put the cursor after some text to go on from.")
+        if not (draft := draft_ending(self._editor.text()[:end])):
+            self._show("Put the cursor after some text to go on from.")
             return
-        self._slot.submit(RunSweep(replace(sweep, seed=random.getrandbits(31)), tidies=True))
-        self._show_ideas()
+        seed = random.getrandbits(31)
+        self.slot.submit(FindIdeas(draft, self.writer.value, self._chosen(), seed))
+        self._show("Writing…")
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.setup.refresh()
-        self._show_curve()
+        with suppress(UserError):  # the Models screen says what is wrong
+            self.writer.offer({model.title: model.identity for model in generators()})
+            self.writer.choose(read_setting(_WRITER))
+        self.setup.offer(self.writer.value)
+
+    def _choose_writer(self) -> None:
+        self.setup.offer(self.writer.value)
+        with suppress(UserError):  # the choice still holds while the tab is shown
+            write_setting(_WRITER, self.writer.value)
 
     def _chosen(self) -> float:
         return self.slider.value() / _STEPS_IN_A_DEGREE
@@ -96,90 +90,60 @@ class IdeasTab(QWidget):
     def _set_temperature(self, temperature: float) -> None:
         self.slider.setValue(round(temperature * _STEPS_IN_A_DEGREE))
 
-    def _take_over(self) -> None:
-        self._is_own_temperature = True
-        self.figure.point_at(None)
+    def _show_temperature(self) -> None:
+        self.temperature.setText(f"Temperature {self._chosen():.2f}")
 
-    def _pick(self, number: int) -> None:
-        self._take_over()
-        self._set_temperature(self.figure.places[number])
-        self.figure.point_at(number)
+    def _show_ideas(self, found: Ideas) -> None:
+        said = []
+        if found.expected:
+            said.append(f"What the model most expects, so avoid it: {_one_line(found.expected)}")
+        if not found.sentences:
+            said.append("Nothing else that it wrote was usable. Try again, or a little bolder.")
+        self._show("\n".join(said), found.sentences)
 
-    def _use_best(self) -> None:
-        self._is_own_temperature = False
-        self.figure.point_at(None)
-        self._show_curve()
-
-    def _redraw_soon(self) -> None:
-        if self.isVisible() and not self._later.isActive():
-            self._later.start()
-
-    def _show_curve(self) -> None:
-        experiment = self._sweeps.experiment
-        self.figure.setVisible(experiment is not None)
-        self._best, note = None, _NO_CURVE
-        if experiment:
-            curve = Curve(experiment.samples.values())
-            peak = curve.peak("guarded_cn")
-            self._best = peak.temperature if peak.is_found else None
-            only = {"guarded_cn": "Guarded CN against τ"}
-            chart = sweep_chart([experiment], self._sweeps.draft_scores(), only)
-            self.figure.show_chart(chart, list(curve.samples))
-            note = self._sweeps.where_the_draft_falls(curve)
-        self.note.setText(self._sweeps.problem or note)
-        self.best_button.setEnabled(self._best is not None)
-        if self._best is not None and not self._is_own_temperature:
-            self._set_temperature(self._best)
-
-    def _clear(self) -> None:
-        self.ideas = []
-        self._show_ideas()
-
-    def _add(self, sample: Sample) -> None:
-        self.ideas = sorted([*self.ideas, sample], key=lambda each: -(each.scores.guarded_cn or 0))
-        self._show_ideas()
-
-    def _show_ideas(self) -> None:
+    def _show(self, note: str, ideas: list[str] | None = None) -> None:
+        self.ideas = ideas or []
+        self.note.setText(note)
         self.list.clear()
-        self.list.addItems(
-            [
-                f"{' '.join(each.text.split())}\n{wording.one_line(each.scores)}"
-                for each in self.ideas
-            ]
-        )
+        self.list.addItems([_one_line(each) for each in self.ideas])
         self.list.setCurrentRow(0)
         self.insert_button.setEnabled(bool(self.ideas))
-        self.ask_button.setText("Stop writing" if self._slot.busy else "Go on from the cursor")
-
-    def _show_failure(self, error: UserError) -> None:
-        self._show_ideas()
-        self.note.setText(str(error))
+        self.ask_button.setText("Stop writing" if self.slot.busy else _ASK)
 
     def _insert(self) -> None:
         if not self.ideas:
             return
         editor, at = self._editor, self._editor.typed.index(self._place.position())
-        text = _for_the_editor(self.ideas[self.list.currentRow()].text)
+        text = _for_the_editor(self.ideas[self.list.currentRow()])
         # The model went on from the last word, whatever space the writer had typed after it.
         text = text.lstrip() if editor.text()[at - 1 : at].isspace() else text
         editor.replace([(at, at, text)])
         editor.setTextCursor(editor.cursor_over(at + len(text), at + len(text)))
         editor.setFocus()
-        self._slot.cancel()
-        self._clear()
+        self._show(_INVITATION)
 
-    def _lay_out(self) -> None:
-        self.slider.setAccessibleName("Temperature")
-        self.list.setAccessibleName("Continuations, the highest guarded CN first")
+    def _lay_out(self, sweeps: SweepController) -> None:
+        self.slider.setAccessibleName("Temperature, from safer to bolder")
+        self.list.setAccessibleName("Sentences that could come next, the best first")
+        self.writer.box.setMaximumWidth(13 * self.fontMetrics().height())
         self.list.setWordWrap(True)
         self.list.setSpacing(4)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self.figure.setFixedHeight(7 * self.fontMetrics().height())
-        layout = column(self, (0, 6, 0, 0), spacing=4)
-        layout.add(self.setup, self.figure, row((self.note, 1), action_button(self._sweeps.follow)))
-        layout.add(row(self.temperature, self.slider, self.best_button), (self.list, 1))
-        layout.add(row(self.ask_button, self.insert_button, None))
+        for detail in (self.temperature, self.curve):
+            sweeps.details.toggled.connect(detail.setVisible)
+            if not sweeps.details.isChecked():
+                detail.hide()
+        layout = column(self, (0, 6, 0, 0), spacing=6)
+        layout.add(self.setup, row(self.ask_button, self.insert_button, None))
+        layout.add((self.list, 1), self.note)
+        layout.add(row(label("Safer", "muted"), self.slider, label("Bolder", "muted")))
+        layout.add(row(self.writer, None, action_button(sweeps.details)))
+        layout.add(self.temperature, self.curve)
+
+
+def _one_line(written: str) -> str:
+    return " ".join(written.split())
 
 
 def _for_the_editor(written: str) -> str:

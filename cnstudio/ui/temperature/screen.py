@@ -1,6 +1,7 @@
 """A sweep's settings on the left, and its curves and texts on the right."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -44,8 +45,9 @@ from cnstudio.worker.messages import Priority
 _FORM_IN_LINES = 18
 _KINDS = {".csv": "Samples", ".png": "Figure", ".svg": "Figure for print"}
 _EMPTY = (
-    "How hot should a model run to write most creatively? Press Run, and the curves draw "
-    "themselves, a round of texts at a time. The usual settings take about three minutes."
+    "Temperature is how much risk a model takes with each word. Too cool is dull, and too hot is "
+    "nonsense. Press Run to find where this model's writing is freshest. The usual settings take "
+    "about three minutes."
 )
 
 
@@ -68,7 +70,9 @@ class TemperatureScreen(QFrame):
         self.bar = JobBar("Stop", self._stop)
         self.problem = Notice()
         self.summary = label(wrap=True)
-        self.figure = ChartView("Scores against temperature")
+        self.details = label(wrap=True)
+        self.figure = ChartView("Freshness against temperature")
+        self.all_figures = ChartView("Every score against temperature")
         self.texts_title = label(kind="section")
         self.texts = TextsView(jobs)
         self.drawing = JobSlot(jobs, Priority.BRIEF)
@@ -77,16 +81,21 @@ class TemperatureScreen(QFrame):
         self.setFocusProxy(self.form.prompt)
         self.experiments.box.activated.connect(self._open)
         self.compared.box.activated.connect(self._compare)
-        self.figure.chosen.connect(self._choose)
+        for figure in (self.figure, self.all_figures):
+            figure.chosen.connect(partial(self._choose, figure))
+        self.form.model.currentIndexChanged.connect(self._offer_model)
         sweeps.changed.connect(self._refresh)
         if sweeps.experiment:
             self.form.show_sweep(sweeps.experiment.sweep)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.form.refresh_choices()
-        self.setup.refresh()
+        self._offer_model()
         self._listed = ()
         self._refresh()
+
+    def _offer_model(self) -> None:
+        self.setup.offer(self.form.model.currentData())
 
     def _run(self) -> None:
         with self.problem.catching():
@@ -101,16 +110,16 @@ class TemperatureScreen(QFrame):
         if (chosen := self.experiments.value) and chosen.id is not None:
             with telling_failure(self):
                 self._temperature = None
-                self._sweeps.show(store.with_samples(chosen))
                 self.form.show_sweep(chosen.sweep)
+                self._sweeps.show(store.with_samples(chosen))
 
     def _compare(self) -> None:
         with telling_failure(self):
             self._other = [store.with_samples(other)] if (other := self.compared.value) else []
         self._refresh()
 
-    def _choose(self, number: int) -> None:
-        self._temperature = self.figure.places[number]
+    def _choose(self, figure: ChartView, number: int) -> None:
+        self._temperature = figure.places[number]
         self._refresh()
 
     def _export(self) -> None:
@@ -151,8 +160,13 @@ class TemperatureScreen(QFrame):
         if sweeps.running and self.bar.isHidden():
             self.bar.begin("Writing")
         self.bar.setVisible(sweeps.running)
-        for widget in (self._tools, self.figure, self.texts_title, self.texts):
+        is_detailed = sweeps.details.isChecked()
+        self.form.show_details(is_detailed)
+        for widget in (self._tools, self.texts_title, self.texts):
             widget.setVisible(experiment is not None)
+        self.figure.setVisible(experiment is not None and not is_detailed)
+        for detail in (self.details, self.all_figures):
+            detail.setVisible(experiment is not None and is_detailed)
         if not experiment:
             self.summary.setText(_EMPTY)
             return
@@ -165,27 +179,38 @@ class TemperatureScreen(QFrame):
         )
         self.export_button.setEnabled(bool(experiment.samples) and not self.drawing.busy)
         self.delete_button.setEnabled(experiment.id is not None)
-        said = [summary.best_temperature(curve), sweeps.where_the_draft_falls(curve)]
-        lines = [" ".join(said), summary.papers_claim(curve), summary.unscored_note(curve)]
-        if self._other and self._other[0].sweep.corpus != experiment.sweep.corpus:
-            lines.append("These two have different corpora, so their CN is on different scales.")
-        self.summary.setText("\n".join(filter(None, lines)))
-        self.figure.setAccessibleDescription(self.summary.text())
+        self._describe(experiment, curve)
+        self._show_curve(experiment, curve)
 
+    def _describe(self, experiment: Experiment, curve: Curve) -> None:
+        said = [summary.in_plain_words(curve), self._sweeps.where_the_draft_falls(curve)]
+        if self._other and self._other[0].sweep.corpus != experiment.sweep.corpus:
+            said.append("These two have different corpora, so their heights cannot be compared.")
+        self.summary.setText(" ".join(filter(None, said)))
+        details = (summary.best_temperature, summary.papers_claim, summary.unscored_note)
+        self.details.setText(" ".join(filter(None, (say(curve) for say in details))))
+        self.figure.setAccessibleDescription(self.summary.text())
+        self.all_figures.setAccessibleDescription(self.details.text())
+
+    def _show_curve(self, experiment: Experiment, curve: Curve) -> None:
+        sweeps, is_detailed = self._sweeps, self._sweeps.details.isChecked()
+        figure = self.all_figures if is_detailed else self.figure
         peak = curve.peak("guarded_cn")
         best = peak.temperature if peak.is_found and not sweeps.running else None
         chosen = self._temperature if self._temperature in curve.samples else best
-        chart = sweep_chart([experiment, *self._other], sweeps.draft_scores())
-        self.figure.show_chart(chart, temperatures := list(curve.samples))
-        self.figure.point_at(None if chosen is None else temperatures.index(chosen))
+        chart = sweep_chart(
+            [experiment, *self._other], sweeps.draft_scores(), is_plain=not is_detailed
+        )
+        figure.show_chart(chart, temperatures := list(curve.samples))
+        figure.point_at(None if chosen is None else temperatures.index(chosen))
         if chosen is None:
             self.texts_title.setText("Click a point to read its texts.")
         else:
             self.texts_title.setText(
-                f"The texts at τ = {chosen:g}, best first. Unexpected words are shaded."
+                f"The texts at {chosen:g}, freshest first. Unexpected words are shaded."
             )
         shown = [] if chosen is None else curve.samples[chosen]
-        self.texts.show_samples(shown, experiment.sweep.corpus)
+        self.texts.show_samples(shown, experiment.sweep.corpus, is_detailed)
 
     def _list_experiments(self) -> None:
         experiment = self._sweeps.experiment
@@ -213,7 +238,7 @@ class TemperatureScreen(QFrame):
         settings = QWidget()
         left = column(settings, (14, 14, 14, 12), spacing=10)
         left.add(self.form, row(self.run_button, None, action_button(self._sweeps.follow)))
-        left.add(self.setup, None)
+        left.add(row(action_button(self._sweeps.details), None), self.setup, None)
         left_panel = frame("left_panel")
         left_panel.setFixedWidth(_FORM_IN_LINES * self.fontMetrics().height())
         column(left_panel).addWidget(scrolling(settings))
@@ -221,9 +246,10 @@ class TemperatureScreen(QFrame):
         buttons = (self.resume_button, self.refine_button, self.export_button, self.delete_button)
         self._tools.setLayout(row(self.experiments, self.compared, None, *buttons))
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.figure.setMinimumHeight(15 * self.fontMetrics().height())
+        for figure in (self.figure, self.all_figures):
+            figure.setMinimumHeight(15 * self.fontMetrics().height())
         page = QWidget()
         right = column(page, (14, 14, 20, 10), spacing=8)
-        right.add(self._tools, self.bar, self.problem, self.summary, (self.figure, 2))
-        right.add(self.texts_title, (self.texts, 1))
+        right.add(self._tools, self.bar, self.problem, self.summary, self.details)
+        right.add((self.figure, 3), (self.all_figures, 4), self.texts_title, (self.texts, 2))
         self.setLayout(row(left_panel, page))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QTextEdit
 from cnstudio.reports import wording
 from cnstudio.reports.document import Prose
 from cnstudio.reports.web_page import shaded
+from cnstudio.scoring.scores import SENSELESS
 from cnstudio.temperature.sweep import Sample
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.plots import palette_of
@@ -24,14 +25,15 @@ class TextsView(QTextEdit):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.marks: dict[str, Marks] = {}
         self._samples: list[Sample] = []
+        self._is_detailed = False
         self._slot = JobSlot(jobs, Priority.AWAITED)
         self._slot.updated.connect(self._add_marks)
 
-    def show_samples(self, samples: Sequence[Sample], corpus: str) -> None:
+    def show_samples(self, samples: Sequence[Sample], corpus: str, is_detailed: bool) -> None:
         ranked = sorted(samples, key=lambda each: -(each.scores.guarded_cn or 0))
-        if ranked == self._samples:
+        if (ranked, is_detailed) == (self._samples, self._is_detailed):
             return
-        self._samples = ranked
+        self._samples, self._is_detailed = ranked, is_detailed
         texts = [each.text for each in ranked]
         self.marks = {text: self.marks[text] for text in texts if text in self.marks}
         if not self.marks:
@@ -45,12 +47,14 @@ class TextsView(QTextEdit):
 
     def _draw(self) -> None:
         theme, place, parts = current_theme(), self.verticalScrollBar().value(), []
-        for sample in self._samples:
+        for number, sample in enumerate(self._samples, 1):
             marks = self.marks.get(sample.text)
             text = shaded(
                 Prose(sample.text, marks.shades() if marks else []), palette_of(theme)
             ).strip()
-            heading = escape(wording.one_line(sample.scores))
+            heading = f"Text {number}"
+            if self._is_detailed or sample.scores.verdict in (None, *SENSELESS):
+                heading += f" · {escape(wording.one_line(sample.scores))}"
             parts.append(f'<p style="color: {theme.muted}; margin-bottom: 0">{heading}</p>')
             parts.append(f'<p style="margin-top: 2px; white-space: pre-wrap">{text}</p>')
         self.setHtml("".join(parts))

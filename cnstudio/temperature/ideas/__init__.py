@@ -1,0 +1,1 @@
+"""Ideas for the next sentence of a draft."""
