@@ -74,7 +74,7 @@ def _models() -> str:
         if spec.role in SCORING_ROLES or prepared.model_state(spec) is not prepared.State.MISSING
     ]
     for spec in specs:
-        prepared.require(spec, thorough=True)
+        prepared.require(spec)
     return f"the checksums of {len(specs)} models match"
 
 

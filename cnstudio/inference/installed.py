@@ -45,7 +45,7 @@ class Installed:
     def require(self) -> Path:
         if self.spec:
             return prepared.require(self.spec)
-        if self.state() is not prepared.State.READY:
+        if self.state(thorough=True) is not prepared.State.READY:
             raise UserError(f"The model {self.title} is damaged in {self.folder}. Add it again.")
         return self.folder
 

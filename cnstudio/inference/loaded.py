@@ -43,7 +43,7 @@ class Models:
         return copied
 
     def installed(self, role: Role) -> Installed:
-        """Checked once, since that can mean reading the whole model."""
+        """Checked once, since that means reading the whole model."""
 
         def check() -> Installed:
             model = find_model(self.identities[role].removesuffix(_FAST))

@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
@@ -155,15 +156,19 @@ def _matches(path: Path, recorded: RecordedFile, thorough: bool) -> bool:
     status = path.stat()
     if status.st_size != recorded.size:
         return False
-    if thorough:
-        return file_sha256(path) == recorded.sha256
     untouched = status.st_mtime_ns == recorded.modified_ns
-    return untouched or _sha256_as_of(path, status.st_mtime_ns) == recorded.sha256
+    if untouched and not thorough:
+        return True
+    matches = _sha256_as_of(path, status.st_mtime_ns, status.st_ctime_ns) == recorded.sha256
+    if untouched and not matches:
+        with suppress(OSError):  # so that the screens' quick looks see the damage too
+            os.utime(path)
+    return matches
 
 
 @cache
-def _sha256_as_of(path: Path, modified_ns: int) -> str:
-    """Models that were copied here are read once in a run, not at every look."""
+def _sha256_as_of(path: Path, modified_ns: int, changed_ns: int) -> str:
+    """A model is read once in a run, not at every look."""
     return file_sha256(path)
 
 
@@ -176,9 +181,9 @@ def bytes_to_download(specs: Sequence[ModelSpec]) -> int:
     return sum(map(remaining_bytes, wanted))
 
 
-def require(spec: ModelSpec, *, thorough: bool = False) -> Path:
-    """The folder of a model that is fit to use."""
-    state = model_state(spec, thorough=thorough)
+def require(spec: ModelSpec) -> Path:
+    """The folder of a model that is fit to use. One flipped bit in it would move every score."""
+    state = model_state(spec, thorough=True)
     if state is not State.READY:
         problem = "is damaged" if state is State.DAMAGED else "has not been prepared"
         remedy = "Run `cnstudio models prepare`, or choose Models in the app."

@@ -17,6 +17,7 @@ from cnstudio.inference.installed import named_model, remove_model
 from cnstudio.inference.prepare import prepare, staging_folder
 from cnstudio.inference.prepared import State, model_folder, model_state
 from tests.hub import serving
+from tests.store.damage import flipped
 
 CONTENT = random.Random(0).randbytes(3_000_000)
 
@@ -175,6 +176,16 @@ def test_damage_is_noticed_and_repaired(hub, damage):
     assert model_file().read_bytes() == CONTENT
 
 
+def test_a_bit_that_flips_with_no_sign_on_the_file_is_noticed_before_use(hub):
+    list(prepare([SPEC]))
+    before = model_file().stat()
+    model_file().write_bytes(flipped(CONTENT, 1_000_001))
+    os.utime(model_file(), ns=(before.st_atime_ns, before.st_mtime_ns))
+    with pytest.raises(prepared.ModelUnavailableError, match=r"damaged.*models prepare"):
+        prepared.require(SPEC)
+    assert model_state(SPEC) is State.DAMAGED
+
+
 def test_another_revision_does_not_count(hub):
     list(prepare([SPEC]))
     assert model_state(replace(SPEC, revision="0" * 40)) is State.MISSING
@@ -205,5 +216,5 @@ def test_a_model_that_came_with_the_app_is_used_where_it_is(bundled):
 def test_a_damaged_model_in_the_app_is_prepared_again_outside_it(bundled):
     (file := bundled / "model.onnx").write_bytes(b"damaged")
     list(prepare([SPEC]))
-    assert prepared.require(SPEC, thorough=True) == prepared.own_folder(SPEC)
+    assert prepared.require(SPEC) == prepared.own_folder(SPEC)
     assert file.read_bytes() == b"damaged"
