@@ -157,3 +157,9 @@ def no_models(tmp_path, monkeypatch):
     folder = tmp_path / "models"
     monkeypatch.setenv("CNSTUDIO_MODELS", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def office_profile(tmp_path_factory):
+    """LibreOffice's own settings, which take it seconds to make."""
+    return tmp_path_factory.mktemp("office")

@@ -11,11 +11,11 @@ from cnstudio.errors import UserError
 from cnstudio.files.cells import check_size
 from cnstudio.files.documents import READABLE, read_document
 from cnstudio.files.export import distinct_name
+from cnstudio.files.folders import HIDDEN, files_under, natural_order
 from cnstudio.files.tables import TABLE_SUFFIXES, Table, read_table
 
 INPUT_SUFFIXES = READABLE + TABLE_SUFFIXES
 _NAMED_IN_A_NOTE = 3
-_HIDDEN = (".", "~$")
 _WILDCARD = re.compile(r"[*?]")
 # A column's name in lower case, and which of that name it is in its table.
 _Column = tuple[str, int]
@@ -58,7 +58,7 @@ def _expand(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
         if not path.is_dir():
             files.append(path)
             continue
-        found = sorted(_files_under(path), key=_natural_order)
+        found = files_under(path)
         documents = [file for file in found if file.suffix.lower() in READABLE]
         if not documents:
             raise UserError(f"The folder {path} holds no document: {', '.join(READABLE)}.")
@@ -78,27 +78,8 @@ def _matching(path: Path) -> list[Path]:
     if not _WILDCARD.search(path.name) or os.path.lexists(path):
         return [path]
     pattern = re.sub(r"\*+", "*", path.name).replace("[", "[[]")
-    found = (each for each in path.parent.glob(pattern) if not each.name.startswith(_HIDDEN))
-    return sorted(found, key=_natural_order) or [path]
-
-
-def _files_under(folder: Path) -> list[Path]:
-    """Without hidden files, or the lock files that Word leaves beside an open document."""
-
-    def refuse(error: OSError) -> None:
-        raise UserError(f"Could not read {error.filename}: {error.strerror}.")
-
-    files = []
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        files += [Path(parent, name) for name in names if not name.startswith(_HIDDEN)]
-    return files
-
-
-def _natural_order(path: Path) -> list[tuple[int, str]]:
-    """Story 2 comes before story 10."""
-    parts = re.split(r"([0-9]+)", str(path).casefold())
-    return [(int(part), part) if number % 2 else (0, part) for number, part in enumerate(parts)]
+    found = (each for each in path.parent.glob(pattern) if not each.name.startswith(HIDDEN))
+    return sorted(found, key=natural_order) or [path]
 
 
 def _read(path: Path, text_column: str | None, guess: bool) -> Table:

@@ -4,6 +4,7 @@ import io
 import posixpath
 import zipfile
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Self
 
@@ -13,6 +14,7 @@ from cnstudio.errors import UserError
 from cnstudio.files.decoding import read_file
 
 _LIMIT_MEGABYTES = 50  # most of which may be pictures
+_COPIED_MEGABYTES = 500
 _MOST_ELEMENTS = 2_000_000  # each takes a hundred bytes or more, however well it was packed
 _OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _ZIP_FAULTS = (LookupError, ValueError, EOFError, RuntimeError, OSError, zipfile.BadZipFile)
@@ -70,8 +72,7 @@ class Package:
 
     def links(self, part: str) -> dict[str, tuple[str, str]]:
         """By ID, the kind and name of each part to which this one points. The package is ""."""
-        folder, file = posixpath.split(part)
-        listed = posixpath.join(folder, "_rels", f"{file}.rels")
+        folder, listed = posixpath.dirname(part), self.links_part(part)
         return {
             link.get("Id", ""): (
                 link.get("Type", "").rpartition("/")[2],
@@ -79,6 +80,22 @@ class Package:
             )
             for link in (self.xml(listed) if listed in self else ())
         }
+
+    def links_part(self, part: str) -> str:
+        folder, file = posixpath.split(part)
+        return posixpath.join(folder, "_rels", f"{file}.rels")
+
+    def with_parts(self, changed: Mapping[str, Element]) -> bytes:
+        """A copy in which every other part is the same, byte for byte."""
+        if sum(entry.file_size for entry in self._parts.values()) > _COPIED_MEGABYTES * 1_000_000:
+            raise UserError(f"{self._path} unpacks to over the limit of {_COPIED_MEGABYTES} MB.")
+        new = {part.casefold(): root for part, root in changed.items()}
+        names = [entry.filename for entry in self._parts.values()]
+        with zipfile.ZipFile(copy := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for part in [*names, *(part for part in changed if part not in self)]:
+                root = new.get(part.casefold())
+                archive.writestr(part, self.read(part) if root is None else _serialised(root))
+        return copy.getvalue()
 
     def related(self, part: str, wanted: str) -> str | None:
         links = self.links(part).values()
@@ -89,6 +106,10 @@ class Package:
             f"{self._path} is damaged, or is not really a {self._path.suffix} file. "
             f"Open it in your {self._program} and save a copy."
         )
+
+
+def _serialised(root: Element) -> bytes:
+    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, standalone=True)
 
 
 def name(element: Element) -> str:

@@ -1,6 +1,9 @@
 """What writing apps put in a Markdown file beside the text, and Markdown itself does not know."""
 
 import re
+from collections import Counter
+
+from cnstudio.files.documents.left_out import LeftOut
 
 _KEY = r"""["']?\w[\w .-]{0,40}["']?[ \t]*:"""
 _USUAL_KEY = r"(?i:title|authors?|id|compile|tags|keywords|copyright|base header level)[ \t]*:"
@@ -37,11 +40,22 @@ _UNPRINTED = "|".join(
         r"^[ \t]*+(?:[-*+] |[\d.]+ )?[*_]*\[[^\[\]\n]+\]\(#\S*\)[*_ \t]*$\n?",  # a line of contents
     ]
 )
+_KINDS = {
+    ("<!--", "%%", "{>>"): LeftOut.COMMENT,
+    ("{--", "{~~", "{++"): LeftOut.TRACKED,
+    ("![[",): LeftOut.PICTURE,
+}
 # An escaped character is matched only so that it opens nothing.
 _EXTRA = re.compile(rf"(\\.)|{_UNPRINTED}|\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]+)\]\](?![(\[])", re.M)
 
 
-def without_extras(source: str) -> str:
+def without_extras(source: str, left_out: Counter[LeftOut]) -> str:
     """Without metadata, comments and contents, and with a [[page|link]] as its words."""
     metadata = METADATA.match(f"{source}\n")
-    return _EXTRA.sub(r"\1\2", source[metadata.end() :] if metadata else source)
+    left_out[LeftOut.METADATA] += bool(metadata)
+
+    def kept(extra: re.Match[str]) -> str:
+        left_out.update(kind for opening, kind in _KINDS.items() if extra[0].startswith(opening))
+        return extra[1] or extra[2] or ""
+
+    return _EXTRA.sub(kept, source[metadata.end() :] if metadata else source)

@@ -1,11 +1,14 @@
 """Plain text."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from textwrap import TextWrapper
 
 from cnstudio.files.decoding import read_text_file
+from cnstudio.files.documents.left_out import LeftOut
+from cnstudio.files.documents.styled import Styled
 
 LIMIT_MEGABYTES = 10
 LINE_END = re.compile(r"\r\n|[\r\n]")
@@ -14,8 +17,8 @@ _WIDEST_WRAP = 150
 _LONG_LINE_AND_ANOTHER = re.compile(rf"(?m)^.{{{_WIDEST_WRAP + 1},}}\n[^\S\n]*\S")
 
 
-def read(path: Path) -> list[str]:
-    return split_paragraphs(read_text_file(path, LIMIT_MEGABYTES))
+def read(path: Path, left_out: Counter[LeftOut]) -> list[Styled]:
+    return [*map(Styled, split_paragraphs(read_text_file(path, LIMIT_MEGABYTES)))]
 
 
 def split_paragraphs(text: str) -> list[str]:
@@ -29,8 +32,8 @@ def split_paragraphs(text: str) -> list[str]:
     return [part.strip("\n").replace("\n", "\u2028") for part in _BLANK_LINES.split(lines)]
 
 
-def encode(paragraphs: Sequence[str]) -> bytes:
-    return ("\n\n".join(map(_as_lines, paragraphs)) + "\n").encode()
+def encode(paragraphs: Sequence[Styled]) -> bytes:
+    return ("\n\n".join(_as_lines(each.text) for each in paragraphs) + "\n").encode()
 
 
 def _as_lines(paragraph: str) -> str:

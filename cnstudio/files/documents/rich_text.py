@@ -1,15 +1,18 @@
 """Rich Text Format: the body as it prints with every tracked change accepted."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cnstudio.errors import UserError
 from cnstudio.files.decoding import read_file
+from cnstudio.files.documents.left_out import LeftOut
 from cnstudio.files.documents.marks import marked
 from cnstudio.files.documents.plain import LIMIT_MEGABYTES
 from cnstudio.files.documents.scrivener import without_scrivener_marks
+from cnstudio.files.documents.styled import Styled, emphasis_of
 from cnstudio.files.documents.word_names import (
     heading_level,
     is_contents_style,
@@ -29,6 +32,15 @@ _LEFT_OUT = re.compile(
     r"colortbl|info|pict|object|shp|shpgrp|do|NeXTGraphic|(?:header|footer)[lrf]?|footnote"
     r"|annotation|listtext|pntext|pn|xe|tc|nonesttables|listtable|listoverridetable|revtbl|Scrv"
 )
+_COUNTED = {
+    "footnote": LeftOut.NOTE,
+    "annotation": LeftOut.COMMENT,
+    **dict.fromkeys(("pict", "object", "shp", "NeXTGraphic"), LeftOut.PICTURE),
+    **dict.fromkeys(("header", "footer", "headerr", "footerr"), LeftOut.HEADER),
+    **dict.fromkeys(("deleted", "revised"), LeftOut.TRACKED),
+    "trowd": LeftOut.TABLE,
+}
+_HALVES = re.compile(r"[\ud800-\udfff]+")  # an emoji is written as two
 _PARAGRAPH_ENDS = {"par", "\n", "\r", "sect", "page", "cell", "nestcell"}
 _CHARACTERS = {
     "line": "\u2028",
@@ -67,6 +79,7 @@ _FONT_CODE_PAGES = {
 }
 _MAC_CODECS = {10000: "mac_roman", 10006: "mac_greek", 10007: "mac_cyrillic", 10029: "mac_latin2"}
 _PLAIN_LETTERS = {"font": None, "is_hidden": False, "is_deleted": False}
+_PLAIN_LETTERS |= {"is_italic": False, "is_bold": False}
 _PLAIN_PARAGRAPH = {"level": 0, "is_contents": False, "is_drop_cap": False}
 
 
@@ -79,27 +92,32 @@ class _Group(NamedTuple):
     font: int | None = None
     is_hidden: bool = False
     is_deleted: bool = False
+    is_italic: bool = False
+    is_bold: bool = False
     level: int = 0
     is_contents: bool = False
     is_drop_cap: bool = False
 
 
-def read(path: Path) -> list[str]:
+def read(path: Path, left_out: Counter[LeftOut]) -> list[Styled]:
     source = read_file(path, LIMIT_MEGABYTES).removeprefix(b"\xef\xbb\xbf").strip(b"\0\r\n\t ")
     try:
-        text = "\u2029".join(_Reader().paragraphs(source))
-        # An emoji is written as its two halves.
-        whole = text.encode("utf-16", "surrogatepass").decode("utf-16")
+        text = Styled.joined(_Reader(left_out).paragraphs(source), "\u2029")
+        whole = text.sub(
+            _HALVES, lambda pair: pair[0].encode("utf-16", "surrogatepass").decode("utf-16")
+        )
     except (ValueError, LookupError):
         raise UserError(
             f"{path} is damaged, or is not really an .rtf file. "
             "Open it in your word processor and save a copy."
         ) from None
-    return without_scrivener_marks(whole).split("\u2029")
+    left_out[LeftOut.FORMATTING] += 1
+    return [*without_scrivener_marks(whole, left_out).split("\u2029")]
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, left_out: Counter[LeftOut]) -> None:
+        self._left_out = left_out
         self._groups = [_Group()]
         self._code_page = 1252
         self._usual_font = 0
@@ -108,10 +126,10 @@ class _Reader:
         self._bytes = bytearray()  # not yet decoded, as a character may take several
         self._stand_ins_left = 0
         self._aside: list[str] = []  # a style's name, or a field's instruction
-        self._pieces: list[str] = []
+        self._pieces: list[tuple[str, int]] = []
         self._format = _Group()  # of the paragraph's last text
 
-    def paragraphs(self, source: bytes) -> Iterator[str]:
+    def paragraphs(self, source: bytes) -> Iterator[Styled]:
         """Raises ValueError or LookupError if it is damaged."""
         if not source.startswith(b"{\\rtf"):
             raise ValueError
@@ -144,9 +162,10 @@ class _Reader:
             raise ValueError
         yield self._paragraph()
 
-    def _paragraph(self) -> str:
-        text, self._pieces = "".join(self._pieces), []
-        return "" if self._format.is_contents else marked(self._format.level, text)
+    def _paragraph(self) -> Styled:
+        text, self._pieces = Styled.of(self._pieces), []
+        self._left_out[LeftOut.CONTENTS] += self._format.is_contents
+        return Styled() if self._format.is_contents else marked(self._format.level, text)
 
     def _open_or_close(self, brace: bytes) -> None:
         self._stand_ins_left = 0
@@ -165,6 +184,8 @@ class _Reader:
     def _obey(self, word: str, number: int | None, is_starred: bool) -> None:
         group, value = self._groups[-1], number or 0
         changes: dict[str, Any] = {}
+        if word in _COUNTED and group.destination == _BODY:
+            self._left_out[_COUNTED[word]] += 1
         match word:
             case _ if word in _READ_ASIDE:
                 changes, self._aside = {"destination": word}, []
@@ -194,6 +215,8 @@ class _Reader:
                 changes = _PLAIN_LETTERS
             case "pard":
                 changes = _PLAIN_PARAGRAPH
+            case "i" | "b":
+                changes = {"is_italic" if word == "i" else "is_bold": number != 0}
             case "v":
                 changes = {"is_hidden": number != 0}
             case "deleted" | "mvf":
@@ -222,5 +245,7 @@ class _Reader:
         if group.destination in ("stylesheet", "fldinst"):
             self._aside.append(text)
         elif group.destination == _BODY and not (group.is_hidden or group.is_deleted):
-            self._pieces.append(text)
+            self._pieces.append((text, emphasis_of(group.is_italic, group.is_bold)))
             self._format = group
+        elif group.destination == _BODY and group.is_hidden:
+            self._left_out[LeftOut.HIDDEN] += 1

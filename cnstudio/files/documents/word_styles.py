@@ -7,6 +7,8 @@ from cnstudio.files.documents.word_names import heading_level, is_contents_style
 from cnstudio.files.package import Element, attribute, name
 
 _Changes = dict[str, Any]  # by the fields of `Format`
+_EMPHASES = {"i": "is_italic", "b": "is_bold"}
+_READ = [f"{{*}}{tag}" for tag in ("vanish", "outlineLvl", "framePr", "rPr", *_EMPHASES)]
 _LONGEST_ANCESTRY = 20  # styles may be based on each other in a circle
 
 
@@ -15,6 +17,8 @@ class Format(NamedTuple):
     is_contents: bool = False
     runs_on: bool = False  # into the next paragraph: it is a drop cap, or its end was deleted
     is_hidden: bool = False
+    is_italic: bool = False
+    is_bold: bool = False
 
 
 class Styles:
@@ -32,7 +36,12 @@ class Styles:
         if properties is None:
             return around
         style = attribute(next(properties.iterchildren("{*}pStyle", "{*}rStyle"), None), "val")
-        changes = self._of_style(style) | _changes(properties)
+        changes = self._of_style(style)
+        # A run's style turns its paragraph's italics over, as for a title within a quotation.
+        turned = {
+            key: False for key in _EMPHASES.values() if changes.get(key) and getattr(around, key)
+        }
+        changes = changes | turned | _changes(properties)
         return around._replace(**changes) if changes else around
 
     def _of_style(self, style_id: str, depth: int = 0) -> _Changes:
@@ -57,8 +66,10 @@ def is_on(switch: Element | None) -> bool:
 
 def _changes(properties: Element) -> _Changes:
     changes: _Changes = {}
-    for child in properties.iterchildren("{*}vanish", "{*}outlineLvl", "{*}framePr", "{*}rPr"):
-        match name(child):
+    for child in properties.iterchildren(*_READ):
+        match tag := name(child):
+            case "i" | "b":
+                changes[_EMPHASES[tag]] = is_on(child)
             case "vanish":
                 changes["is_hidden"] = is_on(child)
             case "outlineLvl" if (level := attribute(child, "val")[:2]).isdecimal():
