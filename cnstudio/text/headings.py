@@ -13,12 +13,15 @@ _NUMBER = (
     r"\d+|[IVXLC]+|(?i:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
     r"|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[- ]\w+)?)"
 )
+# From the surest guess to the least sure.
 _PLAIN_HEADING = regex.compile(
     rf"""
-    (?: (?i:chapter|part|book|act|scene) [ ] (?:{_NUMBER}) | (?i:prologue|epilogue|interlude) )
-        (?: [ ]? [.:—–-] .* | [ ] \p{{Lu}} .* [^.,] )?
-    | (?: \d{{1,3}} | [IVXL]{{2,}} | [VX] | I(?=\.) ) \.?     # a lone "I" is a sentence just begun
-    | (?= .* \p{{Lu}}{{3}} ) [\p{{Lu}}\d] [^\p{{Ll}}"]* [\p{{Lu}}\d]
+    (?P<named>
+        (?: (?i:chapter|part|book|act|scene) [ ] (?:{_NUMBER}) | (?i:prologue|epilogue|interlude) )
+        (?: [ ]? [.:—–-] .* | [ ] \p{{Lu}} .* [^.,] )? )
+    # A lone "I" is a sentence just begun.
+    | (?P<number> (?: \d{{1,3}} | [IVXL]{{2,}} | [VX] | I(?=\.) ) \.? )
+    | (?P<capitals> (?= .* \p{{Lu}}{{3}} ) [\p{{Lu}}\d] [^\p{{Ll}}"]* [\p{{Lu}}\d] )
     """,
     regex.VERBOSE,
 )
@@ -27,9 +30,13 @@ _ENDS_LIKE_PROSE = regex.compile(r"""[.,;:!?"'—]\Z""")
 
 def is_heading(paragraph: str) -> bool:
     """By its wording alone: "Chapter 2", a number, a line in capitals, or a scene break."""
-    return len(paragraph) <= _LONGEST_HEADING and (
-        paragraph == SCENE_BREAK or bool(_PLAIN_HEADING.fullmatch(paragraph))
-    )
+    return paragraph == SCENE_BREAK or bool(guessed_heading(paragraph))
+
+
+def guessed_heading(paragraph: str) -> str:
+    """Its kind, which is "named", "number" or "capitals". Empty for prose."""
+    found = len(paragraph) <= _LONGEST_HEADING and _PLAIN_HEADING.fullmatch(paragraph)
+    return (found.lastgroup or "") if found else ""
 
 
 def possible_heading_starts(text: str) -> set[int]:

@@ -1,8 +1,10 @@
 """A text's chapters and scenes."""
 
+from collections import Counter
+from itertools import groupby
 from typing import NamedTuple
 
-from cnstudio.text.headings import PARAGRAPH, is_heading
+from cnstudio.text.headings import PARAGRAPH, guessed_heading
 from cnstudio.text.normalise import PARAGRAPH_BREAK, SCENE_BREAK, Normalised
 
 _TITLE_CHARACTERS = 80
@@ -36,17 +38,32 @@ def sections(typed: str, normalised: Normalised) -> list[Section]:
 
 def _openings(typed: str, normalised: Normalised) -> list[tuple[int, list[str]]]:
     """Where the text begins, and each run of headings such as "Part One" and "Chapter 1"."""
-    origins = normalised.origins
-    openings: list[tuple[int, list[str]]] = []
-    in_run = False
+    origins, found = normalised.origins, []
     for paragraph in PARAGRAPH.finditer(normalised.text):
-        start = paragraph.start()
+        start, text = paragraph.start(), paragraph[0]
         # Normalising drops a heading's "#", which is then all that can stand before a paragraph.
-        is_marked = "#" in typed[origins[start - 1, 1] if start else 0 : origins[start, 0]]
-        heading = is_marked or is_heading(paragraph[0])
-        if not start or (heading and not in_run):
-            openings.append((start, []))
-        if heading:
-            openings[-1][1].append(paragraph[0])
-        in_run = heading
+        is_real = "#" in typed[origins[start - 1, 1] if start else 0 : origins[start, 0]]
+        kind = "break" if text == SCENE_BREAK else "real" if is_real else guessed_heading(text)
+        found.append((start, text, kind))
+    believed = _believed(Counter(kind for *_, kind in found))
+    openings: list[tuple[int, list[str]]] = []
+    for are_headings, group in groupby(found, key=lambda each: bool(each[2])):
+        run = list(group)
+        # Beside a chapter's heading even a doubtful one is part of the title.
+        if not (are_headings and {kind for *_, kind in run} & believed):
+            run = [each for each in run if each[2] == "break"]
+        if run:
+            openings.append((run[0][0], [text for _, text, _ in run]))
+    if found and not (openings and openings[0][0] == 0):
+        openings.insert(0, (0, []))
     return openings
+
+
+def _believed(kinds: Counter[str]) -> set[str]:
+    """Where a text marks its chapters in a surer way, a line in capitals is a sign or a shout."""
+    believed = {"real", "named"}
+    if kinds["real"] < 2:  # one may be the book's title
+        believed.add("number")
+    if not kinds["real"] and kinds["named"] <= 2:  # two may be a prologue and an epilogue
+        believed.add("capitals")
+    return believed

@@ -60,6 +60,23 @@ def test_chapters_and_their_scenes():
     ]
 
 
+@pytest.mark.parametrize(
+    ("headings", "titles"),
+    [
+        (["# One", "DO NOT SELL THE HOUSE", "1984", "42", "# Two"], ["One", "Two"]),
+        (
+            ["Chapter 1", "DO NOT SELL", "Chapter 2", "Epilogue"],
+            ["Chapter 1", "Chapter 2", "Epilogue"],
+        ),
+        (["# Title", "1", "DO NOT SELL", "2"], ["Title", "1", "2"]),
+        (["Prologue", "THE HOUSE", "THE SEA"], ["Prologue", "THE HOUSE", "THE SEA"]),
+    ],
+)
+def test_real_headings_win_over_guessed_ones(headings, titles):
+    typed = "\u2029".join(f"{heading}\u2029Some prose." for heading in headings)
+    assert [title for title, _ in outline(typed)] == titles
+
+
 def test_a_text_of_one_piece_has_none():
     assert outline("") == outline("# Title\u2029Aa.\u2029Bb.") == []
 
