@@ -21,7 +21,7 @@ _WITH_A_PEAK = ("guarded_cn", "cn")
 _STYLES = (Series([], [], "second", "-", "o", 1.8), Series([], [], "first", "--", "s", 1.8))
 _HOW = "Across: temperature τ. Bands: 95% intervals. ▼ and its bar: the highest mean."
 _PLAIN = {"guarded_cn": "Surprise that still makes sense"}
-_PLAIN_HOW = "The band is the margin of error. ▼: the highest point."
+_PLAIN_HOW = "The band is the margin of error. ▼: the highest point, and how far it could move."
 
 
 def sweep_chart(

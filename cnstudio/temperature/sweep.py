@@ -110,6 +110,7 @@ def list_temperatures(temperatures: Sequence[float]) -> str:
 def draft_ending(draft: str) -> str:
     """As much as a model is given to go on from: about the last 250 words."""
     text = draft.replace("\u2029", "\n\n").replace("\u2028", "\n").rstrip()
+    text = text.encode(errors="ignore").decode()  # half an emoji cannot be given to a model
     if len(text) <= _DRAFT_CHARACTERS:
         return text
     return text[-_DRAFT_CHARACTERS:].split(None, 1)[-1]

@@ -24,9 +24,9 @@ from tests.benchmarks.suggestion_cases import chosen_word, drafts
 from tests.support import STORY
 
 
-def other_words(worker, draft, measurements):
+def other_words(worker, draft):
     start, end = chosen_word(draft)
-    found = worker.run(FindAlternatives(DraftRequest(draft, start, DEFAULT_CORPUS, measurements)))
+    found = worker.run(FindAlternatives(draft, start))
     return {
         "draft": f"{draft[:start]}[{draft[start:end]}]{draft[end:]}",
         "offered": [each.word for each in found.others],
@@ -53,7 +53,7 @@ def main():
         for number, draft in enumerate(drafts(for_tuning=options.tuning)):
             began = time.perf_counter()
             if options.kind == "words":
-                case = other_words(worker, draft, measurements)
+                case = other_words(worker, draft)
             else:
                 case = ideas(worker, draft, options.model, 100 * number)
             seconds.append(time.perf_counter() - began)

@@ -5,7 +5,9 @@ from cnstudio.inference.generation import Writer, Written, prompt_tokens
 from cnstudio.metrics.sampling import Cuts
 from cnstudio.progress import finish
 from cnstudio.temperature.ideas.find import choose_ideas, find_ideas
+from cnstudio.temperature.ideas.insertion import as_inserted
 from cnstudio.temperature.ideas.whole_sentence import whole_sentence
+from cnstudio.temperature.sweep import draft_ending
 
 FUNERAL = (
     "They buried my father on a wet Tuesday. My brother held the umbrella over the priest, "
@@ -29,6 +31,24 @@ FUNERAL = (
 )
 def test_an_idea_ends_with_its_sentence_and_closes_its_speech(draft, written, is_all, sentence):
     assert whole_sentence(draft, written, is_all=is_all) == sentence
+
+
+@pytest.mark.parametrize(
+    ("typed", "idea", "result"),
+    [
+        ("It rained.|", " We left.", "It rained. We left."),
+        ("It rained. |Night fell.", " We left.", "It rained. We left. Night fell."),
+        ("It rained.|", "\n\nWe\x00 left.", "It rained.\u2029We left."),
+        ("It rained.\u2029|", "\n\nWe left.", "It rained.\u2029We left."),
+    ],
+)
+def test_an_idea_is_inserted_with_one_gap_on_either_side(typed, idea, result):
+    before, after = typed.split("|")
+    assert before + as_inserted(idea, before, after) + after == result
+
+
+def test_half_an_emoji_is_kept_from_the_model():
+    assert draft_ending("It \ud83drained 😀") == "It rained 😀"
 
 
 def test_real_ideas_are_whole_sentences_other_than_the_expected_one(models):

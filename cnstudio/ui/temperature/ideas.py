@@ -1,7 +1,6 @@
 """Beside the draft: sentences that could come after the cursor, to take or to leave."""
 
 import random
-import re
 from contextlib import suppress
 
 from PySide6.QtCore import Qt
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QListWidget, QSlider, QWidget
 from cnstudio.errors import UserError
 from cnstudio.inference.installed import generators
 from cnstudio.store.settings import read_setting, write_setting
+from cnstudio.temperature.ideas.insertion import as_inserted
 from cnstudio.temperature.ideas.results import Ideas
 from cnstudio.temperature.jobs import USUAL_FOR_IDEAS, FindIdeas
 from cnstudio.temperature.sweep import draft_ending
@@ -23,7 +23,6 @@ from cnstudio.ui.write.text.editor import Editor
 from cnstudio.worker.messages import Priority
 
 _STEPS_IN_A_DEGREE = 20
-_LINE_ENDS = re.compile(r"\s*[\r\n]\s*")
 _WRITER = "ideas model"
 _ASK = "Go on from the cursor"
 _INVITATION = "Ask for sentences that could come next. Nothing is inserted until you choose one."
@@ -114,9 +113,8 @@ class IdeasTab(QWidget):
         if not self.ideas:
             return
         editor, at = self._editor, self._editor.typed.index(self._place.position())
-        text = _for_the_editor(self.ideas[self.list.currentRow()])
-        # The model went on from the last word, whatever space the writer had typed after it.
-        text = text.lstrip() if editor.text()[at - 1 : at].isspace() else text
+        typed = editor.text()
+        text = as_inserted(self.ideas[self.list.currentRow()], typed[:at], typed[at:])
         editor.replace([(at, at, text)])
         editor.setTextCursor(editor.cursor_over(at + len(text), at + len(text)))
         editor.setFocus()
@@ -144,9 +142,3 @@ class IdeasTab(QWidget):
 
 def _one_line(written: str) -> str:
     return " ".join(written.split())
-
-
-def _for_the_editor(written: str) -> str:
-    """Each line that the model began is a paragraph."""
-    shown = "".join(each for each in written.rstrip() if each.isprintable() or each.isspace())
-    return _LINE_ENDS.sub("\u2029", shown)

@@ -32,7 +32,6 @@ class AlternativesPopup(QFrame):
         self.looser_button = button("Show looser matches", self._show_looser)
         self.looser_button.setAutoDefault(True)  # so that Enter presses it
         self._editor = editor
-        self._live = live
         self.slot = live.slot(Priority.BRIEF)
         self.slot.report_to(done=self._show, failed=self._show_failure)
         live.edited.connect(self.hide)
@@ -49,7 +48,7 @@ class AlternativesPopup(QFrame):
             self._fill("Select a single word, or put the cursor in one.", [])
         else:
             self._fill("Looking for words that keep your meaning…", [])
-            self.slot.submit(FindAlternatives(self._live.request(cursor=(start + end) // 2)))
+            self.slot.submit(FindAlternatives(self._editor.text(), (start + end) // 2))
         self.show()
 
     def hideEvent(self, event: QHideEvent) -> None:
