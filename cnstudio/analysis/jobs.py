@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cnstudio.analysis.dataset import Dataset, read_dataset
+from cnstudio.analysis.missing_codes import Codes
 from cnstudio.analysis.report_files import report_files
 from cnstudio.analysis.requests import GroupByCondition, PowerPlan, RaterAgreement, Validation
 from cnstudio.analysis.session import Memory, ScoringSession, Work
@@ -17,10 +18,11 @@ from cnstudio.worker.state import WorkerState
 class OpenTable:
     path: Path
     text_column: str | None
+    codes: Codes
 
     def run(self, state: WorkerState) -> Work[Source]:
         yield None
-        return Source(self.path, read_dataset(self.path, self.text_column))
+        return Source(self.path, read_dataset(self.path, self.text_column, codes=self.codes))
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Any
 
 from cnstudio.analysis.dataset import read_dataset
 from cnstudio.analysis.jobs import Analyse, MakeReportFiles, PlanPower
+from cnstudio.analysis.missing_codes import Codes
 from cnstudio.analysis.report_files import DOCUMENT, PAGE, check_folder_is_free, write_folder
 from cnstudio.analysis.requests import GroupByCondition, PowerPlan, Validation
 from cnstudio.analysis.sources import Source, exporting_from
@@ -30,12 +31,13 @@ _DOCUMENTS = {".html": PAGE, ".docx": DOCUMENT}
 def analyze(
     file: Path, text_column: str | None, output: list[Path], report: Path | None, **options: Any
 ) -> None:
+    codes = _codes(options)
     request = GroupByCondition(**_frozen(options))
     if request.first_words is None and not (report or any(map(_is_document, output))):
         request = replace(request, first_words=0)  # it needs the models, and is not in the table
     check_outputs(output, report, [file])
     named = [request.participant, request.between, request.within, *request.measures]
-    with opened(file, text_column, named) as source:
+    with opened(file, text_column, named, codes) as source:
         deliver(Analyse(source.dataset(), request), output, report, source)
 
 
@@ -45,9 +47,10 @@ def validate(
     conditions = [each.partition("=") for each in options.pop("where")]
     if not all(equals for _, equals, _ in conditions):
         raise UserError("Write --where as COLUMN=VALUE.")
+    codes = _codes(options)
     request = Validation(**_frozen(options), where=tuple((a, b) for a, _, b in conditions))
     check_outputs(output, report, [file])
-    with opened(file, text_column, request.criteria) as source:
+    with opened(file, text_column, request.criteria, codes) as source:
         deliver(Analyse(source.dataset(), request), output, report, source)
 
 
@@ -59,10 +62,14 @@ def power(output: list[Path], report: Path | None, sizes: list[int], **options: 
 
 
 @contextmanager
-def opened(file: Path, text_column: str | None, named: Sequence[str] = ()) -> Iterator[Source]:
+def opened(
+    file: Path, text_column: str | None, named: Sequence[str] = (), codes: Codes | None = None
+) -> Iterator[Source]:
     if file.suffix.lower() != SUFFIX:
-        yield Source(file, read_dataset(file, text_column, named))
+        yield Source(file, read_dataset(file, text_column, named, codes or Codes()))
         return
+    if codes not in (None, Codes()):
+        raise UserError("--missing and --real are for tables. A study's missing values are empty.")
     with unlocked(file) as study:
         yield StudySource(study)
 
@@ -102,6 +109,10 @@ def deliver(
 
 def _is_document(path: Path) -> bool:
     return path.suffix.lower() in _DOCUMENTS
+
+
+def _codes(options: dict[str, Any]) -> Codes:
+    return Codes(tuple(options.pop("missing")), tuple(options.pop("real")))
 
 
 def _frozen(options: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from cnstudio.analysis.rating.scales import POINTS, USUAL_POINTS
 from cnstudio.analysis.requests import GroupByCondition, PowerPlan
 from cnstudio.cli import analysis, rating
-from cnstudio.cli.arguments import Add, Parser, define_output, subcommands
+from cnstudio.cli.arguments import Add, Parser, define_codes, define_output, subcommands
 from cnstudio.reference.file import DEFAULT_CORPUS
 
 
@@ -114,6 +114,7 @@ def _define_text_column(parser: Parser) -> None:
 
 def _define_scoring(parser: Parser) -> None:
     _define_text_column(parser)
+    define_codes(parser)
     summary = f"score the texts with it (default: the table's own scores, or else {DEFAULT_CORPUS})"
     parser.add_argument("--corpus", metavar="NAME", help=summary)
     _define_outputs(parser)

@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from cnstudio.analysis.cells import fold, quoted
@@ -38,7 +39,8 @@ def write_sheet(path: Path, texts: Mapping[str, str], judge: str, scales: Sequen
 
 def read_sheet(path: Path, codes: Collection[str], earlier: Ratings) -> tuple[Ratings, list[str]]:
     """Its ratings, and notes. Rows may be in any order, and an empty cell changes nothing."""
-    sheet = read_dataset(path, named=["judge", "code"])
+    # A rating such as 99 is refused below, as off its scale.
+    sheet = replace(read_dataset(path, named=["judge", "code"]), unclear_codes={})
     scales = {name: scale for name in sheet.columns if (scale := scale_headed(fold(name)))}
     if not (scales and sheet.has("code") and sheet.has("judge")):
         raise UserError(

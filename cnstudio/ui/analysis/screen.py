@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
 
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.jobs import OpenTable
+from cnstudio.analysis.missing_codes import Codes
 from cnstudio.analysis.sources import Source
 from cnstudio.analysis.study_source import StudySource
 from cnstudio.errors import UserError
@@ -15,6 +16,7 @@ from cnstudio.files.tables import TABLE_SUFFIXES
 from cnstudio.locations import RESOURCES
 from cnstudio.reports.wording import counted
 from cnstudio.study.storage.study import Study
+from cnstudio.ui.analysis.codes_question import CodesQuestion
 from cnstudio.ui.analysis.fields import AnalysisForm
 from cnstudio.ui.analysis.forms import GroupsForm, ValidationForm
 from cnstudio.ui.analysis.power_form import PowerForm
@@ -32,8 +34,8 @@ _FORM_IN_LINES = 18
 _NOTHING = Dataset.of("", [], [])
 _EMPTY = (
     "Drop a table here or open one above, or unlock a study on the Study screen.\n\n"
-    "A table (.csv, .tsv, .xlsx or .jsonl) has a row for each text. It may hold scores already, "
-    "or only the texts. It is only read, and nothing leaves this computer."
+    "A table (CSV, Excel, OpenDocument, SPSS or JSON Lines) has a row for each text. It may "
+    "hold scores already, or only the texts. It is only read, and nothing leaves this computer."
 )
 
 
@@ -51,6 +53,7 @@ class AnalysisScreen(QFrame):
         self.summary = label(kind="muted")
         self.summary.setMinimumWidth(1)
         self.text_column = Choice("Text column")
+        self.codes_question = CodesQuestion()
         self.groups, self.validation = GroupsForm(), ValidationForm()
         self.rating, self.power = RatingForm(), PowerForm()
         self.prediction = PredictionForm()
@@ -70,6 +73,7 @@ class AnalysisScreen(QFrame):
         self._lay_out()
         self.tabs.currentChanged.connect(self._show_tab)
         self.text_column.box.activated.connect(self._read_again)
+        self.codes_question.answered.connect(self._read_again)
         self.rating.rated.connect(self._show_data)
         self.results.wanted_again.connect(self._run)
         for form in self._forms.values():
@@ -103,7 +107,8 @@ class AnalysisScreen(QFrame):
             self._refuse(UserError("Open one table at a time. Score files can join several."))
             return
         self.summary.setText(f"Reading {paths[0].name}…")
-        self._reading.submit(OpenTable(paths[0], None))
+        self.codes_question.codes = Codes()
+        self._reading.submit(OpenTable(paths[0], None, Codes()))
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._study and self._wants_study and not self.source:
@@ -125,7 +130,8 @@ class AnalysisScreen(QFrame):
 
     def _read_again(self) -> None:
         if self.source:
-            self._reading.submit(OpenTable(self.source.path, self.text_column.value or None))
+            chosen, codes = self.text_column.value or None, self.codes_question.codes
+            self._reading.submit(OpenTable(self.source.path, chosen, codes))
 
     def _refuse(self, error: UserError) -> None:
         self._use(None)
@@ -151,6 +157,7 @@ class AnalysisScreen(QFrame):
         except UserError as error:
             self._refuse(error)
             return
+        self.codes_question.ask(dataset.unclear_codes)
         rows = counted(len(dataset.rows), "row")
         self.summary.setText(f"{dataset.name}: {rows}" if self.source else "")
         names = {
@@ -198,4 +205,6 @@ class AnalysisScreen(QFrame):
             spacing=10,
         )
         body = row(self._pages, (self.results, 1))
-        column(self, (20, 14, 20, 12), spacing=6).add(top, self.tabs, (body, 1))
+        column(self, (20, 14, 20, 12), spacing=6).add(
+            top, self.codes_question, self.tabs, (body, 1)
+        )
