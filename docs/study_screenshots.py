@@ -48,14 +48,20 @@ def finish(run: Run, rng: random.Random) -> None:
 def main() -> None:
     rng = random.Random(0)
     with fresh_window() as window:
-        study = create_study(usual_path(NAME), NAME, template("experiment-3"), "only for pictures")
+        study = create_study(
+            usual_path(NAME),
+            NAME,
+            template("experiment-3"),
+            "pictures of herons, walnuts and lamps",
+            "Lab",
+        )
         for group in ["ADHD", "Control"] * 5:
             finish(begin(study, group, rng), rng)
-        run = begin(study, "ADHD", rng)
         window.go_to(window.study)
         window.study.unlock_page.unlocked.emit(study)
         photograph(window, "study")
 
+        run = begin(study, "ADHD", rng)
         task = next(step.task for step in run.steps() if step.task and step.task.seconds)
         frame, page = (
             Frame(run.protocol, run.type_size, study.key.answers_to),

@@ -208,7 +208,7 @@ def _chart_panel(axes: Axes, panel: Panel, palette: Palette) -> None:
             axes.plot(each.xs, each.ys, each.line + each.marker, **style)
     for text, (left, right), (low, high) in panel.boxes:
         axes.fill([left, right, right, left], [low, low, high, high], fill=False, ec=palette.muted)
-        axes.text((left + right) / 2, (low + high) / 2, text, ha="center", va="center", size=8)
+        axes.text((left + right) / 2, (low + high) / 2, text, ha="center", va="center")
     for drawn, axis in ((axes.xaxis, panel.across), (axes.yaxis, panel.up)):
         drawn.set_ticks(axis.ticks, [f"{tick:g}" for tick in axis.ticks])
         drawn.set_label_text(axis.title)

@@ -156,18 +156,18 @@ record_simple_effects <- function(measure, model, means, name) {
     weights <- cells[[1]]
     part <- if (name %in% within) "conditions" else "people"
     weights[[part]] <- weights[[part]] - cells[[2]][[part]]
-    tests$spread[i] <- sqrt(sum(qr.resid(qr(model$x), model$y %*% weights$conditions)^2) / tests$df[i])
-    tests$welch[i] <- welch(model, weights$people / sqrt(sum(weights$people^2)), weights$conditions)$p
-    tests$place[i] <- paste0(cell_of(tests[i, ], others), "/", paste(match(pair, levels(data[[name]])), collapse = "-"))
+    tests$our.spread[i] <- sqrt(sum(qr.resid(qr(model$x), model$y %*% weights$conditions)^2) / tests$df[i])
+    tests$our.welch[i] <- welch(model, weights$people / sqrt(sum(weights$people^2)), weights$conditions)$p
+    tests$our.place[i] <- paste0(cell_of(tests[i, ], others), "/", paste(match(pair, levels(data[[name]])), collapse = "-"))
   }
-  tests$p.value[tests$spread < 1e-10 * max(abs(model$y))] <- NA
-  tests$holm <- p.adjust(pmax(tests$p.value, tests$welch, na.rm = TRUE), "holm")
+  tests$p.value[tests$our.spread < 1e-10 * max(abs(model$y))] <- NA
+  tests$our.holm <- p.adjust(pmax(tests$p.value, tests$our.welch, na.rm = TRUE), "holm")
   for (i in seq_len(nrow(tests))) {
     test <- tests[i, ]
     t <- test$t.ratio
-    record(c(measure, paste0(name, "s"), test$place), estimate = test[c("estimate", "lower.CL", "upper.CL")],
-           t = t, p = test$p.value, p_welch = test$welch, p_holm = test$holm,
-           d = if (is.na(test$p.value)) NA else test$SE / test$spread *
+    record(c(measure, paste0(name, "s"), test$our.place), estimate = test[c("estimate", "lower.CL", "upper.CL")],
+           t = t, p = test$p.value, p_welch = test$our.welch, p_holm = test$our.holm,
+           d = if (is.na(test$p.value)) NA else test$SE / test$our.spread *
              c(t, noncentral_limits(function(x) pt(t, test$df, x), t - 3, t + 3)))
   }
 }

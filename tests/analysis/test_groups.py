@@ -130,9 +130,10 @@ def test_an_effect_that_only_unequal_spreads_make_significant_does_not_count(run
 
 def test_surprise_at_its_ceiling_is_reported(run):
     rows = [[*row[:4], min(row[4] / 9.4, 1), 0] for row in simulated_rows()]
-    share = sum(row[4] == 1 for row in rows) / len(rows)
+    told = f"Surprise S is at its ceiling of 1 for {sum(row[4] == 1 for row in rows)} of 48 texts"
     report = run(dataset(rows), GroupByCondition(measures=("surprise",)))
-    assert f"Surprise S is at its ceiling of 1 for {share:.0%} of the values" in said(report)
+    assert told in said(report)
+    assert told in said(run(dataset(rows), CN))
     assert all(row["At 1"] != "0%" for row in table(report, "Descriptive"))
 
 

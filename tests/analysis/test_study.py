@@ -15,6 +15,7 @@ from cnstudio.analysis.study_source import StudySource
 from cnstudio.errors import UserError
 from cnstudio.progress import finish
 from cnstudio.study.keystrokes import Kind
+from cnstudio.study.protocol.definition import Field
 from cnstudio.study.storage.erasure import erase
 from cnstudio.study.storage.export_log import exports_holding
 from tests.analysis.tables import dataset, said, table
@@ -133,3 +134,11 @@ def test_the_analysis_follows_the_design(tmp_path, run, changes, groups, effects
         with pytest.raises(UserError, match="choose 'none'"):
             run(data, request)
         assert [row[0] for row in run(data, replace(request, within="none")).main.rows] == ["visit"]
+
+
+def test_a_labs_own_detail_keeps_a_name_that_the_export_has_since_taken(tmp_path, run):
+    own = Field("extra_time", kind="choice", choices=("yes", "no"))
+    data = simulated(tmp_path / "s.cnstudy", quiet_protocol(fields=(own,)), ["ADHD"] * 3)
+    data = data.filling({row: {"extra_time": "yes"} for row in range(len(data.rows))})
+    assert set(data.cells("extra_time_2")) == {"0"}
+    assert [row[0] for row in run(data, SECONDS).main.rows] == ["condition"]

@@ -20,6 +20,8 @@ from cnstudio.study.export.tables import long_table
 from cnstudio.study.protocol.definition import FORMAT
 from cnstudio.study.running.flow import flow_of
 from cnstudio.study.running.roster import State, roster
+from cnstudio.study.running.run import Run
+from cnstudio.study.running.tasks import Ended
 from cnstudio.study.storage.assistants import add_assistant
 from cnstudio.study.storage.bundles import merge_bundle, send_bundle
 from cnstudio.study.storage.opening import open_study, set_up_from_bundle, take_over
@@ -28,7 +30,6 @@ from cnstudio.write.drafts.library import Library
 from tests.released.support import (
     OWN,
     PASSPHRASE,
-    SHARED,
     assert_holds,
     assert_holds_json,
     stored,
@@ -182,12 +183,25 @@ def test_a_bundle_serves_as_the_backup_of_a_lost_copy(released, tmp_path):
         assert who in [each.id for each in roster(master)]
 
 
-@pytest.mark.parametrize("released", [SHARED], indirect=True)
-def test_whoever_declined_in_a_released_study_is_only_a_number(released):
-    with closing(open_study(released / "writing.cnstudy", PASSPHRASE)) as study:
-        (declined,) = (who for who in roster(study) if who.state is State.DECLINED)
-        assert (declined.group, declined.values, flow_of(study).declined) == ("", {}, 1)
+def test_a_backup_with_a_run_that_was_cut_off_and_someone_who_declined(own, tmp_path, monkeypatch):
+    backup = own / "room-2-backup.cnbundle"
+    with closing(set_up_from_bundle(backup, PASSPHRASE, tmp_path / "new.cnstudy")) as study:
+        take_over(study)
+        declined, cut_off = roster(study)
+        assert (declined.state, declined.values, flow_of(study).declined) == (State.DECLINED, {}, 1)
         assert not [shape for shape in SHAPES if declined.id in repr(table_of(study, shape))]
+        (run := Run(study, cut_off.id)).begin()
+        writing = run.open_trial(task := run.steps()[0].task)
+        assert (task.number, writing.text, writing.milliseconds()) == (2, "Half a sent", 4000)
+        run.close_trial(task, writing, Ended.FINISHED)
+        send_bundle(study, sent := tmp_path / "new.cnbundle")
+
+    monkeypatch.setenv("CNSTUDIO_HOME", str(tmp_path / "elsewhere"))
+    issued = own / "room-2-issued.cnbundle"
+    with closing(set_up_from_bundle(issued, PASSPHRASE, tmp_path / "other.cnstudy")) as other:
+        assert other.laptop_name == "Room 2"
+        merged = [merge_bundle(other, each) for each in (backup, sent)]
+        assert [(each.responses, each.clashing) for each in merged] == [(1, []), (1, [])]
 
 
 def test_a_protocol_makes_a_study(released, tmp_path):

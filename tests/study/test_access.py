@@ -76,9 +76,10 @@ def test_an_assistants_key_decrypts_nothing_about_a_participant(study, lab):
 
 
 def test_what_an_assistant_may_not_do(study, lab):
-    who = enrolled(study)
+    who, *_ = people = [enrolled(study) for _ in range(8)]
     assistants.add_assistant(study, "Assistant A", ASSISTANTS)
     blind = as_assistant(study)
+    assert [each.id for each in roster(blind)] == sorted(people)  # or the order could tell groups
     for attempt in (
         *(lambda shape=shape: table_of(blind, shape) for shape in SHAPES),
         lambda: enrolled(blind),

@@ -17,6 +17,7 @@ from cnstudio.study.storage.erasure import erase
 from cnstudio.study.storage.requests import waiting_requests
 from cnstudio.study.storage.study import Study
 from tests.study.simulation import (
+    PASSPHRASE,
     bundle_of,
     changed,
     enrolled,
@@ -25,6 +26,7 @@ from tests.study.simulation import (
     records,
     take_part,
 )
+from tests.support import cnstudio
 
 
 def exported(study):
@@ -128,3 +130,19 @@ def test_a_participant_is_handed_to_another_laptop_between_visits(study):
         (2, "finished"),
     ]
     assert len({row["topic"] for row in rows}) == 4
+
+
+def test_the_commands_hand_over_and_decide(study, lab):
+    def command(action, *arguments):
+        return cnstudio("study", action, study.path, *arguments, CNSTUDIO_PASSPHRASE=PASSPHRASE)
+
+    laptop, handed, leaves = new_laptop(study, "Room 2"), enrolled(study), enrolled(study)
+    erase(laptop, leaves)
+    study.close()
+    assert command("hand", "room 2", handed.lower()).returncode == 0
+    assert command("merge", bundle_of(laptop)).returncode == 1
+    assert command("requests").rows == [{"name": leaves, "request": "erasure", "from": "Room 2"}]
+    assert f"{leaves} is erased" in command("requests", "--accept", leaves).stderr
+    command("bundle", lab / "for.cnbundle", "--for", "Room 2")
+    merge_bundle(laptop, lab / "for.cnbundle")
+    assert Run(laptop, handed).participant.group == "ADHD"

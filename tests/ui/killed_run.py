@@ -15,6 +15,7 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
+from cnstudio.study.open_runs import studies_with_open_runs
 from cnstudio.study.running.run import Run
 from cnstudio.study.storage.opening import open_study
 from cnstudio.ui.study.launcher import Launcher
@@ -42,6 +43,7 @@ def sit(path, key, who):
             QTest.qWait(20)
         report["text"] = frame.page.box.toPlainText()
     report["ages"] = [time.monotonic() - each for each in typed]
+    report["is_noticed"] = studies_with_open_runs() == [path]
     report["page"] = type(frame.page).__name__.removesuffix("Page")
     print(json.dumps(report), flush=True)
     if run.participant.allocation and len(run.steps()) == 1:

@@ -17,7 +17,7 @@ from cnstudio.analysis.groups.openings import check_openings
 from cnstudio.analysis.groups.order import add_order_checks, read_orders
 from cnstudio.analysis.groups.predictions import add_predictions
 from cnstudio.analysis.groups.procedure import add_procedure
-from cnstudio.analysis.groups.quality import add_cell_quality, add_left_out
+from cnstudio.analysis.groups.quality import add_ceiling, add_cell_quality, add_left_out
 from cnstudio.analysis.report_files import r_name
 from cnstudio.analysis.requests import USUAL_MEASURES, GroupByCondition
 from cnstudio.analysis.session import ScoringSession, Work
@@ -68,11 +68,13 @@ def analyse(dataset: Dataset, request: GroupByCondition, session: ScoringSession
         trials.add_flagged_trials(report, dataset)
     add_left_out(report, design, {measures[key].title: each for key, each in samples.items()})
     yield from add_cell_quality(report, design)
+    if any(each.score in BOUNDS for each in measures.values()):
+        add_ceiling(report, design)
     for key, measure in measures.items():
         yield None
         report.add(Heading(measure.title))
         if key in fits:
-            add_measure(report, fits[key], key, BOUNDS.get(measure.score, {}))
+            add_measure(report, fits[key], key, BOUNDS.get(measure.score, ()))
         else:
             report.caution(str(problems[key]))
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 
-from cnstudio.analysis.cells import tidy
+from cnstudio.analysis.cells import plain_number, tidy
 from cnstudio.analysis.groups.design import joined
 from cnstudio.analysis.groups.fitting import Sample
 from cnstudio.analysis.study_record import StudyRecord
@@ -23,7 +23,8 @@ _DIFFERENCE = "The difference is the largest between two groups, in standard dev
 def add_demographics(report: Report, record: StudyRecord, sample: Sample) -> None:
     groups = [[record.details[code] for code in codes] for codes in _members(sample)]
     fields = [each for each in record.protocol.enrolment_fields if each.kind != "text"]
-    lines = [line for field in fields for line in compare(field, groups)]
+    given = {name for group in groups for values in group for name in values}
+    lines = [line for field in fields if field.name in given for line in compare(field, groups)]
     unknown = {
         tidy(field.title): count
         for field in fields
@@ -54,8 +55,8 @@ def _add_table(report: Report, title: str, sample: Sample, lines: list[Line], no
         header.append("Difference")
         note += f" {_DIFFERENCE}"
         for row, line in zip(rows, lines, strict=True):
-            is_known = line.difference is not None and math.isfinite(line.difference)
-            row.append(apa.number(line.difference or 0) if is_known else "")
+            found = line.difference
+            row.append("" if found is None else "total" if math.isinf(found) else apa.number(found))
     report.add(ReportTable(title, header, rows, note))
 
 
@@ -90,11 +91,10 @@ def _by_place(
             found[joined(each[row] for each in places)][code].append(cells[row])
 
     def value(own: list[str]) -> Value:
-        return (
-            fmean(map(float, own))
-            if field.kind == "number"
-            else (meanings or {}).get(own[0], own[0])
-        )
+        if field.kind != "number":
+            return (meanings or {}).get(own[0], own[0])
+        mean = fmean(map(plain_number, own))  # an earlier version may have had it as text
+        return None if math.isnan(mean) else mean
 
     for place, given in sorted(found.items()) if field.kind != "text" else ():
         groups = [

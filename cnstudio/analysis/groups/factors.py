@@ -14,6 +14,7 @@ from cnstudio.reports.apa import counted, listed
 
 GROUP, CONDITION = "group", "condition"
 RESERVED_KEYS = ("participant", GROUP, CONDITION, "order", "between", "within", "interaction")
+_EMMEANS_COLUMNS = ("contrast", "estimate", "emmean", "df")
 _MOST_LEVELS = 12
 _MOST_FACTORS = 4
 _ADHD = re.compile(r"(?!.*(\bno|without|control|\bw/o)).*\badhd(?!.*(-$|free|neg)).*")
@@ -60,7 +61,7 @@ def _columns(dataset: Dataset, request: GroupByCondition) -> dict[str, str]:
         further = tuple(name for name in dataset.study_factors() if name not in map(fold, taken))
     columns = {GROUP: group}
     for name in filter(None, map(chosen, further)):
-        taken = [*RESERVED_KEYS, *columns, *(f"{key}_order" for key in columns)]
+        taken = [*RESERVED_KEYS, *_EMMEANS_COLUMNS, *columns, *(f"{key}_order" for key in columns)]
         columns[r_name(name, taken)] = name
     return {key: name for key, name in (columns | {CONDITION: condition}).items() if name}
 

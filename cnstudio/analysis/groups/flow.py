@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections import Counter
+from collections.abc import Collection
 
 from cnstudio.analysis.groups.design import Participant
 from cnstudio.analysis.groups.fitting import Sample
@@ -16,8 +17,9 @@ _ANALYSED, _BY_THE_LAB, _UNFINISHED = "Analysed", "Excluded by the lab", "Not ye
 _TRIAL_EXCLUDED, _INCOMPLETE = "A trial was excluded", "A score or detail is missing"
 _LEFT = {State.STOPPED: "Chose to stop", State.DROPPED_OUT: "Dropped out"}
 _LOSSES = (*_LEFT.values(), _UNFINISHED, _BY_THE_LAB, _TRIAL_EXCLUDED, _INCOMPLETE)
+_NO_GROUP = "Not allocated"  # as under a version of the protocol that had no arms
 _MOST_DRAWN = 4  # groups side by side
-_LINES_IN_AN_INCH, _WIDTH_INCHES, _CHARACTERS_ACROSS = 6.5, 6.5, 96
+_LINES_IN_AN_INCH, _WIDTH_INCHES, _CHARACTERS_ACROSS = 6, 6.5, 86
 _GAP = 1.6  # lines between boxes
 
 
@@ -42,10 +44,12 @@ def add_flow(report: Report, flow: Flow, sample: Sample, measure: str) -> None:
         report.add(Figure("Flow of participants", _diagram(flow, before, fates), note))
     blank = [""] * len(fates)
     rows = [[title, *blank, f"{n:,}"] for title, n in {"Enrolled": flow.enrolled, **before}.items()]
-    by_group = {"Consented": [each.total() for each in fates.values()]} | _visits_begun(sample)
+    by_group = {"Consented": [each.total() for each in fates.values()]} | _visits_begun(
+        sample, fates
+    )
     by_group |= {title: [each[title] for each in fates.values()] for title in (*lost, _ANALYSED)}
     rows += [[title, *(f"{n:,}" for n in (*row, sum(row)))] for title, row in by_group.items()]
-    header = ["", *design.groups, "Total"]
+    header = ["", *fates, "Total"]
     if not design.between:
         header, rows = ["", apa.N], [[row[0], row[-1]] for row in rows]
     report.add(ReportTable("Flow of participants", header, rows, note))
@@ -73,22 +77,22 @@ def _fates(sample: Sample) -> dict[str, Counter[str]]:
 
     fates = {group: Counter[str]() for group in design.groups}
     for who in design.participants:
-        fates.setdefault(who.group or "", Counter())[fate(who)] += 1
+        fates.setdefault(who.group or _NO_GROUP, Counter())[fate(who)] += 1
     return fates
 
 
-def _visits_begun(sample: Sample) -> dict[str, list[int]]:
+def _visits_begun(sample: Sample, groups: Collection[str]) -> dict[str, list[int]]:
     design, dataset = sample.design, sample.design.dataset
     if "visit" not in dataset.study_factors():
         return {}
     numbers, began = dataset.cells("visit_number"), dataset.cells("visit_began")
     begun = Counter(
-        (int(number), who.group)
+        (int(number), who.group or _NO_GROUP)
         for who in design.participants
         for number in {numbers[row] for row in design.rows_of[who.code] if began[row]}
     )
     later = range(2, max(map(int, numbers)) + 1)
-    return {f"Began visit {n}": [begun[n, group] for group in design.groups] for n in later}
+    return {f"Began visit {n}": [begun[n, group] for group in groups] for n in later}
 
 
 def _diagram(flow: Flow, before: dict[str, int], fates: dict[str, Counter[str]]) -> Chart:
@@ -124,7 +128,7 @@ def _diagram(flow: Flow, before: dict[str, int], fates: dict[str, Counter[str]])
     if len(fates) > 1:
         xs, fork = [0.5, 0.5, math.nan, centres[0], centres[-1]], y + _GAP / 2
         series.append(Series(xs, [y, fork, math.nan, fork, fork], "muted"))
-        named = [[f"{group or 'No group'}: {each.total():,}"] for group, each in fates.items()]
+        named = [[f"{group}: {each.total():,}"] for group, each in fates.items()]
         y = add_row(add_arrows(centres, fork, fork + _GAP), centres, named, width - 0.03)
     losses = [counts({title: each[title] for title in _LOSSES}) for each in fates.values()]
     analysed = [[f"{_ANALYSED}: {each[_ANALYSED]:,}"] for each in fates.values()]

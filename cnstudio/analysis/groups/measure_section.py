@@ -30,9 +30,9 @@ from cnstudio.reports.document import (
     ReportTable,
 )
 
-Bounds = dict[str, int]  # the values at which a score piles up, by what each is called
+Bounds = tuple[int, ...]  # the values at which a score piles up
 
-BOUNDS: dict[str, Bounds] = {"surprise": {"floor": 0, "ceiling": 1}, "cn": {"floor": 0}}
+BOUNDS: dict[str, Bounds] = {"surprise": (0, 1), "cn": (0,)}
 _SHARE_WORTH_A_CAUTION = 0.2
 
 
@@ -46,13 +46,11 @@ def add_measure(report: Report, fit: Fit, key: str, bounds: Bounds) -> None:
                 f"On {fit.title}, {fit.design.title_of(term)} is not significant once the groups "
                 f"may differ in spread: {both_ps(effect)}."
             )
-    for name, bound in bounds.items():
-        if (share := float(np.mean(fit.sample.values == bound))) >= _SHARE_WORTH_A_CAUTION:
-            hidden = " It cannot tell those texts apart, and nor can published CN but by their Δ."
-            report.caution(
-                f"{fit.title} is at its {name} of {bound} for {share:.0%} of the values, which is "
-                f"far from normal. Rely on the permutation tests.{hidden if bound else ''}"
-            )
+    if bounds and (share := float(np.mean(fit.sample.values == 0))) >= _SHARE_WORTH_A_CAUTION:
+        report.caution(
+            f"{fit.title} is at its floor of 0 for {share:.0%} of the values, which is far from "
+            "normal. Rely on the permutation tests."
+        )
     _add_means(report, fit, key, decimals, bounds)
     _add_anova(report, fit, key)
     _add_simple_effects(report, fit, key, decimals)
@@ -100,7 +98,7 @@ def _add_means(report: Report, fit: Fit, key: str, decimals: int, bounds: Bounds
                     f"{len(cell):,}",
                     *(apa.number(float(each), decimals) for each in spread),
                     *apa.estimate(means[g][c], decimals)[0 if is_adjusted else 1 :],
-                    *(apa.percent(float(np.mean(cell == bound))) for bound in bounds.values()),
+                    *(apa.percent(float(np.mean(cell == bound))) for bound in bounds),
                 ]
             )
     kind = "means adjusted for the covariates" if is_adjusted else "means"
@@ -110,7 +108,7 @@ def _add_means(report: Report, fit: Fit, key: str, decimals: int, bounds: Bounds
     report.add(Figure(title, _plot(fit, means), shown))
     header = [*design.header, apa.N, apa.italic("Mdn"), apa.M, apa.SD]
     header += [f"Adjusted {apa.M}", apa.CI] if is_adjusted else [apa.CI]
-    header += [f"At {bound}" for bound in bounds.values()]
+    header += [f"At {bound}" for bound in bounds]
     note = f"Intervals are for the {kind}, with the error pooled over groups."
     title = f"Descriptive statistics for {fit.title}"
     report.add(ReportTable(title, header, rows, note, labels=len(design.factors)))

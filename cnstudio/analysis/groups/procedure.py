@@ -36,11 +36,12 @@ def _design(protocol: Protocol, dataset: Dataset) -> Iterator[str]:
         order = "in that order" if protocol.visit_order == "fixed" else "in counterbalanced order"
         gaps = _span(dataset.numbers("days_since_visit"), "days")
         yield (
-            f"Each had {len(protocol.visits)} visits ({apa.listed(protocol.visits)}), {order}"
+            f"Each participant had {len(protocol.visits)} visits "
+            f"({apa.listed(protocol.visits)}), {order}"
             f"{f', which were {gaps} apart' if gaps else ''}."
         )
     texts = apa.counted(protocol.trials_per_condition, "text")
-    wrote = "At each visit they wrote" if protocol.visits else "Each wrote"
+    wrote = "At each visit they wrote" if protocol.visits else "Each participant wrote"
     if protocol.conditions_between:
         yield f"{wrote} {texts} in one of {apa.listed(names)}, allocated {drawn}."
     elif names[1:]:
@@ -86,17 +87,22 @@ def _questionnaire(questionnaire: Questionnaire) -> str:
 
 
 def _conduct(protocol: Protocol, dataset: Dataset) -> Iterator[str]:
+    def ours(name: str) -> str:
+        """A lab's own detail of that name keeps it."""
+        return f"{name}_2" if dataset.has(f"{name}_2") else name
+
     codes = np.array(dataset.cells("participant"))
     for did, rows in (
         (
             "A parent consented, and the child assented, for",
             [each == CONSENT_BY[True] for each in dataset.cells("consent_by")],
         ),
-        ("Larger type was given to", dataset.numbers("type_size") > 100),
-        ("Extra time was given to", dataset.numbers("extra_time") > 0),
+        ("Larger type was given to", dataset.numbers(ours("type_size")) > 100),
+        ("Extra time was given to", dataset.numbers(ours("extra_time")) > 0),
         (
-            "An assistant, to whom the app showed no group, arm or kind of visit, ran",
-            [each.endswith("(assistant)") for each in dataset.cells("run_by")],
+            "An assistant, to whom the app showed no group, arm or kind of visit, ran all or "
+            "part of the study for",
+            [each.endswith("(assistant)") for each in dataset.cells(ours("run_by"))],
         ),
     ):
         if count := len(set(codes[rows])):

@@ -17,6 +17,7 @@ from cnstudio.reports.document import Paragraph, Report, ReportTable
 from cnstudio.scoring.scores import SENSELESS, Status, Verdict
 
 _OFF_CORPUS_WORTH_A_CAUTION = 0.25
+_CEILING_WORTH_A_CAUTION = 0.2
 
 
 def add_left_out(report: Report, design: Design, samples: Mapping[str, Sample]) -> None:
@@ -105,6 +106,21 @@ def add_cell_quality(report: Report, design: Design) -> Steps[None]:
         report.caution(
             f"{apa.percent(judged[Verdict.OFF_CORPUS], judged.total())} of the texts are unlike "
             "nearly all of the corpus, so Δ and CN say little about them. Use a closer corpus."
+        )
+
+
+def add_ceiling(report: Report, design: Design) -> None:
+    """Short texts often reach it, and it limits published CN as well as S."""
+    if not (column := design.dataset.score_columns().get("surprise")):
+        return
+    rows = [row for who in design.participants for own in who.rows.values() for row in own]
+    (known,) = complete(design.dataset.numbers(column)[rows])
+    if count := int(np.sum(known == 1)):
+        tell = report.caution if count >= _CEILING_WORTH_A_CAUTION * len(known) else report.say
+        tell(
+            f"Surprise S is at its ceiling of 1 for {count:,} of "
+            f"{apa.counted(len(known), 'text')}. It cannot tell those apart, and their published "
+            "CN differs only by Δ."
         )
 
 

@@ -165,6 +165,8 @@ def _score(name: str) -> Variable:
 
 OF_THE_SCORES = [_score(name) for name in (*LEADING_COLUMNS, "rating_basis", *PROVENANCE_COLUMNS)]
 _SPSS_WORDS = {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"}
+# A protocol of the first release may well have these as details. Ours then get a number.
+_LEFT_TO_LABS = {"run_by", "type_size", "extra_time"}
 _ALWAYS = (
     *OF_A_PARTICIPANT,
     *OF_A_VISIT,
@@ -179,7 +181,7 @@ _ALWAYS = (
 def reserved_names(protocol: Protocol) -> set[str]:
     used = [*_ALWAYS, *([ARM] if protocol.arms else [])]
     used += [VISIT_ORDER, *OF_SEVERAL_VISITS] if protocol.visits else []
-    return _SPSS_WORDS | {variable.name for variable in used}
+    return _SPSS_WORDS | {variable.name for variable in used} - _LEFT_TO_LABS
 
 
 def of_a_field(enrolment: Field) -> Variable:

@@ -153,7 +153,10 @@ class Participant:
 
 
 def roster(study: Records) -> list[Participant]:
-    """In order of enrolment, and the same on any copy that has the same records."""
+    """In order of enrolment, and the same on any copy that has the same records.
+
+    An assistant has them by ID, since a lab may well have enrolled one group and then the other.
+    """
     details, arranged, allocations, logs, visit_details = (
         _by_participant(study, f"SELECT * FROM {table} ORDER BY turn, time, id")
         for table in ("details", "arrangements", "allocations", "log", "visit_details")
@@ -202,7 +205,7 @@ def roster(study: Records) -> list[Participant]:
                 who in asked,
             )
         )
-    return everyone
+    return sorted(everyone, key=lambda who: who.id) if study.is_blind else everyone
 
 
 def participant_named(study: Records, identity: str) -> Participant:

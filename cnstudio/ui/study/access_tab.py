@@ -26,8 +26,8 @@ from cnstudio.ui.widgets.controls import (
 
 _ASSISTANTS = (
     "An assistant unlocks the study with a passphrase of their own. They can run participants and "
-    "exchange bundles. Their passphrase cannot decrypt anyone's group, details, arm, visits' "
-    "names, finished texts or answers. Other laptops learn of them from this one's next bundle."
+    "exchange bundles. Their passphrase cannot decrypt anyone's group, details, arm, order of "
+    "visits, finished texts or answers. Other laptops learn of them from this one's next bundle."
 )
 _REMOVING = (
     "Their passphrase stops opening this copy, and each laptop that merges a later bundle. If they "

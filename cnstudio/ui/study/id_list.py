@@ -14,8 +14,8 @@ from cnstudio.ui.widgets.controls import SummaryTable, column, label, primary_bu
 from cnstudio.ui.widgets.dialogs import Dialog
 
 _ABOUT = (
-    "In order of enrolment. The page has room to write each name, which makes it the link between "
-    "people and their data: lock it away from the laptops."
+    "The page has room to write each name, which makes it the link between people and their data: "
+    "lock it away from the laptops."
 )
 _SIZE_IN_LINES = 28, 24
 

@@ -27,11 +27,13 @@ class ListForm(QWidget):
         self._items: list[dict[str, Any]] = []
         left = frame("card")
         left.setFixedWidth(_LIST_IN_LINES * self.fontMetrics().height())
-        self._buttons = (
+        self.buttons = (
             button("Add", lambda: self._add(as_values(new))),
             button("Remove", self._remove),
         )
-        column(left, (6, 6, 6, 6), spacing=6).add((self.list, 1), row(*self._buttons))
+        for each in self.buttons:  # a page may have two such lists
+            each.setAccessibleName(f"{each.text()}: {name}")
+        column(left, (6, 6, 6, 6), spacing=6).add((self.list, 1), row(*self.buttons))
         self.setLayout(row(left, form, spacing=18))
         self.list.currentRowChanged.connect(self._show_current)
         form.changed.connect(self._take)
@@ -44,7 +46,7 @@ class ListForm(QWidget):
 
     def set_read_only(self, read_only: bool) -> None:
         self.form.set_read_only(read_only)
-        for each in self._buttons:
+        for each in self.buttons:
             each.setHidden(read_only)
 
     def _show(self, items: Sequence[dict[str, Any]], current: int) -> None:

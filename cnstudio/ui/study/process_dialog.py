@@ -16,7 +16,7 @@ from cnstudio.ui.widgets.chart_view import ChartView
 from cnstudio.ui.widgets.controls import SummaryTable, button, column, label, primary_button, row
 from cnstudio.ui.widgets.dialogs import Dialog
 
-_SIZE_IN_LINES = 54, 34
+_SIZE_IN_LINES = 60, 38
 _PRINT_DPI = 300
 _PICTURES = {".png": "PNG", ".svg": "SVG"}
 
@@ -37,13 +37,12 @@ class ProcessDialog(Dialog):
         self.graph.unsetCursor()
         self.pauses = SummaryTable("Pauses by location", ["Pauses", "Number", "Seconds"])
         self.bursts = SummaryTable(
-            "Bursts", ["Bursts", "Number", "Mean characters", "Mean seconds"]
+            "Bursts", ["Bursts, and their means", "Number", "Characters", "Seconds"]
         )
-        heading = label(f"{who}, {title}", "heading")
-        heading.setMinimumWidth(1)
+        heading = label(f"{who}, {title}", "heading", wrap=True)
         layout = column(self, (20, 18, 20, 16), spacing=12)
-        layout.add(row((heading, 1), label("A pause is at least", "muted"), self.threshold))
-        layout.add((self.graph, 5), (row(self.pauses, self.bursts, spacing=24), 3))
+        layout.add(heading, row(label("A pause is at least", "muted"), self.threshold, None))
+        layout.add((self.graph, 5), (row((self.pauses, 2), (self.bursts, 3), spacing=24), 3))
         saving = button("Save the graph…", self._ask_to_save)
         layout.add(row(saving, None, primary_button("Close", self.accept)))
         self.threshold.valueChanged.connect(self._show)

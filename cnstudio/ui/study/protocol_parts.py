@@ -31,13 +31,14 @@ def pages(sound_files: dict[str, bytes]) -> dict[str, InputForm | ListForm]:
     return {
         "Design": _design(),
         "Conditions": ListForm("conditions", _condition(sound_files), Condition("new condition")),
-        "Visits and arms": _visits(),
         "Consent and debrief": _texts(),
-        "Children": _children(),
         "Warm-up and breaks": _warm_up(),
         "Questions": ListForm("questions", _question(), Question("new_question")),
-        "Questionnaires": ListForm("questionnaires", _questionnaire(), new_questionnaire),
         "Details to record": ListForm("fields", _field(), Field("new_field")),
+        # A simple study needs none of the rest.
+        "Questionnaires": ListForm("questionnaires", _questionnaire(), new_questionnaire),
+        "Visits and arms": _visits(),
+        "Children": _children(),
         "Flags and pauses": _flags(),
         "Wording": _wording(),
     }
@@ -128,7 +129,10 @@ def _children() -> InputForm:
 def _texts() -> InputForm:
     form = InputForm()
     form.text("consent", "Consent", 11)
-    form.note("The template's is a sketch. Use the text that your ethics committee approved.")
+    form.note(
+        "The template's is a sketch. Use the text that your ethics committee approved. A child and "
+        "their parent get the texts under Children instead."
+    )
     form.text("instructions", "Instructions", 4, "Empty for none")
     form.text("debrief", "Debrief", 7)
     return form

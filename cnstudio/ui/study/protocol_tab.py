@@ -32,7 +32,6 @@ from cnstudio.ui.widgets.controls import (
 from cnstudio.ui.widgets.dialogs import choose_file, confirm
 from cnstudio.ui.widgets.save_dialog import choose_destination
 
-_SECTIONS_IN_LINES = 9
 _NEW_PLANS = (
     "The design changes, so those who have not yet begun get a new plan. Export the schedule again."
 )
@@ -55,8 +54,9 @@ class ProtocolTab(QFrame):
         self.sections = QListWidget()
         self.sections.setSpacing(3)
         self.sections.setAccessibleName("Parts of the protocol")
-        self.sections.setFixedWidth(_SECTIONS_IN_LINES * self.fontMetrics().height())
         self.sections.addItems(list(self.pages))
+        widest = max(map(self.fontMetrics().horizontalAdvance, self.pages))
+        self.sections.setFixedWidth(widest + 2 * self.fontMetrics().height())
         self.status = label(kind="muted", wrap=True)
         self.problem = Notice()
         stack = QStackedWidget()

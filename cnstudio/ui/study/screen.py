@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QDialog, QFrame, QStackedLayout
 
+from cnstudio.study.open_runs import studies_with_open_runs
 from cnstudio.study.storage.opening import close_study, delete_study
 from cnstudio.study.storage.study import SUFFIX, Study
 from cnstudio.ui.study.idle import IdleWatch, idle_minutes
@@ -109,7 +110,9 @@ class StudyScreen(QFrame):
         return opened.study
 
     def _open(self, study: Study) -> None:
-        self.opened = OpenStudy(study, self._jobs, self.lock, is_discreet=self._is_after_a_run)
+        # After a crash, too, a participant is probably still in the room.
+        is_discreet = self._is_after_a_run or study.path in studies_with_open_runs()
+        self.opened = OpenStudy(study, self._jobs, self.lock, is_discreet=is_discreet)
         self._confine(False)
         self.opened.changed.connect(self._take_change)
         self.opened.deletion_wanted.connect(self._delete)

@@ -188,7 +188,7 @@ def test_two_visits_on_three_laptops_with_a_blind_assistant(
         "(a trial was excluded: 1)",
         "1 trial excluded (the sound failed: 1).",
         "2 (group: ADHD, Control) × 2 (visit: medication, placebo) × 2 (condition: supported,",
-        "ran 10 participants",
+        "of the study for 10 participants",
         "69.5 dB",
         "How you feel today: total (placebo)",
         "Manipulation checks",

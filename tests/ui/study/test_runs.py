@@ -10,11 +10,15 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from cnstudio.scoring.formulas import METHOD
 from cnstudio.study.export.logs import log_table
 from cnstudio.study.export.tables import long_table
+from cnstudio.study.protocol.definition import Protocol
+from cnstudio.study.protocol.file import TEMPLATES, template
 from cnstudio.study.protocol.synthesis import synthesise
 from cnstudio.study.running.roster import Logged, State, roster
 from cnstudio.study.storage import backups, opening, versions
 from cnstudio.study.storage.study import Study
+from cnstudio.ui.study.list_form import ListForm
 from cnstudio.ui.study.participant_window.trial import TrialPage
+from cnstudio.ui.study.protocol_values import as_values, from_values
 from tests.study.crashes import killed_run
 from tests.study.searching import files_showing
 from tests.study.simulation import (
@@ -276,6 +280,7 @@ def test_kill_9_on_every_page_loses_under_a_second_and_is_flagged(lab):
     study, reports, seconds_lost = killed_run(lab)
     died_on = "Text Text Text Trial Text Trial Text Trial Questions Break Text Trial Questions Text"
     assert [each["page"] for each in reports] == died_on.split()
+    assert [each["is_noticed"] for each in reports] == [True] * 13 + [False]
     assert len(seconds_lost) == 4
     assert max(seconds_lost) <= 1
     rows = records(long_table(Study(study.path, study.key)))
@@ -386,3 +391,32 @@ def test_the_editor_varies_noise_and_deadline_apart(unlock, no_models):
         first, conditions=(*first.conditions, added), topics=(*first.topics, ("a train", "silence"))
     )
     assert "Version 2" in editor.status.text()
+
+
+def test_the_editor_builds_a_questionnaire_and_visits(unlock, no_models):
+    _, opened = unlock(changed(), lambda study: None)
+    editor = go_to(opened, "Protocol")
+    editor.sections.setCurrentRow(list(editor.pages).index("Questionnaires"))
+    editor.pages["Questionnaires"].buttons[0].click()
+    inputs = editor.pages["Questionnaires"].form.inputs
+    inputs["name"].setText("mood")
+    inputs["items"].setPlainText("Calm, or nearly\nTense\n\nTired\n")
+    inputs["labels"].setPlainText("No\nYes")
+    inputs["reversed"].setText("2 – 4")
+    press(editor, "Save")
+    assert "'mood' has no item 4" in editor.problem.text()
+    inputs["reversed"].setText("2-3")
+    editor.pages["Questionnaires"].form.findChild(ListForm).form.inputs["cutoff"].setText("4,5")
+    editor.pages["Visits and arms"].inputs["visits"].setPlainText("on\noff")
+    editor.pages["Design"].inputs["topics"].appendPlainText("a train, silence\na well, luck")
+    press(editor, "Save")
+    saved = versions.current_protocol(opened.study)
+    (mood,) = saved.questionnaires
+    assert (saved.visits, mood.items, mood.reversed, mood.scores[0].cutoff) == (
+        ("on", "off"),
+        ("Calm, or nearly", "Tense", "Tired"),
+        (2, 3),
+        4.5,
+    )
+    for protocol in (saved, *map(template, TEMPLATES)):
+        assert from_values(Protocol, as_values(protocol)) == protocol

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pypdf
 import pytest
@@ -14,14 +15,19 @@ from cnstudio.study.export.tables import long_table
 from cnstudio.study.open_runs import mark_open_run
 from cnstudio.study.protocol.definition import Question
 from cnstudio.study.protocol.wording import Wording
+from cnstudio.study.running.roster import roster
 from cnstudio.study.storage import opening
 from cnstudio.study.storage.assistants import add_assistant
+from cnstudio.study.storage.backups import backups_in
+from cnstudio.study.storage.bundles import send_bundle
+from cnstudio.study.storage.erasure import erase
 from cnstudio.ui.widgets.dialogs import remember_folder
 from tests.study.simulation import (
     ASSISTANTS,
     PASSPHRASE,
     changed,
     enrolled,
+    new_laptop,
     new_study,
     quiet_protocol,
     records,
@@ -157,14 +163,14 @@ def test_an_export_needs_the_passphrase_and_is_not_offered_to_the_stick(
 def test_the_app_starts_with_a_notice_of_a_run_that_was_cut_off(lab, start):
     study = new_study(opening.usual_path("Noise"), quiet_protocol())
     enrolled(study)
-    take_part(study, who := enrolled(study), trials=1)
+    take_part(study, who := enrolled(study, comorbidity="narcolepsy"), trials=1)
     mark_open_run(study.path, is_open=True)  # as a killed run leaves it, which another test shows
     study.close()
     window = start()
     assert "A participant's run was cut off" in shown(window)
     press(window, "Go to the study")
     press(opened := unlock_with(window), "Show it")
-    assert opened.tabs.participants.person.who.id == who
+    assert (opened.tabs.participants.person.who.id, readable("narcolepsy")) == (who, [])
     assert buttons(opened, "Resume the run")
     assert "cut off" not in shown(start())
 
@@ -265,3 +271,34 @@ def test_the_writing_process_is_shown_at_a_chosen_threshold(unlock, tmp_path, mo
     assert not submit(passphrase=PASSPHRASE)
     assert (tmp_path / "graph.png").read_bytes().startswith(b"\x89PNG")
     process.accept()
+
+
+def test_an_erasure_that_a_bundle_asks_for_takes_a_decision_and_the_passphrase(unlock, lab):
+    def prepare(study):
+        with closing(new_laptop(study, "Room 2")) as laptop:
+            erase(laptop, take_part(study, enrolled(study)).participant.id)
+            send_bundle(laptop, lab / "sent.cnbundle")
+
+    window, opened = unlock(quiet_protocol(), prepare)
+    window.open_files([lab / "sent.cnbundle"])
+    assert "asks to erase" in dismiss()
+    press(opened, "Decide…")
+    assert "Choose what to do" in submit(passphrase=PASSPHRASE)
+    assert len(roster(opened.study)) == 1
+    assert not submit(decision="accept")
+    assert "is erased from this copy" in dismiss()
+    assert (roster(opened.study), buttons(opened, "Decide…")) == ([], [])
+
+
+def test_a_backup_opens_for_reading_until_it_takes_over(unlock, lab):
+    window, opened = unlock(quiet_protocol())
+    press(opened, "Lock")
+    opened.study.path.unlink()
+    window.open_files(backups_in(lab / "study-backups")[:1])
+    assert not submit(passphrase=PASSPHRASE, name="Restored")
+    opened = window.study.opened
+    assert not buttons(opened, "Start the run")
+    press(opened, "Take over…")
+    assert not submit(passphrase=PASSPHRASE)
+    wait_until(lambda: buttons(opened, "Start the run"))
+    assert opened.study.is_master
