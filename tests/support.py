@@ -22,12 +22,16 @@ SHORT_STORY = (
 )
 
 
-def data_rows(name):
+def data_file(name):
     if not (DATA / name).exists():
         import pytest  # not at the top, or a benchmark would count its memory as the app's
 
         pytest.skip(f"{name} is other people's writing and is not in {DATA}; see CONTRIBUTING.md")
-    with (DATA / name).open(encoding="utf-8", newline="") as file:
+    return DATA / name
+
+
+def data_rows(name):
+    with data_file(name).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 

@@ -20,7 +20,7 @@ from cnstudio.scoring.predicted_rating.examples import measure_example
 from cnstudio.scoring.predicted_rating.file import STARTER_RATING, model_bytes
 from cnstudio.scoring.predicted_rating.fitting import Example, Fitter, predict_all
 from cnstudio.scoring.predicted_rating.model import COVERAGE
-from cnstudio.scoring.renew import renew_norms
+from cnstudio.scoring.renew import renew
 
 _CREDIT = (
     "179 five-sentence stories on stamp-letter-send, each with the mean of five raters (1 to 5). "
@@ -62,7 +62,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", choices=[*STARTERS, "rating"])
     parser.add_argument("data", type=Path, help="the folder that holds the source tables")
-    parser.add_argument("--norms-only", action="store_true", help="from the stored measurements")
+    parser.add_argument("--norms-only", action="store_true", help="with no language model run")
     arguments, models = parser.parse_args(), Models()
     if arguments.name == "rating":
         steps = fit_starter(arguments.data, Measurer(models, Cache()))
@@ -74,7 +74,7 @@ def main() -> None:
             Plan(documents, models.identities, facts, keeps_text=False), target, models
         )
         if arguments.norms_only:
-            steps = renew_norms(target, documents, models)
+            steps = renew(target, documents, Measurer(models, Cache()), {})
     with ProgressLine() as line:
         for update in steps:
             line.update(update)

@@ -40,6 +40,7 @@ from cnstudio.reference.file import (
 )
 from cnstudio.reference.reference import reading_corpus
 from cnstudio.scoring.calibrate import calibrate
+from cnstudio.scoring.formulas import METHOD
 from cnstudio.store.database import delete_database
 from cnstudio.text.normalise import TEXT_VERSION
 
@@ -156,9 +157,13 @@ def _carry_over(plan: Plan, base: Path, database: Database) -> None:
             ((numbers[origin], *rest) for origin, *rest in passages if origin in numbers),
         )
         if same == set(SCORING_ROLES):
-            samples = source.execute("SELECT document, words, dsi, surprisals FROM samples")
+            flaws = "flaws" if facts.get("method") == METHOD else "NULL"
+            samples = source.execute(
+                f"SELECT document, words, dsi, surprisals, {flaws} FROM samples"
+            )
             database.conn.executemany(
-                "INSERT INTO samples (document, words, dsi, surprisals) VALUES (?, ?, ?, ?)",
+                "INSERT INTO samples (document, words, dsi, surprisals, flaws)"
+                " VALUES (?, ?, ?, ?, ?)",
                 ((numbers[old], *rest) for old, *rest in samples if numbers.get(old) in sample),
             )
 

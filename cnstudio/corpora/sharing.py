@@ -6,12 +6,13 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
+from sqlite_utils import Database
 
 from cnstudio.corpora import listing
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import move_into_place, write_atomically, write_for_user
 from cnstudio.files.decoding import read_file
-from cnstudio.reference.file import SUFFIX, changing, corpus_path, open_corpus
+from cnstudio.reference.file import FORMAT, SUFFIX, changing, corpus_path
 from cnstudio.reference.reference import ReferenceCorpus, reading_corpus
 from cnstudio.scoring.formulas import METHOD
 from cnstudio.scoring.scores import EARNED_SURPRISE, RANKED, RARE_SHARE
@@ -59,20 +60,20 @@ def import_corpus(file: Path, name: str) -> listing.Summary:
     ):
         write_atomically(copy := Path(folder, file.name), data)
         try:
-            _check(copy, Path(folder, ".model"))
+            _check(copy)
         except UserError as error:
             raise UserError(str(error).replace(str(copy), str(file))) from None
         move_into_place(copy, target)
     return listing.summarise(target)
 
 
-def _check(path: Path, model: Path) -> None:
+def _check(path: Path) -> None:
     """It must have our tables and no others, and so no view or trigger, before a row is read."""
     schema = "SELECT type, name, sql FROM sqlite_master ORDER BY name"
-    with closing(open_corpus(model, read_only=False)) as empty:
-        expected = empty.execute(schema).fetchall()
-    with reading_corpus(path) as database:
-        if database.execute(schema).fetchall() != expected:
+    with reading_corpus(path) as database, Database(memory=True, execute_plugins=False) as empty:
+        later = [migration.name for migration in FORMAT.migrations.pending(database)]
+        FORMAT.migrations.apply(empty, stop_before=later[0] if later else None)
+        if database.execute(schema).fetchall() != empty.execute(schema).fetchall():
             raise UserError(f"{path} holds more, or less, than a CN Studio corpus does.")
         is_whole = database.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
         corpus = ReferenceCorpus(path)

@@ -71,11 +71,17 @@ def create_corpus(database: Database) -> None:
     )
 
 
-_FORMAT = Format("corpus", _migrations)
+@_migrations()
+def add_flaws(database: Database) -> None:
+    database.execute("ALTER TABLE samples ADD COLUMN flaws FLOAT")
+
+
+# An earlier version can be read as it is, since only deriving the norms needs `flaws`.
+FORMAT = Format("corpus", _migrations)
 
 
 def open_corpus(path: Path, *, read_only: bool = True) -> Database:
-    return open_database(path, _FORMAT, read_only=read_only)
+    return open_database(path, FORMAT, read_only=read_only)
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from cnstudio.reference.topics import name_topics
 from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.derive_norms import derive_norms
 from cnstudio.scoring.measure import Measurer
-from cnstudio.scoring.openings import measured_lengths, opening
+from cnstudio.scoring.openings import NORM_LENGTHS, measured_lengths, opening
 
 _EMBEDDED_IN_A_COMMIT = 50
 
@@ -27,7 +27,7 @@ def calibrate(
     """Take a file that lists these documents, and names these models, to a finished corpus."""
     measurer = Measurer(models, Cache())
     space = yield from map_corpus(database, documents, measurer, index_file)
-    placed = _documents_in(database, "samples WHERE retention IS NOT NULL")
+    placed = _documents_in(database, "samples WHERE retention IS NOT NULL AND flaws IS NOT NULL")
     sample = sample_of(documents)
     wanted = [number for number in sample if number not in placed]
     for done, number in enumerate(wanted, len(sample) - len(wanted)):
@@ -88,9 +88,12 @@ def _measure_openings(
             known[words] = {
                 "document": number,
                 "words": words,
+                "flaws": None,
                 "dsi": (yield from measurer.dsi(text)),
                 "surprisals": to_blob(np.concatenate(surprisals), HALF),
             }
+        if words in NORM_LENGTHS and known[words]["flaws"] is None:
+            _, known[words]["flaws"] = yield from measurer.dsi_and_flaws(text)
         placement = yield from measurer.placement(passages, space, document.work)
         samples.append(known[words] | placement._asdict())
     with database.atomic():

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlite_utils import Database
 
 from cnstudio.errors import UserError
@@ -79,33 +80,37 @@ def _constants(perplexities: Floats) -> Floats:
 
 
 def reread(row: dict[str, Any], reference: Document, measurer: Measurer) -> Reading:
+    return combine_tallies(
+        [tally_passage(*each) for each in stored_passages(row, reference, measurer)]
+    )
+
+
+def stored_passages(
+    row: dict[str, Any], reference: Document, measurer: Measurer
+) -> list[tuple[str, NDArray[np.int64], Floats, str]]:
+    """Each one's text, its tokens' ends and their surprisals, and the text before it."""
     passages = measurer.passages(opening(reference.text, row["words"]))
     surprisals = from_blob(row["surprisals"], HALF)
     ends = np.cumsum([len(passage.tokens.ids) for passage in passages])
     if ends[-1] != len(surprisals):
         raise UserError(f"'{reference.title}' is not the text that was measured. Measure it again.")
     parts = zip(passages, with_text_before(passages), np.split(surprisals, ends[:-1]), strict=True)
-    return combine_tallies(
-        [
-            tally_passage(text, passage.tokens.last_characters, own, before)
-            for passage, (text, before), own in parts
-        ]
-    )
+    return [
+        (text, passage.tokens.last_characters, own, before)
+        for passage, (text, before), own in parts
+    ]
 
 
 def _score(samples: Sequence[_Sample], base: float, ceiling: float) -> list[dict[str, float]]:
-    earned = ranks.quantiles(np.array([reading.earned_surprise for _, reading in samples]))
+    earned = [reading.earned_surprise(row["flaws"]) for row, reading in samples]
+    norm = ranks.quantiles(np.array(earned))
     rows = []
-    for row, reading in samples:
+    for (row, reading), own in zip(samples, earned, strict=True):
         placed = coherence_scores(Placement(*(row[name] for name in Placement._fields)))
         rows.append(
-            {
-                "dsi": row["dsi"],
-                EARNED_SURPRISE: reading.earned_surprise,
-                RARE_SHARE: reading.rare_share,
-            }
+            {"dsi": row["dsi"], EARNED_SURPRISE: own, RARE_SHARE: reading.rare_share}
             | placed
             | published_scores(reading, placed["coherence"], base, ceiling)
-            | guarded_scores(reading, earned)
+            | guarded_scores(reading, row["flaws"], norm)
         )
     return rows

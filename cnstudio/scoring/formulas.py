@@ -24,7 +24,7 @@ def published_scores(
     }
 
 
-def guarded_scores(reading: Reading, earned_norm: Floats) -> dict[str, float]:
+def guarded_scores(reading: Reading, flaws: float, earned_norm: Floats) -> dict[str, float]:
     """Sense takes the place of Δ, which follows a text's subject and names, and its cuts."""
-    rank = ranks.smooth_rank(reading.earned_surprise, earned_norm)
+    rank = ranks.smooth_rank(reading.earned_surprise(flaws), earned_norm)
     return {"surprise_rank": rank, "guarded_cn": rank * reading.sense}

@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Self
@@ -18,6 +18,7 @@ from cnstudio.reference.space import Placement, ReferenceSpace
 from cnstudio.scoring.cache import Cache, cache_key
 from cnstudio.scoring.formulas import METHOD
 from cnstudio.scoring.guard.reading import Reading, combine_tallies, tally_passage
+from cnstudio.scoring.guard.style import FLAWS, style_model
 from cnstudio.scoring.running_total import RunningTotal
 from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.memo import Memo
@@ -25,7 +26,8 @@ from cnstudio.text.passages import passage_spans
 from cnstudio.text.words import Span
 
 _CHARACTERS_IN_A_PASSAGE = 400  # on the short side
-_CHARACTERS_FOR_AN_ENTRY = 25  # of the cache, which has one for a sentence and seven for a passage
+# The cache has an entry for a sentence, one for a possible stock phrase, and seven for a passage.
+_CHARACTERS_FOR_AN_ENTRY = 20
 _REMEMBERED_VECTORS = 8  # so that a short text is embedded once, for both Δ and its rating
 # Less work than this is over before a report on it could be read.
 _REPORTED_SENTENCES = 60
@@ -93,18 +95,27 @@ class Measurer:
         passages = self.passages(text)
         bases = (self._prediction_basis, _placement_basis(space, None))
         return {
-            *(cache_key(self._dsi_basis, sentence) for sentence in dsi_sentences(text)),
+            *self.dsi_keys(dsi_sentences(text)),
             *(cache_key(basis, each.text) for each in passages for basis in bases),
             *(cache_key(self._reading_basis, *pair) for pair in with_text_before(passages)),
         }
 
+    def dsi_keys(self, sentences: Iterable[str]) -> set[bytes]:
+        return {cache_key(self._dsi_basis, sentence) for sentence in sentences}
+
     def dsi(self, text: str) -> Steps[float | None]:
+        return (yield from self.dsi_and_flaws(text))[0]
+
+    def dsi_and_flaws(self, text: str) -> Steps[tuple[float | None, float]]:
+        """Both come from the sum of the text's BERT vectors."""
         sentences = dsi_sentences(text)
         self._cache.make_room(len(sentences) + 7 * len(text) // _CHARACTERS_IN_A_PASSAGE)
         last = yield from self._last.towards(sentences, self.dsi_tallies)
         if last.is_long:  # a long text's own passages are measured between its edits
             self._last = last
-        return None if last.total is None else dsi.mean_pairwise_distance(last.total)
+        if last.total is None:
+            return None, 0
+        return dsi.mean_pairwise_distance(last.total), style_model(FLAWS).of(last.total)
 
     def dsi_tallies(self, sentences: Sequence[str]) -> Steps[dict[str, Floats]]:
         """In the order given, without any sentence that has no word piece."""

@@ -36,20 +36,22 @@ class Ranking:
         return formulas.coherence_scores(placement)
 
     def novelty(self, passages: Sequence[Passage]) -> Steps[dict[str, float]]:
+        (passage,) = passages
+        _, flaws = yield from self._measurer.dsi_and_flaws(passage.text)
         placed = yield from self.coherence(passages)
         reading = yield from self._measurer.reading(passages)
-        return self.novelty_of(
-            reading, placed["coherence"], sum(count_words(p.text) for p in passages)
-        )
+        return self.novelty_of(reading, flaws, placed["coherence"], count_words(passage.text))
 
-    def novelty_of(self, reading: Reading, coherence: float, words: int) -> dict[str, float]:
+    def novelty_of(
+        self, reading: Reading, flaws: float, coherence: float, words: int
+    ) -> dict[str, float]:
         """Norms from an earlier guard serve the published scores alone."""
         corpus = self._corpus
         constants = corpus.perplexity_base, corpus.perplexity_ceiling
         scores = formulas.published_scores(reading, coherence, *constants)
         if corpus.method == formulas.METHOD:
             earned = corpus.norms.quantiles(EARNED_SURPRISE, words)
-            scores |= formulas.guarded_scores(reading, earned)
+            scores |= formulas.guarded_scores(reading, flaws, earned)
         return scores
 
     def percentiles(

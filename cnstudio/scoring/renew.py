@@ -1,4 +1,4 @@
-"""Bringing a corpus up to the current guard, from the measurements that it keeps."""
+"""Bringing a corpus up to the current guard. BERT reads it again, and no other model does."""
 
 import shutil
 import sqlite3
@@ -8,38 +8,64 @@ from pathlib import Path
 
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import move_into_place
-from cnstudio.inference.loaded import Models
-from cnstudio.progress import Steps, finish
-from cnstudio.reference.documents import Document, read_documents
+from cnstudio.progress import Progress, Steps, finish, quietly
+from cnstudio.reference.documents import Document
 from cnstudio.reference.file import changing, open_corpus
 from cnstudio.reference.reference import ReferenceCorpus, reading_corpus
-from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.derive_norms import derive_norms
 from cnstudio.scoring.formulas import EARLIER_METHODS
 from cnstudio.scoring.measure import Measurer
+from cnstudio.scoring.openings import NORM_LENGTHS, opening
+from cnstudio.store.checksum import seal
 from cnstudio.store.database import delete_database
 
-
-def open_renewed(path: Path, models: Models) -> ReferenceCorpus:
-    """No model is run. One that holds no text is left as it is, since the guard reads words."""
-    corpus = ReferenceCorpus(path)
-    if corpus.method not in EARLIER_METHODS or not corpus.has_text:
-        return corpus
-    with changing(path):
-        with reading_corpus(path) as database:
-            documents = read_documents(database)
-        finish(renew_norms(path, documents, models.using(corpus.models)))
-    return ReferenceCorpus(path)
+# For each opening that has been read: its document's text and its length in words.
+Flaws = dict[tuple[str, int], float]
 
 
-def renew_norms(path: Path, documents: Sequence[Document], models: Models) -> Steps[None]:
+def needs_renewing(corpus: ReferenceCorpus) -> bool:
+    """One that holds no text is left as it is, since the guard reads words."""
+    return corpus.method in EARLIER_METHODS and corpus.has_text
+
+
+def renew(
+    path: Path, documents: Sequence[Document], measurer: Measurer, known: Flaws
+) -> Steps[None]:
+    """It may be dropped at any step, and goes on from `known`."""
+    with reading_corpus(path) as database:
+        sampled = database.execute("SELECT document, words FROM samples ORDER BY 1, 2").fetchall()
+    wanted = {
+        (number, words): (documents[number].text, words)
+        for number, words in sampled
+        if words in NORM_LENGTHS
+    }
+    for done, key in enumerate(wanted.values()):
+        if key not in known:
+            yield Progress("Bringing the corpus up to date", done, len(wanted))
+            _, known[key] = yield from quietly(measurer.dsi_and_flaws(opening(*key)))
+    rows = [(known[key], *sample) for sample, key in wanted.items()]
+    with changing(path):  # with no step inside, or a paused job would lock out the next
+        _replace_norms(path, documents, measurer, rows)
+    known.clear()
+
+
+def _replace_norms(
+    path: Path,
+    documents: Sequence[Document],
+    measurer: Measurer,
+    flaws: Sequence[tuple[float, int, int]],
+) -> None:
     """The corpus is replaced at one stroke, since it may be open elsewhere."""
     copy = path.with_name(f".{path.stem}.renewed")
     delete_database(copy)
     try:
         shutil.copy(path, copy)
         with closing(open_corpus(copy, read_only=False)) as database:
-            yield from derive_norms(database, documents, Measurer(models, Cache()))
+            with database.atomic():
+                update = "UPDATE samples SET flaws = ? WHERE document = ? AND words = ?"
+                database.conn.executemany(update, flaws)
+            finish(derive_norms(database, documents, measurer))
+        seal(copy)
         move_into_place(copy, path)
     except sqlite3.Error as error:
         raise UserError(f"Could not bring the corpus {path} up to date: {error}.") from None

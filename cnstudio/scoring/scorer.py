@@ -91,7 +91,9 @@ class Scorer:
             return Scores(Status.NO_WORDS if text else Status.EMPTY, words)
         if is_another_language(text):
             return Scores(Status.NOT_ENGLISH, words)
-        dsi = (yield from self.measurer.dsi(text)) if words >= MIN_DSI_WORDS else None
+        dsi, flaws = None, 0.0
+        if words >= MIN_DSI_WORDS:
+            dsi, flaws = yield from self.measurer.dsi_and_flaws(text)
         scores = Scores(Status.PARTIAL, words, provenance=self.provenance)
         corpus = self._corpus
         if dsi is None or (corpus and words < MIN_WORDS):
@@ -112,7 +114,7 @@ class Scorer:
         yield (scores := (yield from adding(scores, ranking.coherence, placed)))
 
         reading = yield from self.measurer.reading(passages)
-        novelty = ranking.novelty_of(reading, placed["coherence"], words)
+        novelty = ranking.novelty_of(reading, flaws, placed["coherence"], words)
         scores = yield from adding(scores, ranking.novelty, novelty)
         rating = self._rater.rate(Features(text, words, dsi, reading), self.measurer)
         found = verdict(reading, words, scores.percentiles, corpus.norms)

@@ -8,11 +8,13 @@ from pathlib import Path
 from cnstudio.inference.cores import model_threads
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import Steps
+from cnstudio.reference.documents import read_documents
 from cnstudio.reference.file import DEFAULT_CORPUS, corpus_path
-from cnstudio.reference.reference import ReferenceCorpus, file_stamp
+from cnstudio.reference.reference import ReferenceCorpus, file_stamp, reading_corpus
 from cnstudio.scoring.cache import Cache
+from cnstudio.scoring.measure import Measurer
 from cnstudio.scoring.predicted_rating.file import read_model
-from cnstudio.scoring.renew import open_renewed
+from cnstudio.scoring.renew import Flaws, needs_renewing, renew
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import Scores
 from cnstudio.text.lexicon import look_up
@@ -28,6 +30,7 @@ class Scorers:
         # The graphics driver may have been the cause of a crash.
         self.models = Models(may_use_gpu=not state.follows_crash)
         self._corpora: dict[Path, ReferenceCorpus] = {}
+        self._flaws_so_far: Flaws = {}
         cache = Cache()
         self._scorer = lru_cache(_CORPORA_KEPT)(
             lambda corpus: Scorer(self.models_of(corpus), corpus, cache)
@@ -41,9 +44,20 @@ class Scorers:
         path = named if isinstance(named, Path) else corpus_path(named)
         corpus = self._corpora.pop(path, None)
         if corpus is None or corpus.stamp != file_stamp(path):
-            corpus = open_renewed(path, self.models)
+            corpus = ReferenceCorpus(path)
         self._corpora = dict([*self._corpora.items(), (path, corpus)][-_CORPORA_KEPT:])
         return corpus
+
+    def renewed(self, named: str | Path) -> Steps[ReferenceCorpus]:
+        """The same for scoring, which needs today's norms."""
+        corpus = self.corpus(named)
+        if not needs_renewing(corpus):
+            return corpus
+        with reading_corpus(corpus.path) as database:
+            documents = read_documents(database)
+        measurer = Measurer(self.models_of(corpus), Cache())
+        yield from renew(corpus.path, documents, measurer, self._flaws_so_far)
+        return self.corpus(named)
 
     def models_of(self, corpus: ReferenceCorpus | None) -> Models:
         """Those that it was measured with, so that constants are never mixed."""
@@ -59,7 +73,7 @@ class Scorers:
 
     def scorer(self, named: str | Path | None) -> Steps[Scorer]:
         """Without a corpus it gives DSI alone."""
-        corpus = None if named is None else self.corpus(named)
+        corpus = None if named is None else (yield from self.renewed(named))
         scorer = self._scorer(corpus)
         if corpus:
             yield from corpus.open_space()

@@ -26,7 +26,10 @@ def database_address(absolute: PurePath, mode: str) -> str:
 
 
 def open_database(path: Path, file_format: Format, *, read_only: bool = False) -> Database:
-    """Open or create a file and bring it up to date. One from a newer release is left untouched."""
+    """Open or create a file. Unless it is only read, it is brought up to date.
+
+    One from a newer release is refused, and left untouched.
+    """
     connection = None
     try:
         if not read_only:
@@ -37,8 +40,8 @@ def open_database(path: Path, file_format: Format, *, read_only: bool = False) -
         database = Database(connection, execute_plugins=False)
         if read_only:
             _refuse_unknown(database, path, file_format)
-            if file_format.migrations.pending(database):
-                raise UserError(f"{path} is not a current CN Studio {file_format.noun}.")
+            if not file_format.migrations.applied(database):
+                raise UserError(f"{path} is not a CN Studio {file_format.noun}.")
         else:
             bring_up_to_date(database, path, file_format)
     except (UserError, sqlite3.Error, OSError) as error:

@@ -43,7 +43,7 @@ def look_up(word: str) -> Entry:
     is_typo = (
         0 < frequency < _TYPO_BELOW
         and len(folded) in _TYPO_LENGTHS
-        and any(frequencies.get(near, 0) > _TYPO_RATIO * frequency for near in _slips(folded))
+        and any(frequencies.get(near, 0) > _TYPO_RATIO * frequency for near in slips(folded))
     )
     return Entry(-math.log(frequency or _RAREST), bool(frequency) and not is_typo)
 
@@ -55,7 +55,7 @@ def slip_odds(word: str) -> float:
     frequency = english_frequency(folded)
     if not frequency or len(folded) not in _CONFUSED_LENGTHS:
         return 0
-    nearby = (english_frequency(near.strip()) for near in _slips(f"{folded} "))  # its ending too
+    nearby = (english_frequency(near.strip()) for near in slips(f"{folded} "))  # its ending too
     return math.log(max(frequency, *nearby) / frequency)
 
 
@@ -64,14 +64,14 @@ def is_content_word(word: str) -> bool:
     return is_word and word.isalpha() and len(word) > 2 and surprisal > -math.log(_CONTENT_BELOW)
 
 
-def _slips(word: str) -> list[str]:
+def slips(word: str) -> list[str]:
     """All that is one letter dropped, added, changed or swapped away, its ending apart."""
-    slips = []
+    found = []
     # "hoarded" is not a slip for "hoarder", nor "gulls" for "gull".
     for place in range(len(word) - 1):
         head, tail = word[:place], word[place:]
-        slips += [head + tail[1:], head + tail[1] + tail[0] + tail[2:]]
-        slips += [
+        found += [head + tail[1:], head + tail[1] + tail[0] + tail[2:]]
+        found += [
             head + letter + rest for letter in string.ascii_lowercase for rest in (tail, tail[1:])
         ]
-    return slips
+    return found

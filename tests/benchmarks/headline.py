@@ -14,10 +14,7 @@ from cnstudio.inference.loaded import Models
 from cnstudio.progress import finish
 from cnstudio.reference.file import DEFAULT_CORPUS, corpus_path
 from cnstudio.reference.reference import ReferenceCorpus
-from cnstudio.scoring.ranking import Ranking
 from cnstudio.scoring.scorer import Scorer
-from cnstudio.text.normalise import normalise
-from cnstudio.text.words import count_words
 from tests.benchmarks import headline_texts as texts
 from tests.benchmarks.disk_cache import DiskCache
 from tests.benchmarks.guard import share
@@ -28,15 +25,12 @@ from tests.support import data_rows
 def main(cache_file, part=HELD_OUT):
     corpus = ReferenceCorpus(corpus_path(DEFAULT_CORPUS))
     scorer = Scorer(Models(), corpus, DiskCache(cache_file))
-    ranking = Ranking(corpus, scorer.measurer, scorer.provenance)
 
-    def percentile(typed):
-        """Of guarded CN, without the time that DSI takes."""
-        text = normalise(typed).text
-        passages = scorer.measurer.passages(text)
-        scores = finish(ranking.novelty(passages))
-        ranked = ranking.percentiles(scores, count_words(text), passages, ranking.novelty)
-        return finish(ranked)["guarded_cn"]
+    def score(text):
+        return finish(scorer.steps(text))
+
+    def percentile(text):
+        return score(text).percentiles["guarded_cn"]
 
     def moves(pairs):
         return np.array([percentile(after) - percentile(before) for before, after in pairs])
@@ -57,9 +51,6 @@ def main(cache_file, part=HELD_OUT):
     for name, own in texts.source_texts(part, 40).items():
         spread = np.percentile([*map(percentile, own)], [0, 10, 50, 90, 100]).round()
         print(f"{name}, {len(own)} texts: lowest, tenth, median, ninth tenth, highest {spread}")
-
-    def score(text):
-        return finish(scorer.steps(text))
 
     for name, own in texts.outside_stories(part).items():
         print(f"{name}: {dict(Counter(str(score(text).verdict) for text in own))}")

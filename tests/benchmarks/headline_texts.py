@@ -58,8 +58,9 @@ def stories(part):
 
 def worsenings(part):
     return {
-        "Real-word mistakes": worse.real_word_mistakes,
-        "Grammar mistakes": worse.grammar_mistakes,
+        "Real-word mistakes": partial(worse.real_word_mistakes, part=part),
+        "Grammar mistakes": partial(worse.grammar_mistakes, part=part),
+        "Many mistakes": partial(worse.real_word_mistakes, part=part, shares=(0.15, 0.25)),
         "Typos": typos,
         "Thesaurus words": partial(worse.thesaurus_words, part=part),
         "Clichés": partial(worse.cliches, part=part),

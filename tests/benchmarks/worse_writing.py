@@ -2,6 +2,7 @@
 
 import tomllib
 from collections import Counter
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import regex
 
 from cnstudio.text.lexicon import look_up
 from cnstudio.text.sentences import sentence_starts
+from tests.benchmarks.guard_texts import DEVELOPMENT
 
 _LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _WORD = regex.compile(r"\p{L}+(?:'\p{L}+)*")
@@ -16,7 +18,7 @@ _ACTING_NAME = regex.compile(
     r"(?<!\p{Lu}\p{Ll}*\.? )\b\p{Lu}\p{Ll}{2,}(?= (?:said|asked|replied|looked|smiled|told|walked|"
     r"went|thought|decided|wrote|took|felt|knew|wanted|sat|turned|loved|sent|nodded)\b)"
 )
-_PRONOUNS = {"i": ("I", "my", "me"), "he": ("he", "his", "him"), "she": ("she", "her", "her")}
+PRONOUNS = {"i": ("I", "my", "me"), "he": ("he", "his", "him"), "she": ("she", "her", "her")}
 
 
 def _table(entries):
@@ -28,11 +30,11 @@ def _phrases(listed):
     return regex.split(r" \| |\n", listed.strip())
 
 
-def _replace_words(text, rng, others_for, share):
+def replace_words(text, rng, others_for, share, fewest=2):
     """Up to that share of the words, wherever there is something to put in their place."""
     words = list(_WORD.finditer(text))
     open_to_it = [word for word in words if others_for(word[0].lower())]
-    count = min(max(round(share * len(words)), 2), len(open_to_it))
+    count = min(max(round(share * len(words)), fewest), len(open_to_it))
     for word in sorted(rng.sample(open_to_it, count), key=lambda word: -word.start()):
         other = rng.choice(others_for(word[0].lower()))
         other = other[:1].upper() + other[1:] if word[0][0].isupper() else other
@@ -40,46 +42,77 @@ def _replace_words(text, rng, others_for, share):
     return text.replace("  ", " ")
 
 
-def real_word_mistakes(text, rng):
-    """In 3% to 12% of the words."""
-    return _replace_words(text, rng, _table(_LISTS["mix_ups"]).get, rng.uniform(0.03, 0.12))
+@cache
+def mix_ups(part):
+    return _table(_LISTS[DEVELOPMENT]["mix_ups"] + _LISTS[part]["mix_ups"]).get
 
 
-def grammar_mistakes(text, rng):
-    """In 3% to 12% of the words: agreement, tense, articles, prepositions and pronouns."""
-    table = _table(_LISTS["grammar"]) | {"the": ["", "the the"]}
+@cache
+def wrong_forms(part):
+    """Agreement, tense, articles, prepositions and pronouns."""
+    table = _table(_LISTS[DEVELOPMENT]["grammar"] + _LISTS[part]["grammar"])
+    table["the"] = ["", "the the"]
 
     def others_for(word):
         is_regular_past = word.endswith("ed") and len(word) > 5 and look_up(word[:-2]).is_word
         return table.get(word, [word[:-2]] if is_regular_past else [])
 
-    return _replace_words(text, rng, others_for, rng.uniform(0.03, 0.12))
+    return others_for
 
 
-def thesaurus_words(text, rng, part):
-    """For 5% to 20% of the words."""
-    table = _table(_LISTS[part]["thesaurus"])
-    return _replace_words(text, rng, table.get, rng.uniform(0.05, 0.2))
+@cache
+def long_words(part):
+    return _table(_LISTS[part]["thesaurus"]).get
 
 
-def cliches(text, rng, part):
-    """One for every 25 to 50 words, as a sentence of its own or to close one."""
-    uses = Counter(word.lower() for word in _WORD.findall(text))
-    they, their, them = _PRONOUNS[max(_PRONOUNS, key=lambda pronoun: uses[pronoun])]
-    pronouns = {"they": they, "their": their, "them": them}
+def real_word_mistakes(text, rng, part, shares=(0.03, 0.12)):
+    return replace_words(text, rng, mix_ups(part), rng.uniform(*shares))
+
+
+def grammar_mistakes(text, rng, part, shares=(0.03, 0.12)):
+    return replace_words(text, rng, wrong_forms(part), rng.uniform(*shares))
+
+
+def thesaurus_words(text, rng, part, shares=(0.05, 0.2)):
+    return replace_words(text, rng, long_words(part), rng.uniform(*shares))
+
+
+def sentences_of(text):
+    return [text[a:b] for a, b in pairwise([0, *sentence_starts(text), len(text)])]
+
+
+def stock_phrases(part, person, lists=("stock_sentences", "stock_endings")):
+    """Whole sentences, and phrases that can close one. `person` is a key of PRONOUNS."""
+    pronouns = dict(zip(("they", "their", "them"), PRONOUNS[person], strict=True))
     pronouns |= {key.title(): word.title() for key, word in pronouns.items()}
-    sentences = [text[a:b] for a, b in pairwise([0, *sentence_starts(text), len(text)])]
-    phrases = _phrases(_LISTS[part]["stock_sentences"]) + _phrases(_LISTS[part]["stock_endings"])
-    for phrase in rng.sample(phrases, max(uses.total() // rng.randint(25, 50), 2)):
+    return [phrase.format(**pronouns) for name in lists for phrase in _phrases(_LISTS[part][name])]
+
+
+def closed_with(sentence, phrase):
+    return regex.sub(r"([.!?]*\W*)$", rf", {phrase}\1", sentence, count=1)
+
+
+def planted(text, rng, part):
+    """With a cliché for every 25 to 50 words, and those clichés."""
+    uses = Counter(word.lower() for word in _WORD.findall(text))
+    sentences = sentences_of(text)
+    phrases = stock_phrases(part, max(PRONOUNS, key=lambda pronoun: uses[pronoun]))
+    chosen = rng.sample(phrases, max(uses.total() // rng.randint(25, 50), 2))
+    for phrase in chosen:
         place = rng.randrange(len(sentences))
         body = sentences[place].rstrip()
         gap = sentences[place][len(body) :]
-        phrase = phrase.format(**pronouns)
-        if phrase.endswith("."):
-            sentences[place] = f"{body} {phrase}{gap}"
-        else:
-            sentences[place] = regex.sub(r"([.!?]*\W*)$", rf", {phrase}\1", body, count=1) + gap
-    return "".join(sentences)
+        longer = f"{body} {phrase}" if phrase.endswith(".") else closed_with(body, phrase)
+        sentences[place] = longer + gap
+    return "".join(sentences), chosen
+
+
+def cliches(text, rng, part):
+    return planted(text, rng, part)[0]
+
+
+def names(part):
+    return _LISTS[part]["names"].split()
 
 
 def three_words_added(text, rng):
@@ -96,5 +129,4 @@ def character_in(text):
 
 
 def renamed(text, rng, part):
-    other = rng.choice(_LISTS[part]["names"].split())
-    return regex.sub(rf"\b{character_in(text)}\b", other, text)
+    return regex.sub(rf"\b{character_in(text)}\b", rng.choice(names(part)), text)

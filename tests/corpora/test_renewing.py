@@ -3,14 +3,14 @@
 import json
 from contextlib import closing
 
-import numpy as np
 import pytest
 
 from cnstudio.corpora import listing
 from cnstudio.corpora.gather import gather
 from cnstudio.corpora.sharing import export_corpus, import_corpus
 from cnstudio.errors import UserError
-from cnstudio.progress import finish
+from cnstudio.inference.catalogue import Role
+from cnstudio.progress import Progress, finish
 from cnstudio.reference.file import corpus_path, open_corpus, write_facts
 from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.formulas import METHOD
@@ -28,20 +28,32 @@ def label_as(method):
         write_facts(database, method=method)
         with database.atomic():
             database.execute("UPDATE norms SET scores = zeroblob(length(scores))")
+            database.execute("UPDATE samples SET flaws = NULL")
             database.execute("DELETE FROM norms WHERE measure = 'rare_share'")
 
 
-def test_a_corpus_is_brought_up_to_date_with_no_model_run(model_runs):
+def test_a_corpus_is_brought_up_to_date_by_bert_alone(model_runs):
     current = ReferenceCorpus(corpus_path("tales")).norms
     label_as("text 1, guard 2")
     assert not listing.measured_otherwise()
     scorers = Scorers(WorkerState())
-    renewed = scorers.corpus("tales")
-    assert (renewed.method, model_runs) == (METHOD, [])
+    renewed = finish(scorers.renewed("tales"))
+    assert (renewed.method, set(model_runs)) == (METHOD, {Role.DSI})
     for name in (*RANKED, EARNED_SURPRISE):
-        assert np.array_equal(renewed.norms.scores_near(name, 10), current.scores_near(name, 10))
+        assert renewed.norms.scores_near(name, 10) == pytest.approx(
+            current.scores_near(name, 10), abs=0.001
+        )
     assert finish(scorers.score(SHORT_STORY, "tales")).guarded_cn > 0
     assert not list(renewed.path.parent.glob("*.renewed*"))
+
+
+def test_a_renewal_that_is_dropped_locks_nothing_and_goes_on_where_it_stopped():
+    label_as("text 1, guard 2")
+    scorers = Scorers(WorkerState())
+    first = scorers.renewed("tales")
+    stopped = next(each for each in first if isinstance(each, Progress) and each.done == 50)
+    assert next(second := scorers.renewed("tales")) == stopped
+    assert finish(second).method == METHOD
 
 
 def test_one_from_a_later_guard_is_refused_and_left_as_it_is():

@@ -33,15 +33,15 @@ def test_the_scenes_verdicts(score):
     assert verdicts == [Verdict.CREATIVE, Verdict.OVERWRITTEN, Verdict.CONVENTIONAL]
 
 
-def test_mistakes_cost_little(percentile):
-    assert percentile(SCENE["errors"]) > percentile(SCENE["plain"]) - 20
-
-
-@pytest.mark.parametrize("name", ["Thesaurus words", "Clichés", "Real-word mistakes"])
-def test_worse_writing_lowers_it_on_average(percentile, name):
+@pytest.mark.parametrize(
+    ("name", "most"), [("Thesaurus words", 100), ("Clichés", 100), ("Real-word mistakes", 15)]
+)
+def test_worse_writing_lowers_it_and_mistakes_only_a_little(percentile, name, most):
     spoil = headline_texts.worsenings(DEVELOPMENT)[name]
     stories = headline_texts.stories(DEVELOPMENT)[:60:5]
-    assert np.mean([percentile(spoilt(s, name, spoil)) - percentile(s) for s in stories]) < -2
+    moves = np.array([percentile(spoilt(s, name, spoil)) - percentile(s) for s in stories])
+    assert -most < moves.mean() < -2
+    assert np.sum(moves > 3) <= 3
 
 
 @pytest.mark.parametrize("name", ["Oluwaseun", "Xiaoling", "Mary"])

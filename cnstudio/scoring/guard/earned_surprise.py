@@ -31,24 +31,26 @@ _USUAL_GAIN, _GAIN_LIMITS = 3, (-3, 5)
 _MISTAKE_GAIN = (0, -4.4)
 _SHARE_OF_THE_NEXT_GAIN = 0.15  # a mistake throws the model for the next word too
 _SLIP_ODDS, _GAIN_WANTED_OF_A_SLIP = (0, 3), 1.3
-# Mistakes make the words after them more surprising, and these take that back.
-_COST_OF_A_MISTAKE, _COST_OF_A_TYPO = 8, 2
 
-_FORESEEN_SURPRISAL, _FORESEEN_RARITY, _COST_OF_A_FORESEEN_WORD = (5.2, 1.2), (9.75, 11.25), 42
-_CERTAIN_SURPRISAL, _CERTAIN_RARITY, _COST_OF_A_CERTAIN_PAIR = (0.65, 0), (6, 8), 15
+_FORESEEN_SURPRISAL, _FORESEEN_RARITY, _COST_OF_A_FORESEEN_WORD = (5.2, 1.2), (9.75, 11.25), 40
 
 _THROWN_SHARE_OF_RARITY = 0.42
 _STRAY_MARK_SURPRISAL = (5, 7)
 _FOR_LACK_OF_CONTEXT, _WORDS_TO_GAIN_CONTEXT = 0.9, 25
 
 
-class Earnings(NamedTuple):
-    earned: float
-    counted_words: float  # all but names and repeats
-    rare_words: float
+class Choices(NamedTuple):
+    """For each word of a passage. All but `earned` run from 0 to 1."""
+
+    earned: Floats
+    share: Floats  # how far it is a choice, and not grammar, a mistake or a showy word
+    counted: Floats  # all but names and repeats
+    very_rare: Floats
+    mistake: Floats
+    is_name: Flags
 
 
-def earnings(words: Words, passage_before: str) -> Earnings:
+def judge_choices(words: Words, passage_before: str) -> Choices:
     """The passage before only says which words are repeats, so that a cut changes little."""
     rarity = words.rarity
     is_name = _names(words)
@@ -59,19 +61,19 @@ def earnings(words: Words, passage_before: str) -> Earnings:
     surprisal = _steadied_surprisal(words, is_name)
     mistake = is_word * _mistakes(words, rarity - surprisal)
     letters = np.maximum([len(_ENDING.sub("", word.lower())) for word in words.typed], 3)
-    share = is_new * words.prose * ramp(rarity, _CHOSEN_RARITY)
-    share *= (1 - ramp(rarity + letters, _SHOWY)) * (1 - mistake)
-    earned = share @ (_FOR_A_CHOICE + np.minimum(surprisal, _MOST_SURPRISAL))
-
-    # A stock phrase finishes itself: a rare word is foreseen, or two words running are certain.
-    foreseen = ramp(surprisal, _FORESEEN_SURPRISAL) * ramp(rarity, _FORESEEN_RARITY)
-    certain = ramp(words.surprisal, _CERTAIN_SURPRISAL)
-    pair = certain * after(certain) * ramp(rarity, _CERTAIN_RARITY)
-    costs = is_new @ (_COST_OF_A_FORESEEN_WORD * foreseen + _COST_OF_A_CERTAIN_PAIR * pair)
-    typos = ~(words.is_word | is_name | words.is_foreign)
-    costs += _COST_OF_A_MISTAKE * mistake.sum() + _COST_OF_A_TYPO * typos.sum()
-    counted = ~(is_name | is_repeat | words.is_foreign)
-    return Earnings(earned - costs, counted.sum(), float(is_new @ ramp(rarity, _VERY_RARE)))
+    showy = ramp(rarity + letters, _SHOWY)
+    share = is_new * words.prose * ramp(rarity, _CHOSEN_RARITY) * (1 - showy) * (1 - mistake)
+    # A stock phrase finishes itself, so that its last word is rare and yet foreseen.
+    foreseen = is_new * ramp(surprisal, _FORESEEN_SURPRISAL) * ramp(rarity, _FORESEEN_RARITY)
+    earned = share * (_FOR_A_CHOICE + np.minimum(surprisal, _MOST_SURPRISAL))
+    return Choices(
+        earned=earned - _COST_OF_A_FORESEEN_WORD * foreseen,
+        share=share,
+        counted=1.0 - (is_name | is_repeat | words.is_foreign),
+        very_rare=is_new * ramp(rarity, _VERY_RARE),
+        mistake=np.maximum(mistake, ~(words.is_word | is_name | words.is_foreign)),
+        is_name=is_name,
+    )
 
 
 def _names(words: Words) -> Flags:

@@ -12,12 +12,15 @@ from numpy.typing import NDArray
 
 from cnstudio.metrics import Floats, cn
 from cnstudio.metrics.sense import ramp
-from cnstudio.scoring.guard.earned_surprise import earnings
+from cnstudio.scoring.guard.earned_surprise import judge_choices
 from cnstudio.scoring.guard.nonsense import Words, judge_words
 
-# Raise it with any change in this package, lexicon.py or language.py. Then derive the starter
-# corpora's norms again, and fit the rating model again.
-GUARD_VERSION = 3
+# Raise it with any change in this package, flaws.json, lexicon.py or language.py. Then derive the
+# starter corpora's norms again, as CONTRIBUTING.md says.
+GUARD_VERSION = 4
+
+# In nats. With less, mistakes would often pay; with more, they would cost honest writers too much.
+_COST_OF_FLAWS = 19
 
 # In word salad a few words fall into order by chance, and they must earn nothing.
 _SENSIBLE_SHARE = (0.3, 0.5)
@@ -41,10 +44,14 @@ class Tally(NamedTuple):
 @dataclass(frozen=True)
 class Reading:
     perplexity: float
-    earned_surprise: float  # a mean over the words
+    earned_by_words: float  # their mean
     rare_share: float
     sense: float
     total: Tally
+
+    def earned_surprise(self, flaws: float) -> float:
+        """`flaws` is what BERT sees wrong in the text, much of which the language model misses."""
+        return self.earned_by_words - _COST_OF_FLAWS * flaws
 
 
 def combine_tallies(tallies: Sequence[Floats]) -> Reading:
@@ -52,7 +59,7 @@ def combine_tallies(tallies: Sequence[Floats]) -> Reading:
     sensible_share = total.sensible_words / total.words
     return Reading(
         perplexity=cn.perplexity(total.surprisal, total.tokens),
-        earned_surprise=total.earned / max(total.counted_words, 1),
+        earned_by_words=total.earned / max(total.counted_words, 1),
         rare_share=total.rare_words / max(total.counted_words, 1),
         sense=sensible_share * float(ramp(sensible_share, _SENSIBLE_SHARE)),
         total=total,
@@ -66,11 +73,14 @@ def tally_passage(
     words = judge_words(text, token_ends, surprisals)
     if words is None:
         return np.array(Tally(len(surprisals), surprisals.sum()))
+    choices = judge_choices(words, passage_before)
     tally = Tally(
         len(surprisals),
         surprisals.sum(),
         _bounded_surprisal(words),
-        *earnings(words, passage_before),
+        earned=choices.earned.sum(),
+        counted_words=choices.counted.sum(),
+        rare_words=choices.very_rare.sum(),
         words=len(words.spans),
         sensible_words=words.sense.sum(),
     )
