@@ -23,8 +23,9 @@ from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.worker.messages import Job
 from cnstudio.worker.plans import Plan, carry_out
 from cnstudio.worker.state import WorkerState
+from cnstudio.write.note_table import NOTE_COLUMNS, note_rows
 
-__all__ = ["UserError", "build_corpus", "corpora", "score", "score_files"]
+__all__ = ["UserError", "build_corpus", "corpora", "notes", "score", "score_files"]
 
 _Path = str | PathLike[str]
 _Paths = _Path | Iterable[_Path]
@@ -43,10 +44,7 @@ def score(
     progress: _Report = None,
 ) -> list[dict[str, Cell]]:
     """A dictionary of scores for each text, in order. With `corpus=None`, DSI alone."""
-    # A data frame's missing value is None or NaN, and only NaN differs from itself.
-    given = [texts] if isinstance(texts, str) else ["" if t is None or t != t else t for t in texts]
-    if not all(isinstance(text, str) for text in given):
-        raise UserError("Each text must be a string, or be missing.")
+    given = _texts(texts)
     table = Table([], [[] for _ in given], given)
     batch = Batch(table, corpus, _paths(word_vectors), _path(rating_model), is_fast=fast)
     return _score(batch, rank_by, None, progress)
@@ -73,6 +71,12 @@ def score_files(
     return _score(batch, rank_by, target, progress)
 
 
+def notes(texts: str | Iterable[str | None], *, progress: _Report = None) -> list[dict[str, Cell]]:
+    """A dictionary for each note, as `cnstudio notes` gives them. `row` counts texts from 1."""
+    rows = _run(note_rows(_texts(texts)), progress)
+    return [dict(zip(NOTE_COLUMNS, row, strict=True)) for row in rows]
+
+
 def build_corpus(
     name: str,
     files: _Paths,
@@ -90,6 +94,14 @@ def build_corpus(
 
 def corpora() -> list[str]:
     return [summary.name for summary in summaries() if summary.is_usable]
+
+
+def _texts(texts: str | Iterable[str | None]) -> list[str]:
+    # A data frame's missing value is None or NaN, and only NaN differs from itself.
+    given = [texts] if isinstance(texts, str) else ["" if t is None or t != t else t for t in texts]
+    if not all(isinstance(text, str) for text in given):
+        raise UserError("Each text must be a string, or be missing.")
+    return given
 
 
 def _path(given: _Path | None) -> Path | None:

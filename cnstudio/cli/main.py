@@ -10,6 +10,7 @@ from cnstudio.cli.analysis_arguments import define_analyses
 from cnstudio.cli.arguments import Add, Parser, define_output, subcommands
 from cnstudio.cli.console import run_command
 from cnstudio.cli.diagnostics import diagnostics
+from cnstudio.cli.notes import notes
 from cnstudio.cli.score import score
 from cnstudio.cli.selftest import selftest
 from cnstudio.cli.study import define_study
@@ -31,6 +32,7 @@ def run_cli(arguments: Sequence[str]) -> int:
     parser.add_argument("--version", action="version", version=f"CN Studio {__version__}")
     add = subcommands(parser, "cnstudio")
     _define_score(add("score", score, "score documents, folders, or the rows of tables"))
+    _define_notes(add("notes", notes, "list what an editor might query, and what to keep"))
     _define_corpus(subcommands(add("corpus", None, "build, change and share reference corpora")))
     _define_models(subcommands(add("models", None, "prepare, list, add or choose models")))
     summary = "sample and score texts at several temperatures"
@@ -80,6 +82,11 @@ def _define_score(parser: Parser) -> None:
     )
     summary = "a .csv, .tsv, .xlsx or .jsonl file (default: CSV on standard output)"
     define_output(parser, summary)
+
+
+def _define_notes(parser: Parser) -> None:
+    _define_inputs(parser)
+    define_output(parser, "a .csv, .tsv, .xlsx or .jsonl file (default: CSV on standard output)")
 
 
 def _define_sweep(parser: Parser) -> None:

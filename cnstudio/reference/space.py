@@ -79,10 +79,6 @@ class ReferenceSpace:
         parts = index.fingerprint.encode() + contents.anchors.tobytes() + contents.works.tobytes()
         self.fingerprint = hashlib.sha256(parts).hexdigest()
 
-    def topic(self, vector: Floats) -> str:
-        """The keywords of the nearest anchor."""
-        return self.contents.keywords[int(np.argmax(self.contents.anchors @ vector))]
-
     def nearest(
         self, vector: Floats, passage: str, own_work: int | None = None
     ) -> NDArray[np.intp]:

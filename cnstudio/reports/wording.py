@@ -15,7 +15,10 @@ from cnstudio.scoring.scores import (
 )
 
 NO_SCORE = "–"
-SUMMARY_TITLES = ("Words", "Guarded CN", "DSI")
+USUAL = (30, 70)  # percentiles that are neither low nor high
+# The two leading scores, as a writer would name them.
+HEADLINES = {"guarded_cn": "Fresh wording", "dsi": "Range of ideas"}
+SUMMARY_TITLES = ("Words", "Wording", "Ideas")
 
 
 class Measure(NamedTuple):
@@ -27,8 +30,8 @@ class Measure(NamedTuple):
 MEASURES = {
     "guarded_cn": Measure(
         "Guarded CN",
-        "How fresh the wording is, where it makes sense: surprise rank × sense. "
-        "Experimental: use it to compare versions, not to predict readers' ratings.",
+        "How often a plain word is unexpected and still fits. Clichés, mistakes and showy words "
+        "earn nothing. Experimental: use it to compare versions, not to predict readers' ratings.",
         3,
     ),
     "dsi": Measure(
@@ -71,35 +74,32 @@ MEASURES = {
     ),
 }
 
-CAUTION = (
-    "DSI is validated on short stories; CN is experimental. "
-    "Neither is a diagnosis, or fit for high-stakes decisions."
-)
+CAUTION = "No score is a measure of quality, a diagnosis, or fit for a high-stakes decision."
 
 VERDICTS = {
     Verdict.CREATIVE: (
         "Creative",
-        "Its wording is fresher than in most texts of its length, and it makes sense.",
+        "The wording is fresher than in most texts of this length.",
     ),
     Verdict.CONVENTIONAL: (
         "Conventional",
-        "It makes sense, and its wording is more expected than in most texts of its length.",
+        "The wording is more familiar than in most texts of this length, which may suit it.",
     ),
     Verdict.OVERWRITTEN: (
         "Overwritten",
-        "Rare words are piled up, and they earn nothing. Try plainer ones in their place.",
+        "Rare words are piled up here. Plainer ones would let the best of them stand out.",
     ),
     Verdict.OFF_CORPUS: (
         "Outside the corpus",
-        "It makes sense, but is so unlike the reference texts that its percentiles are rough.",
+        "This is so unlike the texts that it is compared with that the percentiles are rough.",
     ),
     Verdict.NOISE: (
         "Reads as noise",
-        "Much of it does not read as connected English, so its surprise earns no score.",
+        "Much of this does not read as connected English, so it has no scores.",
     ),
     Verdict.DEGRADED: (
         "Reads as degraded",
-        "Much of it repeats itself or does not read as connected English, so it earns no score.",
+        "Much of this repeats itself or does not read as connected English, so it has no scores.",
     ),
 }
 _REASONS = {
@@ -125,14 +125,18 @@ _UNRATED: dict[str | None, str] = {
     Unrated.NONSENSE: "needs sense throughout",
     Unrated.OTHER_MODELS: "needs the default models",
 }
-WAITING = ("Reading…", "The first scores take a few seconds, while the models load.")
+WAITING = "The first scores and notes take a few seconds, while the models load."
 
 
 def reading(scores: Scores) -> tuple[str, str]:
-    """A heading and one plain sentence, for finished scores."""
+    """A name for tables, and one plain sentence, for finished scores."""
     if scores.status is Status.TOO_SHORT:
         missing = max(MIN_WORDS - (scores.words or 0), 1)
-        return "Keep going", f"Scores appear after {counted(missing, 'more word')}."
+        return "Too short", f"Scores appear after {counted(missing, 'more word')}."
+    if scores.verdict in (Verdict.CREATIVE, Verdict.CONVENTIONAL) and (
+        USUAL[0] <= scores.percentiles["surprise_rank"] <= USUAL[1]
+    ):
+        return VERDICTS[scores.verdict][0], "The wording is about as fresh as in other texts."
     return VERDICTS[scores.verdict] if scores.verdict else _REASONS[scores.status]
 
 
@@ -167,7 +171,7 @@ def one_line(scores: Scores) -> str:
     if scores.verdict in SENSELESS:
         return verdict
     _, guarded, dsi = summary(scores)
-    return f"{verdict} · guarded CN {guarded} · DSI {dsi}"
+    return f"Fresh wording {guarded} · range of ideas {dsi}"
 
 
 def moment(time: datetime) -> str:

@@ -33,7 +33,7 @@ class ChartPoint(NamedTuple):
         if self.guarded_cn is None or self.dsi is None:
             scores = "No scores" if self.makes_sense else "Does not read as meaningful English"
         else:
-            scores = f"Guarded CN {ordinal(self.guarded_cn)}, DSI {ordinal(self.dsi)}"
+            scores = f"Fresh wording {ordinal(self.guarded_cn)}, range of ideas {ordinal(self.dsi)}"
         return [line for line in (self.name, scores) if line]
 
 
@@ -73,11 +73,7 @@ def percentile_chart(points: Sequence[ChartPoint], dividers: Sequence[float] = (
         size, opacity = (2.4, 0.3) if reach else (4.4, 1)
         series.append(Series(xs, ys, style.colour, "", "o", size=size, opacity=opacity))
         series.append(style._replace(ys=_smoothed(values, reach)))
-    key: list[tuple[str, Colour]] = [
-        ("— Guarded CN", "second"),
-        ("- - DSI", "first"),
-        ("percentiles", "muted"),
-    ]
+    key: list[tuple[str, Colour]] = [("— Fresh wording", "second"), ("- - Range of ideas", "first")]
     if senseless:
         key.append(("× no sense", "muted"))
     panel = Panel(Axis((-0.01, 1.01)), Axis((-8, 112), _LEVELS), series)

@@ -2,53 +2,56 @@
 
 from collections.abc import Sequence
 
-from cnstudio.reports.wording import ordinal, summary
+from cnstudio.reports.wording import USUAL, summary
 from cnstudio.scoring.scores import SENSELESS, Scores
-from cnstudio.write.notes.results import (
-    Chapter,
-    Reasons,
-    SentenceMark,
-    WordMark,
-)
+from cnstudio.write.notes.results import Chapter, Kind, Quote, Reasons, WordMark
 
+KINDS = {
+    Kind.STOCK_PHRASE: "Stock phrase",
+    Kind.WORN_SENTENCE: "Worn sentence",
+    Kind.OVERWRITTEN: "Overwritten",
+    Kind.ECHO: "Echo",
+    Kind.FRESH: "Fresh",
+}
 LAYERS = {
     "surprise": (
         "Surprise",
-        "Shades the words that the model did not expect, deeper for rarer. Hover over any word.",
+        "Shades the plain words that were least expected, deeper for rarer. Hover over any word.",
     ),
-    "dsi": (
-        "DSI",
-        "Shades the sentences that raise DSI, deeper for more, and dots under those that lower it.",
-    ),
+    "dsi": ("Range", "Shades the sentences that bring in the most distant ideas, deeper for more."),
     "sense": ("No sense", "Draws a wave under sentences that do not read as meaningful English."),
+    "notes": ("Notes", "Marks what an editor might query, and what is worth keeping."),
 }
 SENSELESS_SENTENCE = "This sentence does not read as meaningful English, so it earns no score."
-NOTHING_MARKED = "Nothing to say here yet. Switch on a layer below the text, and rest on a word."
-REASON_TITLES = ("Most distant ideas that it connects", "Nearest topic", "Nearest reference texts")
+NOTHING_MARKED = "Nothing is marked here. The switches below the text show more."
+NO_NOTES = "Nothing to query. That is no promise: a reader may still find what the models miss."
+# For each sentence of `Reasons`: its title, and what to do about it.
+_QUOTES = {
+    "freshest": ("Freshest sentence", "Its words are the least expected. Keep it."),
+    "most_expected": (
+        "Most expected sentence",
+        "Fine if it only carries the story along. If it matters, what could only you say here?",
+    ),
+    "furthest_reaching": (
+        "Sentence that reaches furthest",
+        "It brings in what the rest does not have. Is there more to be made of it?",
+    ),
+}
 
-_LOW, _HIGH = 30, 70  # percentiles
 # What to say of a score that is low, middling and high.
 _BANDS = {
     "surprise_rank": (
-        "Few of its words are fresh ({}): look for stock phrases, slips and showy words.",
-        "The wording is about as fresh as that of the reference texts ({}).",
-        "It often has a plain word that is unexpected and still fits ({}).",
+        "Most words are those that a reader would expect. An exact noun or verb helps; a rarer "
+        "synonym does not.",
+        "For fresher wording, put an exact noun or verb in place of a general one.",
+        "It often has a plain word that is unexpected and still fits.",
     ),
     "dsi": (
-        "Its ideas stay close together ({} for DSI), as they do in one setting or on one subject.",
-        "Its ideas range about as widely as usual ({} for DSI).",
-        "It connects ideas that lie far apart ({} for DSI).",
+        "The ideas stay close together, as they do in dialogue or in one setting. A detail or a "
+        "comparison from elsewhere would widen them.",
+        "The ideas range about as widely as usual.",
+        "It brings together ideas that lie far apart.",
     ),
-    "coherence": (
-        "It is unlike most reference texts ({} for Δ), which is no fault.",
-        "It is about as like the reference texts as they are like each other ({} for Δ).",
-        "It is very like the reference texts ({} for Δ).",
-    ),
-}
-_WEAK_COMPONENTS = {
-    "retention": "Few of them are close to it.",
-    "alignment": "It belongs to none of their main topics.",
-    "generativity": "Those nearest to it are much alike.",
 }
 _NOTICEABLE_NONSENSE = 0.97
 
@@ -56,32 +59,30 @@ _NOTICEABLE_NONSENSE = 0.97
 def plain_reading(scores: Scores) -> list[str]:
     """A few sentences, for finished scores."""
     if scores.verdict in SENSELESS:
-        return ["Its other scores mean little, since nonsense does well on them."]
-    lost = f"About {1 - (scores.sense or 0):.0%} of it does not read as meaningful English"
+        return ["The sentences with a wave under them are those that could not be followed."]
     percentiles = scores.percentiles
     sentences = [
-        bands[(percentiles[name] >= _LOW) + (percentiles[name] > _HIGH)].format(
-            f"{ordinal(percentiles[name])} percentile"
-        )
+        bands[(percentiles[name] >= USUAL[0]) + (percentiles[name] > USUAL[1])]
         for name, bands in _BANDS.items()
         if name in percentiles
     ]
-    weakest = min(_WEAK_COMPONENTS, key=percentiles.__getitem__)
-    if max(percentiles["coherence"], percentiles[weakest]) < _LOW:
-        sentences[-1] += f" {_WEAK_COMPONENTS[weakest]}"
-    if (scores.sense or 0) < _NOTICEABLE_NONSENSE:
-        sentences.append(f"{lost}, and earns nothing.")
+    if (sense := scores.sense or 0) < _NOTICEABLE_NONSENSE:
+        sentences.append(f"About {1 - sense:.0%} of it could not be followed, and earns nothing.")
     return sentences
 
 
-def of_reasons(reasons: Reasons) -> dict[str, list[str]]:
-    pairs = [f"{pair.first} and {pair.second}  ({pair.distance:.2f})" for pair in reasons.pairs]
-    texts = [
-        f"{', by '.join(filter(None, near[:2]))}  ({near.likeness:.2f})"
-        for near in reasons.neighbours
+def of_quotes(reasons: Reasons) -> list[tuple[str, Quote, str]]:
+    """Each with its title, and what to do about it."""
+    return [
+        (title, quote, advice)
+        for name, (title, advice) in _QUOTES.items()
+        if (quote := getattr(reasons, name))
     ]
-    lines = (pairs or ["There are too few ideas to pair."], [reasons.topic], texts)
-    return dict(zip(REASON_TITLES, lines, strict=True))
+
+
+def of_unknown_words(reasons: Reasons) -> str:
+    listed = ", ".join(reasons.unknown_words)
+    return listed and f"Unknown words, which earn nothing. Check their spelling: {listed}."
 
 
 def of_chapters(chapters: Sequence[Chapter]) -> list[list[str]]:
@@ -106,8 +107,6 @@ def of_word(typed: str, word: WordMark) -> list[str]:
     lines = [f"“{typed}” here: {chance(word.probability)}", f"The model also expected: {expected}"]
     if word.expected[0][1] > word.probability:
         lines[1] = f"The model expected instead: {expected}"
-    if not word.is_word:
-        lines.append("It is not in the lexicon, so it earns no surprise.")
     if not word.has_context:
         lines.append("It opens a passage, so the model had nothing to go on.")
     return lines
@@ -117,12 +116,5 @@ def _piece(piece: str) -> str:
     return f"“{piece.strip()}”" if piece.strip() else "a break" if "\n" in piece else "a space"
 
 
-def of_sentence(sentence: SentenceMark, by_passage: bool) -> str:
-    return (
-        f"This sentence {'raises' if sentence.contribution > 0 else 'lowers'} "
-        f"the {_whole(by_passage)}'s DSI by {abs(sentence.contribution):.4f}."
-    )
-
-
-def _whole(by_passage: bool) -> str:
-    return "passage" if by_passage else "draft"
+def of_widening(by_passage: bool) -> str:
+    return f"This sentence widens the {'passage' if by_passage else 'draft'}'s range of ideas."

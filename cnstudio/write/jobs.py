@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cnstudio.errors import UserError
-from cnstudio.progress import quietly
+from cnstudio.progress import Progress, Steps, quietly
+from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.reports import wording
 from cnstudio.reports.document import Palette
 from cnstudio.reports.web_page import embedded, web_page
@@ -17,6 +18,7 @@ from cnstudio.write.drafts.measurements import Changes
 from cnstudio.write.notes.results import (
     DraftScores,
     Marks,
+    Note,
     Outline,
     Reasons,
 )
@@ -53,25 +55,36 @@ class LoadModels:
 class _DraftJob:
     request: DraftRequest
 
+    def run(self, state: WorkerState) -> Generator[object, None, object]:
+        yield from self.renewing(state)
+        return (yield from self.steps(self.request.session(state), self.request.text))
+
+    def renewing(self, state: WorkerState) -> Generator[object, None, object]:
+        return quietly(scorers_in(state).renewed(self.request.corpus))
+
+    def steps(self, session: "DraftSession", text: str) -> Generator[object, None, object]:
+        raise NotImplementedError
+
 
 class ScoreDraft(_DraftJob):
-    def run(self, state: WorkerState) -> Generator[object, None, DraftScores]:
-        request = self.request
-        return (yield from request.session(state).score(request.text, request.cursor))
+    def renewing(self, state: WorkerState) -> Generator[object, None, object]:
+        """It can take minutes, and the panel shows this job's progress."""
+        return scorers_in(state).renewed(self.request.corpus)
+
+    def steps(self, session: "DraftSession", text: str) -> Generator[object, None, DraftScores]:
+        return session.score(text, self.request.cursor)
 
 
 class ScoreExcerpt(_DraftJob):
     """A selection or an earlier version, which has much in common with the draft."""
 
-    def run(self, state: WorkerState) -> Generator[object, None, Scores]:
-        return (yield from self.request.session(state).background.steps(self.request.text))
+    def steps(self, session: "DraftSession", text: str) -> Generator[object, None, Scores]:
+        return session.background.steps(text)
 
 
 class OutlineDraft(_DraftJob):
-    def run(self, state: WorkerState) -> Generator[object, None, Outline]:
-        session = self.request.session(state)
-        layout = session.layout(self.request.text)
-        return (yield from session.outliner.steps(layout, self.request.cursor))
+    def steps(self, session: "DraftSession", text: str) -> Generator[object, None, Outline]:
+        return session.outliner.steps(session.layout(text), self.request.cursor)
 
 
 @dataclass(frozen=True)
@@ -79,26 +92,30 @@ class MarkDraft(_DraftJob):
     start: int
     end: int
 
-    def run(self, state: WorkerState) -> Generator[object, None, Marks]:
+    def steps(self, session: "DraftSession", text: str) -> Steps[Marks]:
         from cnstudio.write.notes.marks import mark_text
 
-        session = self.request.session(state)
-        layout = session.layout(self.request.text)
-        return (yield from mark_text(session.background.measurer, layout, self.start, self.end))
+        return mark_text(session.background.measurer, session.layout(text), self.start, self.end)
+
+
+class NoteDraft(_DraftJob):
+    """Of a long text, the passages that have been read so far."""
+
+    def steps(self, session: "DraftSession", text: str) -> Steps[list[Note]]:
+        return quietly(session.notes.steps(session.layout(text), reads=False))
 
 
 class FindReasons(_DraftJob):
-    def run(self, state: WorkerState) -> Generator[object, None, Reasons]:
+    def steps(self, session: "DraftSession", text: str) -> Steps[Reasons]:
         from cnstudio.write.notes.reasons import find_reasons
 
-        session, cursor = self.request.session(state), self.request.cursor
-        layout = session.layout(self.request.text)
-        return (yield from find_reasons(session.background.measurer, session.space, layout, cursor))
+        layout, measurer = session.layout(text), session.background.measurer
+        return quietly(find_reasons(measurer, session.notes, layout, self.request.cursor))
 
 
 class CollectMeasurements(_DraftJob):
-    def run(self, state: WorkerState) -> Generator[object, None, Changes]:
-        return (yield from self.request.session(state).unsaved(self.request.text))
+    def steps(self, session: "DraftSession", text: str) -> Steps[Changes]:
+        return session.unsaved(text)
 
 
 @dataclass(frozen=True)
@@ -107,25 +124,51 @@ class MakeReportPage(_DraftJob):
 
     title: str
     for_browser: bool
+    dismissed: frozenset[str]
 
-    def run(self, state: WorkerState) -> Generator[object, None, str]:
+    def steps(self, session: "DraftSession", text: str) -> Generator[object, None, str]:
         from cnstudio.reports.figures import draw
         from cnstudio.write.report import draft_report, long_text, short_text
 
-        request, text, session = self.request, self.request.text, self.request.session(state)
-        is_long = session.layout(text).is_long
-        outline = (yield from OutlineDraft(request).run(state)) if is_long else None
-        scores = yield from quietly(ScoreExcerpt(request).run(state))
+        request, layout = self.request, session.layout(text)
+        outline = None
+        if layout.is_long:
+            outline = yield from OutlineDraft(request).steps(session, text)
+        scores = yield from quietly(session.background.steps(text))
         if scores.status is not Status.OK:
             raise UserError(wording.reading(scores)[1])
+        notes = yield from quietly(session.notes.steps(layout))
+        notes = [note for note in notes if note.key not in self.dismissed]
         if outline:
-            details = long_text(text, outline)
+            details = long_text(text, notes, outline)
         else:
-            marks = yield from quietly(MarkDraft(request, 0, len(text)).run(state))
-            details = short_text(text, marks, (yield from quietly(FindReasons(request).run(state))))
+            reasons = yield from FindReasons(request).steps(session, text)
+            details = short_text(text, notes, reasons)
         report = draft_report(self.title, scores, session.corpus, *details)
         pictures = [draw(figure.plot, Palette(), _REPORT_DPI) for figure in report.figures]
         return web_page(report, Palette(), embedded(pictures), alone=self.for_browser)
+
+
+@dataclass(frozen=True)
+class NoteTexts:
+    texts: Sequence[str]
+
+    def run(self, state: WorkerState) -> Steps[list[list[Note]]]:
+        from cnstudio.scoring.cache import Cache
+        from cnstudio.scoring.measure import Measurer
+        from cnstudio.write.notes.finder import NoteFinder
+        from cnstudio.write.notes.layout import Layout
+
+        scorers = scorers_in(state)
+        measurer = Measurer(scorers.models_of(scorers.corpus(DEFAULT_CORPUS)), Cache())
+        finder, found = NoteFinder(measurer), []
+        for number, text in enumerate(self.texts):
+            steps = finder.steps(Layout(text, measurer))
+            if len(self.texts) > 1:
+                yield Progress("Reading", number, len(self.texts))
+                steps = quietly(steps)
+            found.append((yield from steps))
+        return found
 
 
 @dataclass(frozen=True)

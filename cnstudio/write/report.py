@@ -1,6 +1,7 @@
-"""A draft's report. A short text is shown whole with its reasons, and a long one in outline."""
+"""A draft's report. After the notes comes a short text whole, or a long one in outline."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -14,24 +15,25 @@ from cnstudio.reports.plane import describe_place, places, plane
 from cnstudio.scoring.scores import SENSELESS, Scores
 from cnstudio.write import explanations
 from cnstudio.write.charts import chapter_starts, outline_points, percentile_chart
-from cnstudio.write.notes.results import Marks, Outline, Reasons
+from cnstudio.write.notes.results import Kind, Note, Outline, Reasons
 
 _QUOTED_PASSAGES = 2
+_MOST_NOTES = 300
+_SHADE = 0.25
 
 
 def draft_report(title: str, scores: Scores, corpus: ReferenceCorpus, *details: Block) -> Report:
     """For finished scores."""
-    verdict, sentence = wording.reading(scores)
     words = wording.counted(scores.words or 0, "word")
     subtitle = f"{words} · {date.today():%d %B %Y} · CN Studio {__version__}"
     report = Report(plain(title), subtitle, is_apa=False)
     report.add(
-        Heading(verdict),
-        Paragraph(" ".join([sentence, *explanations.plain_reading(scores)])),
-        _scores_table(scores, corpus),
-        Heading("Surprise and likeness"),
-        _plane(scores, corpus),
+        Paragraph(" ".join([wording.reading(scores)[1], _percentiles(scores)])),
         *details,
+        Heading("Scores"),
+        Paragraph(" ".join(explanations.plain_reading(scores))),
+        _scores_table(scores, corpus),
+        _plane(scores, corpus),
     )
     if scores.provenance:
         made_with = (f"{name}: {value}" for name, value in vars(scores.provenance).items())
@@ -39,30 +41,63 @@ def draft_report(title: str, scores: Scores, corpus: ReferenceCorpus, *details: 
     return report
 
 
-def short_text(text: str, marks: Marks, reasons: Reasons) -> Iterator[Block]:
-    for heading, lines in explanations.of_reasons(reasons).items():
-        yield from (Heading(heading), Paragraph(plain("\u2028".join(lines))))
+def short_text(text: str, notes: Sequence[Note], reasons: Reasons) -> Iterator[Block]:
+    yield from _notes(notes, lambda note: "")
     yield Heading("The text")
-    yield _note("Shaded words are those that the model did not expect, deeper for rarer.")
-    yield Prose(text, marks.shades())
+    faults = [note for note in notes if note.kind is not Kind.FRESH]
+    if faults:
+        yield _note("The words that a note queries are shaded.")
+    yield Prose(text, [(note.start, note.end, _SHADE) for note in faults])
+    for title, quote, advice in explanations.of_quotes(reasons):
+        yield from (Heading(title), Prose(quote.text), _note(advice))
 
 
-def long_text(text: str, outline: Outline) -> Iterator[Block]:
+def long_text(text: str, notes: Sequence[Note], outline: Outline) -> Iterator[Block]:
+    def place(note: Note) -> str:
+        titles = [each.title for each in outline.chapters if each.start <= note.start < each.end]
+        return titles[0] if titles else f"{note.start / len(text):.0%} of the way in"
+
+    yield from _notes(notes, place)
     chart = percentile_chart(outline_points(outline, text), chapter_starts(outline))
     yield Heading("Along the text")
-    yield Figure("Percentiles of guarded CN and DSI, passage by passage", chart)
+    yield Figure("Fresh wording and range of ideas, passage by passage", chart)
     if outline.chapters:
         rows = [[*map(plain, row)] for row in explanations.of_chapters(outline.chapters)]
         yield ReportTable("Chapters", ["Chapter", *wording.SUMMARY_TITLES], rows)
     scored = (point for point in outline.points if point.guarded_cn is not None)
     ranked = sorted(scored, key=lambda point: point.guarded_cn or 0)
     quoted = min(_QUOTED_PASSAGES, len(ranked) // 2)
-    for heading, points in (("highest", ranked[::-1]), ("lowest", ranked)) if quoted else ():
-        yield Heading(f"The passages with the {heading} guarded CN")
+    for heading, points in (("most", ranked[::-1]), ("least", ranked)) if quoted else ():
+        yield Heading(f"The passages with the {heading} fresh wording")
         for point in points[:quoted]:
             rank = wording.ordinal(point.guarded_cn or 0)
             yield _note(f"{rank} percentile, {point.start / len(text):.0%} of the way in")
             yield Prose(text[point.start : point.end])
+
+
+def _notes(notes: Sequence[Note], place: Callable[[Note], str]) -> Iterator[Block]:
+    yield Heading("Notes")
+    if not notes:
+        yield Paragraph(explanations.NO_NOTES)
+        return
+    counts = Counter(note.kind for note in notes)
+    tally = (f"{title}: {counts[kind]:,}" for kind, title in explanations.KINDS.items())
+    yield _note(" · ".join(tally))
+    rows = []
+    for note in notes[:_MOST_NOTES]:
+        kind = "\u2028".join(filter(None, [explanations.KINDS[note.kind], place(note)]))
+        rows.append([*map(plain, (kind, f"“{' '.join(note.text.split())}”", note.message))])
+    more = f"These are the first {_MOST_NOTES}. The command `cnstudio notes` lists them all."
+    footnote = more if len(notes) > _MOST_NOTES else ""
+    yield ReportTable("Notes", ["Note", "Words", "Why"], rows, footnote, labels=3)
+
+
+def _percentiles(scores: Scores) -> str:
+    return " ".join(
+        f"{title}: {wording.ordinal(scores.percentiles[name])} percentile."
+        for name, title in wording.HEADLINES.items()
+        if name in scores.percentiles and scores.verdict not in SENSELESS
+    )
 
 
 def _note(text: str) -> Paragraph:

@@ -15,6 +15,7 @@ from cnstudio.scoring.scores import MAX_CHARACTERS, Scores, Status
 from cnstudio.text.sections import sections
 from cnstudio.worker.state import WorkerState
 from cnstudio.write.drafts import measurements
+from cnstudio.write.notes.finder import NoteFinder
 from cnstudio.write.notes.layout import Layout
 from cnstudio.write.notes.outline import Outliner
 from cnstudio.write.notes.results import DraftScores
@@ -32,6 +33,7 @@ class DraftSession:
         self.corpus = corpus
         self.space = corpus.space
         self.outliner = Outliner(self.background)
+        self.notes = NoteFinder(self.background.measurer)
         self._saved = saved
         self._layout = lru_cache(2)(lambda typed: Layout(typed, self._typing.measurer))
         for count, (key, values) in enumerate(measurements.read_all(saved)):
@@ -65,6 +67,7 @@ class DraftSession:
         for text in texts:
             wanted |= self.background.measurer.cache_keys(text, self.space)
             yield None
+        wanted |= self.background.measurer.dsi_keys(self.notes.phrases())
         held = {key: values for key in wanted if (values := self._cache.get(key)) is not None}
         saved = measurements.read_keys(self._saved)
         new = {key: values for key, values in held.items() if key not in saved}

@@ -44,11 +44,16 @@ def test_scores_follow_the_typing(start, qtbot, score):
     scores = settled(qtbot, window)
     assert_same(scores, score(SHORT_STORY))
     assert panel.freshness.text() == UP_TO_DATE
-    assert panel.verdict.text() == wording.reading(scores)[0]
+    assert panel.sentence.text() == wording.reading(scores)[1]
+    for name, headline in panel.headlines.items():
+        assert headline.value.text() == wording.ordinal(scores.percentiles[name])
+    assert not any(readout.value.isVisible() for readout in panel.details.values())
+    qtbot.keyClick(editor, Qt.Key.Key_F4)
+    assert all(readout.value.isVisible() for readout in panel.details.values())
     details = dict(panel.details)
     assert details.pop("predicted_rating").value.text() == f"{scores.predicted_rating:.1f}"
     assert f"{scores.predicted_rating_low:.1f} to " in panel.rating_note.text()
-    for readout in (*panel.headlines.values(), *details.values()):
+    for readout in details.values():
         assert float(readout.value.text()) == pytest.approx(
             getattr(scores, readout.name), abs=0.005
         )
@@ -64,10 +69,11 @@ def test_scores_follow_the_typing(start, qtbot, score):
     editor.selectAll()
     editor.insertPlainText(shuffled(SHORT_STORY, random.Random(0)))
     noise = settled(qtbot, window)
-    assert panel.verdict.text() == "Reads as noise"
+    assert "does not read as connected English" in panel.sentence.text()
     assert {readout.value.text() for readout in panel.headlines.values()} == {NO_SCORE}
     assert panel.details["dsi"].value.isVisible()
     assert panel.details["dsi"].value.text() == f"{noise.dsi:.3f}"
+    assert start().write.sidebar.panel.details_switch.isChecked()
 
 
 def test_random_edits_in_the_editor_end_at_the_cold_scores(start, qtbot, score):

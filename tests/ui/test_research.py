@@ -151,7 +151,7 @@ def test_an_old_corpus_without_text_gives_what_it_can_and_says_what_it_lacks(sta
     scores, panel = settled(qtbot, window), window.write.sidebar.panel
     assert (scores.guarded_cn, scores.status) == (None, "ok")
     assert "no guarded CN" in panel.sentence.text()
-    assert "for DSI" in window.write.why.reading.text()
+    assert "ideas" in window.write.why.reading.text()
     assert panel.plane.marker.getData()[0] == [scores.surprise]
     assert draft_report("A draft", scores, window.write.live.corpus).figures
 

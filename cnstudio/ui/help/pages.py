@@ -15,7 +15,7 @@ FOLDER = SHIPPED / "docs"
 _CONTENTS = {
     "Guides": ("installing", "for-writers", "for-labs", "for-researchers", "troubleshooting"),
     "The screens": ("writing", "temperature", "files-and-corpora", "studies", "analysis"),
-    "Methods": ("scores", "guard", "experiments", "measurements", "speed"),
+    "Methods": ("scores", "guard", "notes", "experiments", "measurements", "speed"),
     "Reference": ("command-line", "python", "files", "formats", "../CHANGELOG"),
     "For contributors": ("../CONTRIBUTING", "architecture", "releasing"),
 }

@@ -33,31 +33,30 @@ class _Stop(NamedTuple):
 def _stops(write: WriteScreen, rail: QWidget) -> list[_Stop]:
     return [
         _Stop(
-            "Two scores",
-            "Guarded CN is high when the wording is fresh and still makes sense. DSI is high "
-            "when a text connects distant ideas. The percentiles compare this story with "
-            "other stories of its length, and are no judgement of quality.",
+            "An editor's notes",
+            "As you type, it marks stock phrases, worn sentences, piled-up rare words and echoes, "
+            "and the fresh phrases that are worth keeping. Each note is a question, not an order. "
+            "Click one to go to it, or dismiss it for good.",
             write.sidebar,
         ),
         _Stop(
-            "They follow your typing",
-            "Add a sentence, and watch the large dot move among the reference texts: right is "
-            "more surprising, and up is more like them. Select ten words or more to score those "
-            "alone.",
+            "Two scores",
+            "Fresh wording is high when plain words are unexpected and still fit. Range of ideas "
+            "is high when a text brings distant things together. Each is a place among other "
+            "stories of this length. Select ten words or more to score those alone.",
             write.sidebar,
         ),
         _Stop(
             "See it in the text",
             "Amber words are those that the model least expected. Hover over one to see what it "
-            "expected instead. Other words offers less usual ones for the word at the cursor.",
+            "expected instead. Other words offers some that mean the same as the cursor's.",
             write.tools,
             shows_surprise=True,
         ),
         _Stop(
             "Ask why",
-            "The Why tab reads the scores in plain words, and lists the words that lie furthest "
-            "apart. The other tabs have a manuscript's chapters, earlier versions, and ideas for "
-            "going on.",
+            "The Why tab shows the sentences that do most and least for the scores. The other tabs "
+            "have a manuscript's chapters, earlier versions, and ideas for going on.",
             write.sidebar,
             write.why,
         ),

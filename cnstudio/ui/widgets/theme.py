@@ -81,12 +81,15 @@ QCheckBox::indicator:checked:disabled {{ background: {faded}; border-color: {fad
 QCheckBox::indicator:focus {{ border-color: {text}; }}
 QLabel[kind="heading"] {{ font-size: {heading}pt; font-weight: 600; }}
 QLabel[kind="figure"] {{ font-size: {figure}pt; }}
+QLabel[kind="quote"] {{ padding-left: 8px; font-style: italic; }}
 QLabel[kind="problem"] {{ color: {warm}; }}
 QLabel[kind="section"] {{ color: {muted}; font-size: {small}pt; font-weight: 600; }}
 QLabel[marked="true"] {{ color: {accent}; font-weight: 600; }}
 QLabel[stale="true"] {{ color: {faded}; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 7px; padding: 6px; color: {muted}; }}
 #strip QToolButton {{ padding: 2px 6px; }}
+#right_panel QToolButton {{ padding: 2px 6px; }}
+QToolButton::menu-indicator {{ image: none; }}
 QToolButton:hover {{ background: {tint}; }}
 QToolButton:checked {{ background: {tint}; color: {accent}; }}
 QPushButton {{
@@ -125,9 +128,10 @@ QSlider::handle:horizontal {{
 QSlider::handle:horizontal:focus {{ border-color: {text}; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; top: -1px; }}
 QTabBar::tab {{ padding: 5px 10px; color: {muted}; border-bottom: 2px solid transparent; }}
+#right_panel QTabBar::tab {{ padding: 5px 6px; }}
 QTabBar::tab:selected {{ color: {accent}; border-color: {accent}; }}
 QTabBar::tab:selected:focus {{ background: {tint}; }}
-QTreeView, QListWidget, QHeaderView {{ background: transparent; border: none; }}
+QTreeView, QListWidget, #notes, QHeaderView {{ background: transparent; border: none; }}
 QTableView {{
     background: {page}; border: 1px solid {line}; border-radius: 8px;
     selection-background-color: {tint}; selection-color: {text};

@@ -49,12 +49,16 @@ def fill_menus(screen: WriteScreen, file: QMenu, edit: QMenu, view: QMenu) -> li
         ("Find &next", _Key.FindNext, find_bar.find_next),
         ("Find pre&vious", _Key.FindPrevious, partial(find_bar.find_next, backwards=True)),
         None,
+        screen.notes_tab.next,
+        screen.notes_tab.previous,
+        screen.notes_tab.dismiss,
         screen.offer_words,
     ]
     viewing: list[_Entry] = [
         None,
         screen.show_drafts,
         screen.focus_mode,
+        screen.sidebar.panel.details_switch,
         None,
         *screen.layers.switches.values(),
         ("E&xplain the word at the cursor", "Ctrl+I", screen.layers.explain_at_cursor),

@@ -24,6 +24,8 @@ from cnstudio.ui.write.manuscript.chapters import ChaptersTab
 from cnstudio.ui.write.manuscript.curve import CurveStrip
 from cnstudio.ui.write.manuscript.report_export import ReportExport
 from cnstudio.ui.write.notes.layers import Layers
+from cnstudio.ui.write.notes.live_notes import LiveNotes
+from cnstudio.ui.write.notes.notes_tab import NotesTab
 from cnstudio.ui.write.other_words import AlternativesPopup
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.scores.sidebar import Sidebar
@@ -32,6 +34,7 @@ from cnstudio.ui.write.starting_screen import USUAL_ZOOM
 from cnstudio.ui.write.text.find_bar import FindBar
 
 _ZOOM_LIMITS = (60, 250)
+_OFF_AT_FIRST = ("layer surprise", "layer dsi", "details")
 
 
 class WriteScreen(QWidget):
@@ -45,13 +48,15 @@ class WriteScreen(QWidget):
         )
         self.draft_list = DraftList(open_draft)
         self.find_bar = FindBar(editor)
-        self.layers = Layers(editor, live)
+        self.notes = LiveNotes(open_draft, live)
+        self.notes_tab = NotesTab(editor, self.notes)
+        self.layers = Layers(editor, live, self.notes)
         self.alternatives = AlternativesPopup(editor, live)
         self.curve = CurveStrip(editor, live)
-        self.report = ReportExport(open_draft, live)
+        self.report = ReportExport(open_draft, live, self.notes)
         self.versions = Versions(open_draft, live)
         self.sidebar = Sidebar(live, preparation)
-        self.why = WhyTab(live)
+        self.why = WhyTab(editor, live)
         self.chapters = ChaptersTab(editor, live)
         self.history = HistoryTab(self.versions, live)
 
@@ -59,10 +64,10 @@ class WriteScreen(QWidget):
             "&Drafts", "Ctrl+L", self.draft_list.setVisible, toggles=True
         )
         self.focus_mode = self._action("&Focus", "F11", self._set_focus_mode, toggles=True)
-        self.focus_mode.setToolTip("Hide every score (F11)")
+        self.focus_mode.setToolTip("Hide every score and note (F11)")
         offer = self.alternatives.offer
         self.offer_words = self._action("Other &words…", "Ctrl+.", lambda _: offer())
-        self.offer_words.setToolTip("Less expected words for the one at the cursor (Ctrl+.)")
+        self.offer_words.setToolTip("Words that mean the same as the one at the cursor (Ctrl+.)")
         self.header = Header(open_draft, self.show_drafts, self.focus_mode)
         self.tools = frame("strip")
         self._lay_out()
@@ -131,7 +136,8 @@ class WriteScreen(QWidget):
         self.show_drafts.setChecked(False)
         self.sidebar.setVisible(not on)
         self.tools.setVisible(not on)
-        self.offer_words.setEnabled(not on)
+        for action in (self.offer_words, self.notes_tab.next, self.notes_tab.previous):
+            action.setEnabled(not on)
         self.live.switch(not on)
         self.layers.refresh()
         self.editor.setFocus()
@@ -141,15 +147,18 @@ class WriteScreen(QWidget):
             self.editor.setTextCursor(self.editor.cursorForPosition(place))
         menu = self.editor.createStandardContextMenu()
         menu.insertSeparator(menu.actions()[0])
-        menu.insertAction(menu.actions()[0], self.offer_words)
+        menu.insertActions(menu.actions()[0], [self.offer_words, self.notes_tab.dismiss])
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(self.editor.viewport().mapToGlobal(place))
 
     def _restore_settings(self) -> None:
         self.zoom = self._library.setting("zoom", USUAL_ZOOM)
-        for name, switch in self.layers.switches.items():
-            switch.setChecked(bool(self._library.setting(f"layer {name}", name == "sense")))
-            switch.toggled.connect(partial(self._remember, f"layer {name}"))
+        switches = {f"layer {name}": switch for name, switch in self.layers.switches.items()}
+        switches |= {f"notes {kind}": switch for kind, switch in self.notes.switches.items()}
+        switches["details"] = self.sidebar.panel.details_switch
+        for name, switch in switches.items():
+            switch.setChecked(bool(self._library.setting(name, name not in _OFF_AT_FIRST)))
+            switch.toggled.connect(partial(self._remember, name))
 
     def _remember(self, name: str, value: int) -> None:
         with suppress(UserError):  # on a full disk the setting still holds until the app closes
@@ -157,12 +166,15 @@ class WriteScreen(QWidget):
 
     def _lay_out(self) -> None:
         tabs = self.sidebar.panel.tabs
-        for name, tab in (
-            ("Why", self.why),
-            ("Chapters", self.chapters),
-            ("History", self.history),
-        ):
-            tabs.addTab(tab, name)
+        pages = {
+            "Notes": self.notes_tab,
+            "Why": self.why,
+            "Chapters": self.chapters,
+            "History": self.history,
+        }
+        for place, (name, tab) in enumerate(pages.items()):
+            tabs.insertTab(place, tab, name)
+        tabs.setCurrentIndex(0)
         switches = map(action_button, self.layers.switches.values())
         words = action_button(self.offer_words)
         self.tools.setLayout(

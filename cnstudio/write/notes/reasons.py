@@ -1,90 +1,72 @@
-"""What a text is like, and which of its ideas lie furthest apart."""
+"""The sentences that do most and least for a text's two scores."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
-import numpy as np
-
-from cnstudio.inference.encoders import WordEncoder
-from cnstudio.metrics import Floats, unit_rows
 from cnstudio.progress import Steps
-from cnstudio.reference.space import ReferenceSpace
-from cnstudio.scoring.measure import Measurer, Passage
-from cnstudio.text.dsi_sentences import placed_dsi_sentences
-from cnstudio.text.lexicon import is_content_word
-from cnstudio.text.words import lexical_spans
+from cnstudio.scoring.measure import Measurer, with_text_before
+from cnstudio.write.notes.finder import NoteFinder
+from cnstudio.write.notes.judged import Judged, judge
 from cnstudio.write.notes.layout import Layout
-from cnstudio.write.notes.results import IdeaPair, Neighbour, Reasons
+from cnstudio.write.notes.marks import widening_sentences
+from cnstudio.write.notes.results import FAULTS, Note, Quote, Reasons
 
-_NEIGHBOURS = 4
-_PAIRS = 4
+_FEWEST_WORDS = 6  # a shorter sentence is too little to judge by
+_FEWEST_SENTENCES = 3
+_MOST_UNKNOWN_WORDS = 12
+
+
+class _Rated(NamedTuple):
+    """Means over a sentence's words. A typo earns little, and yet is not expected."""
+
+    earned: float
+    surprisal: float
+    quote: Quote
 
 
 def find_reasons(
-    measurer: Measurer, space: ReferenceSpace, layout: Layout, cursor: int
+    measurer: Measurer, finder: NoteFinder, layout: Layout, cursor: int
 ) -> Steps[Reasons]:
-    """For a short text, or for the passage at the cursor of a long one. Neither is empty."""
-    here = layout.passage_at(cursor)
-    passages = layout.passages[here : here + 1] if layout.is_long else layout.passages
-    vectors = []
-    for passage in passages:
-        vectors.append(measurer.models.passage_encoder.embed(passage.text))
-        yield None
-    weights = [len(passage.tokens.ids) for passage in passages]
-    text = layout.text[slice(*layout.frame(here))]
-    return Reasons(
-        _neighbours(space, passages, vectors),
-        space.topic(np.average(vectors, axis=0, weights=weights)),
-        _distant_pairs((yield from _ideas(measurer.models.word_encoder, text))),
-        layout.is_long,
-    )
+    """For a short text, or for the passage at the cursor of a long one."""
+    here, pairs = layout.passage_at(cursor), with_text_before(layout.passages)
+    rated: list[_Rated] = []
+    unknown: list[str] = []
+    faults: list[Note] = []
+    for index in [here] if layout.is_long else range(len(pairs)):
+        if judged := (yield from judge(measurer, layout.passages[index], pairs[index][1])):
+            rated += _rate(layout, layout.spans[index][0], judged)
+            words, is_name = judged.words, judged.choices.is_name
+            is_known = words.is_word | words.is_foreign | is_name
+            unknown += [
+                word for word, known in zip(words.typed, is_known, strict=True) if not known
+            ]
+            faults += [n for n in (yield from finder.in_passage(layout, index)) if n.kind in FAULTS]
+    unknown = list(dict.fromkeys(unknown))[:_MOST_UNKNOWN_WORDS]
+    if len(rated) < _FEWEST_SENTENCES:
+        return Reasons(None, None, None, unknown, layout.is_long)
+
+    def may_praise(quote: Quote, *quoted: Quote | None) -> bool:
+        end = quote.start + len(quote.text)
+        is_quoted = any(each and quote.start <= each.start < end for each in quoted)
+        return not is_quoted and not any(note.overlaps(quote.start, end) for note in faults)
+
+    most_expected = min(rated, key=lambda each: each.surprisal).quote
+    upper_half = (each.quote for each in sorted(rated, reverse=True)[: len(rated) // 2])
+    freshest = next((each for each in upper_half if may_praise(each, most_expected)), None)
+    widening = yield from widening_sentences(measurer, layout, layout.frame(here))
+    by_reach = sorted(widening, key=lambda sentence: -sentence.strength)
+    quotes = (Quote(start, layout.typed[start:end]) for start, end, _ in by_reach)
+    furthest = next((each for each in quotes if may_praise(each, freshest, most_expected)), None)
+    return Reasons(freshest, most_expected, furthest, unknown, layout.is_long)
 
 
-def _neighbours(
-    space: ReferenceSpace, passages: Sequence[Passage], vectors: Sequence[Floats]
-) -> list[Neighbour]:
-    """The closest of the very neighbours that P and R are made from, each work once."""
-    contents = space.contents
-    found = [
-        Neighbour(*contents.credits[int(row)], float(contents.vectors[row] @ vector))
-        for passage, vector in zip(passages, vectors, strict=True)
-        for row in space.nearest(vector, passage.text)
-    ]
-    by_work: dict[tuple[str, str], Neighbour] = {}
-    for neighbour in sorted(found, key=lambda neighbour: -neighbour.likeness):
-        by_work.setdefault((neighbour.title, neighbour.author), neighbour)
-    return list(by_work.values())[:_NEIGHBOURS]
-
-
-def _ideas(encoder: WordEncoder, text: str) -> Steps[dict[str, Floats]]:
-    """Each content word's vector in context: the mean of those that DSI takes for it."""
-    # DSI deletes hyphens and apostrophes, which leaves words that nobody typed.
-    typed = {text[start:end] for start, end in lexical_spans(text)}
-    sentences = list(dict.fromkeys(sentence for _, sentence in placed_dsi_sentences(text)))
-    pieces: dict[int, list[Floats]] = defaultdict(list)
-    for parts in encoder.encode(sentences):
-        for part in parts:
-            pieces[part.sentence].append(np.add(*np.split(unit_rows(part.vectors), 2)))
-        yield None
-    sums: dict[str, Floats] = {}
-    for index, chunks in pieces.items():
-        words = sentences[index].split()
-        ends = np.cumsum([encoder.count_pieces(word) for word in words])
-        for word, vectors in zip(words, np.split(np.concatenate(chunks), ends), strict=False):
-            if word in typed and is_content_word(word) and not word.endswith("ly"):
-                sums[word.lower()] = sums.get(word.lower(), 0) + vectors.sum(axis=0)
-    return sums
-
-
-def _distant_pairs(ideas: dict[str, Floats]) -> list[IdeaPair]:
-    """No word is in two pairs, or one outlier would be in them all."""
-    words, pairs = list(ideas), []
-    if len(words) < 2:
-        return []
-    vectors = unit_rows(np.stack(list(ideas.values())))
-    distances = 1 - vectors @ vectors.T
-    for _ in range(min(_PAIRS, len(words) // 2)):
-        first, second = sorted(map(int, np.unravel_index(np.argmax(distances), distances.shape)))
-        pairs.append(IdeaPair(words[first], words[second], float(distances[first, second])))
-        distances[[first, second], :] = distances[:, [first, second]] = -1
-    return pairs
+def _rate(layout: Layout, offset: int, judged: Judged) -> Iterator[_Rated]:
+    choices, surprisal = judged.choices, judged.words.surprisal
+    for sentence in judged.sentences():
+        if (counted := choices.counted[sentence]).sum() >= _FEWEST_WORDS:
+            start, end = layout.typed_span(*(offset + each for each in judged.span(sentence)))
+            yield _Rated(
+                choices.earned[sentence].sum() / counted.sum(),
+                counted @ surprisal[sentence] / counted.sum(),
+                Quote(start, layout.typed[start:end]),
+            )

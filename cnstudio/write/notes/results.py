@@ -3,7 +3,9 @@
 Every `start` and `end` counts code points of the text as it was typed.
 """
 
+import re
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 from cnstudio.progress import Progress
@@ -11,6 +13,7 @@ from cnstudio.scoring.scores import SENSELESS, Scores
 
 # The probability under which each opacity applies. Three steps can be told apart; a scale cannot.
 _SHADES = ((1e-5, 0.55), (1e-4, 0.32), (1e-3, 0.15))
+_WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True)
@@ -20,18 +23,45 @@ class DraftScores:
     is_long: bool
 
 
+class Kind(StrEnum):
+    STOCK_PHRASE = "stock_phrase"
+    WORN_SENTENCE = "worn_sentence"
+    OVERWRITTEN = "overwritten"
+    ECHO = "echo"
+    FRESH = "fresh"
+
+
+FAULTS = (Kind.STOCK_PHRASE, Kind.WORN_SENTENCE, Kind.OVERWRITTEN)
+
+
+class Note(NamedTuple):
+    kind: Kind
+    start: int
+    end: int
+    text: str
+    message: str
+
+    @property
+    def key(self) -> str:
+        """What a dismissal holds to, wherever the words move and whatever their punctuation."""
+        return " ".join([self.kind, *_WORD.findall(self.text.casefold())])
+
+    def overlaps(self, start: int, end: int) -> bool:
+        return self.start < end and start < self.end
+
+
 class WordMark(NamedTuple):
     start: int
     end: int
     probability: float
     expected: tuple[tuple[str, float], ...]  # other continuations, with their probabilities
-    is_word: bool
+    earns: bool  # which a name, a repeat, a mistake and a showy word do not
     has_context: bool  # the first word of a passage has none
 
     @property
     def opacity(self) -> float:
         """Of its shade. 0 for a word that is expected, or that earns no surprise."""
-        if not (self.is_word and self.has_context):
+        if not (self.earns and self.has_context):
             return 0
         return next((opacity for under, opacity in _SHADES if self.probability < under), 0)
 
@@ -39,38 +69,33 @@ class WordMark(NamedTuple):
 class SentenceMark(NamedTuple):
     start: int
     end: int
-    contribution: float  # DSI with the sentence, less DSI without it
-    strength: float  # the same, scaled so that the largest among its fellows is ±1
+    strength: float  # how far it widens DSI, from 0 to 1 for the one that does so most
 
 
 @dataclass(frozen=True)
 class Marks:
     words: list[WordMark]
-    sentences: list[SentenceMark]
+    sentences: list[SentenceMark]  # only those that widen it
     senseless: list[tuple[int, int]]
-    by_passage: bool  # contributions are to a passage's DSI, not the whole text's
+    by_passage: bool  # it is a passage's DSI, not the whole text's
 
     def shades(self) -> list[tuple[int, int, float]]:
         return [(word.start, word.end, word.opacity) for word in self.words if word.opacity]
 
 
-class Neighbour(NamedTuple):
-    title: str
-    author: str
-    likeness: float
-
-
-class IdeaPair(NamedTuple):
-    first: str
-    second: str
-    distance: float
+class Quote(NamedTuple):
+    start: int
+    text: str
 
 
 @dataclass(frozen=True)
 class Reasons:
-    neighbours: list[Neighbour]
-    topic: str
-    pairs: list[IdeaPair]
+    """A sentence is None where there are too few to choose among."""
+
+    freshest: Quote | None
+    most_expected: Quote | None
+    furthest_reaching: Quote | None
+    unknown_words: list[str]
     by_passage: bool
 
 

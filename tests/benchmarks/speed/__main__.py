@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 
-PARTS = ("batches", "start", "live", "long", "busy", "memory", "growth")
+PARTS = ("batches", "start", "live", "long", "notes", "busy", "memory", "growth")
 
 
 def main():

@@ -1,121 +1,110 @@
-import math
+"""Each kind of note, on the real models. The texts are model-written."""
+
 import random
 
 import pytest
 
-from cnstudio.inference.catalogue import Role
+from cnstudio import api
 from cnstudio.progress import finish
-from cnstudio.write.drafts import measurements
-from cnstudio.write.notes.marks import mark_text
-from cnstudio.write.notes.reasons import find_reasons
-from cnstudio.write.session import DraftSession
-from tests.support import SHORT_STORY, STORY, book, random_words
-from tests.yardsticks import reference_next_tokens
+from cnstudio.text.words import count_words
+from cnstudio.write.notes.echoes import close_echoes
+from cnstudio.write.notes.finder import NoteFinder
+from cnstudio.write.notes.layout import Layout
+from cnstudio.write.notes.pet_words import pet_words, uses_in
+from cnstudio.write.notes.results import FAULTS, Kind
+from tests.scoring.test_headline import SCENE
+from tests.support import SHORT_STORY, STORY, cnstudio, little_stories, write_csv
+
+CLICHED = "“It’s late…” said Ine\u0301s 🐝, and her heart  pounded like a drum."
 
 
 @pytest.fixture
-def session(models, corpus, tmp_path):
-    return DraftSession(models, corpus, tmp_path / "measurements.sqlite")
+def noted(measurer):
+    def noted(text, *kinds):
+        notes = finish(NoteFinder(measurer).steps(Layout(text, measurer)))
+        assert all(text[note.start : note.end] == note.text for note in notes)
+        return [note.text for note in notes if note.kind in kinds]
+
+    return noted
 
 
-def marks_of(session, text):
-    return finish(mark_text(session.background.measurer, session.layout(text), 0, len(text)))
+def test_cliches_are_noted_and_names_of_things_are_not(noted):
+    found = " | ".join(noted(SCENE["cliche"], Kind.STOCK_PHRASE))
+    assert "thicker than water" in found
+    assert "ran down my spine" in found
+    literal = "She put the peanut butter in the washing machine and went out by the front door."
+    assert noted(literal, Kind.STOCK_PHRASE) == []
 
 
-def test_a_words_chance_and_rivals_are_those_that_transformers_gives(session):
-    (late,) = [
-        w for w in marks_of(session, SHORT_STORY).words if w.start == SHORT_STORY.index("late")
-    ]
-    reference = reference_next_tokens("The ferry was")
-    assert math.log(late.probability) == pytest.approx(math.log(reference[" late"]), abs=0.3)
-    assert late.expected[0][0] == max(reference, key=reference.get)
-    for piece, probability in late.expected:
-        assert probability == pytest.approx(reference[piece], rel=0.3)  # 8 bits cost about 0.1
+def test_plain_prose_is_hardly_queried_and_worn_prose_is(noted):
+    assert len(noted(SCENE["plain"], *FAULTS)) <= 1
+    assert len(noted(SCENE["cliche"], Kind.WORN_SENTENCE, Kind.STOCK_PHRASE)) >= 8
 
 
-def test_a_sentences_contribution_is_what_deleting_it_would_cost(session, score):
-    marks = marks_of(session, STORY)
-    assert len(marks.sentences) == 10
-    assert max(abs(each.strength) for each in marks.sentences) == 1
-    for start, end, contribution, _ in marks.sentences[::4]:
-        without = finish(session.background.measurer.dsi(f"{STORY[:start]}{STORY[end:]}".strip()))
-        assert contribution == pytest.approx(score(STORY).dsi - without, abs=1e-6)
+def test_piled_up_rare_words_are_noted_and_one_exact_word_is_not(noted):
+    assert len(noted(SCENE["purple"], Kind.OVERWRITTEN)) >= 3
+    assert noted("The vet said that the goat had laryngitis, and sent a bill.", *FAULTS) == []
 
 
-def test_only_the_sentence_of_random_words_is_marked_as_senseless(session):
-    salad = random_words(12, random.Random(0))
-    text = f"{SHORT_STORY} {salad} She paid him in herring and went aboard."
-    assert [text[start:end] for start, end in marks_of(session, text).senseless] == [salad[:-1]]
+def test_a_few_phrases_are_fresh_and_none_in_bad_prose(noted):
+    assert 1 <= len(noted(STORY, Kind.FRESH)) <= 2
+    assert noted(SCENE["purple"], Kind.FRESH) == noted(SCENE["cliche"], Kind.FRESH) == []
 
 
-def test_reasons_name_the_neighbours_topic_and_distant_ideas(session, score):
-    text = (
-        "The fox asked the lion to share his dinner, and all the animals of the forest laughed at "
-        "him. Far away his grandmother was pickling onions."
-    )
-    reasons = finish(
-        find_reasons(session.background.measurer, session.space, session.layout(text), 0)
-    )
-    assert "animals" in reasons.topic
-    likeness = [neighbour.likeness for neighbour in reasons.neighbours]
-    assert likeness == sorted(likeness, reverse=True)
-    assert likeness[0] > score(text).retention
-    assert all(neighbour.title and neighbour.author for neighbour in reasons.neighbours)
-    ideas = [word for pair in reasons.pairs for word in pair[:2]]
-    assert len(set(ideas)) == 8
-    assert all(idea in text.lower() for idea in ideas)
-    assert not {"the", "and", "was"} & set(ideas)
-    assert reasons.pairs[0].distance > score(text).dsi
+@pytest.mark.parametrize(
+    ("text", "echoes"),
+    [
+        ("He glanced at the clock, put on his coat and glanced outside.", ["glanced"]),
+        ("An enormous dog lay on the step of an enormous house.", ["enormous"]),
+        ("The lamp fell. I lit the lamp and set the lamp on a sill.", ["lamp"]),
+        ("She crept slowly to bed. An hour later he crept slowly to bed.", ["crept slowly to bed"]),
+        ('"You never solved the puzzle?" "I solved it on the train."', []),
+        ("The ferry was late, so we waited for the ferry in a bar.", []),
+        ("Marisol ran. Marisol fell. Nobody helped Marisol.", []),
+        ("It sank deeper and deeper.", []),
+    ],
+)
+def test_echoes(text, echoes):
+    assert [note.text for note in close_echoes(text, "")] == echoes
 
 
-@pytest.mark.parametrize("text", ["", "?!", "Bee", "😀 x", "a\u0301\u200b. \U000f0000."])
-def test_next_to_no_text_can_still_be_marked(session, text):
-    marks = marks_of(session, text)
-    assert all(0 <= word.start < word.end <= len(text) for word in marks.words)
+def test_an_echo_crosses_from_one_passage_to_the_next():
+    assert [note.start for note in close_echoes("He shrugged.", "She shrugged and left.")] == [3]
 
 
-def read_whole(session, text, cursor=0):
-    outline = finish(session.outliner.steps(session.layout(text), cursor))
-    return outline, finish(session.score(text, cursor))
+def test_a_manuscripts_habits_are_noted_once_and_its_subject_is_not():
+    rng, habits = random.Random(0), ["Suddenly, no.", "Zora took a deep breath."]
+    names = "It was the Zorvian sextant of Zora."
+    parts = [*little_stories(100), *habits * 9, *[names] * 12]
+    text = " ".join(rng.sample(parts, len(parts)))
+    uses = [uses_in(each) + [0, at, at] for each in [*habits, names] for at in places(text, each)]  # noqa: RUF005
+    notes = pet_words(text, uses, count_words(text))
+    assert {note.text for note in notes} == {"Suddenly", "took a deep breath"}
+    assert pet_words(text, uses, 300) == []
 
 
-def test_a_manuscript_from_first_passage_to_reopening(
-    session, models, corpus, score, model_runs, tmp_path
-):
-    text = book(chapters=3)
-    layout, measurer = session.layout(text), session.background.measurer
-    cursor = layout.typed_span(*layout.spans[-2])[0] + 5
-
-    first = finish(session.score(text, cursor))
-    assert len(measurer.unread(layout.passages)) == len(layout.passages) - 1
-    assert not measurer.unread(layout.passages[-2:-1])
-    assert (first.is_whole, first.scores.words) == (False, score(layout.passages[-2].text).words)
-
-    outline, whole = read_whole(session, text, cursor)
-    assert (whole.is_whole, outline.progress.fraction) == (True, 1)
-    assert [chapter.title for chapter in outline.chapters] == [f"Chapter {n}" for n in (1, 2, 3)]
-    chapter = outline.chapters[1]
-    alone = score(text[chapter.start : chapter.end])
-    assert chapter.scores.guarded_cn == pytest.approx(alone.guarded_cn, rel=0.01)
-
-    edited = text.replace("That was day 3.", "That was, alas, day 3.", 1)
-    model_runs.clear()
-    outline, whole = read_whole(session, edited)
-    assert 1 <= model_runs.count(Role.ENCODER) <= 3
-
-    measurements.apply(finish(session.unsaved(text)))
-    measurements.apply(changes := finish(session.unsaved(edited)))
-    assert 0 < len(changes.removed) <= len(changes.added) <= 10
-    model_runs.clear()
-    reopened = DraftSession(models, corpus, tmp_path / "measurements.sqlite")
-    assert finish(reopened.score(edited, 0)) == whole
-    assert read_whole(reopened, edited)[0] == outline
-    assert all(word.expected for word in marks_of(reopened, edited).words)
-    assert model_runs == []
+def places(text, part):
+    return [at for at in range(len(text)) if text.startswith(part, at)]
 
 
-def test_passages_too_short_to_score_alone_do_not_hold_up_the_whole(session):
-    text = "\n\n".join([SHORT_STORY, *(f"{number} " + "!?" * 120 for number in range(6))])
-    outline, whole = read_whole(session, text)
-    assert whole.is_whole
-    assert outline.points[-1].guarded_cn is None
+@pytest.mark.parametrize("text", ["", "?!", "Bee", "😀 x", "a\u0301\u200b. \U000f0000.", "- -"])
+def test_next_to_no_text_has_no_notes(noted, text):
+    assert noted(text, *Kind) == []
+
+
+@pytest.mark.usefixtures("models")
+def test_the_command_and_python_give_the_same_rows(tmp_path):
+    spanish = "La abuela guardaba los sellos en una lata de galletas junto a la ventana."
+    texts = [SHORT_STORY, "", f"=1+1. {CLICHED}", spanish]
+    table = write_csv(tmp_path / "texts.csv", ["id", "Essay"], enumerate(texts))
+    result, rows = cnstudio("notes", table, "--text-column", "essay"), api.notes(texts)
+    assert result.returncode == 0
+    assert "without notes: row 4." in result.stderr
+    assert result.rows == [{name: str(cell) for name, cell in row.items()} for row in rows]
+    assert list(rows[0]) == ["row", "kind", "start", "end", "text", "message"]
+    (stock,) = [row for row in rows if row["kind"] == "stock_phrase"]
+    assert stock["row"] == 3
+    assert texts[2][stock["start"] : stock["end"]] == stock["text"]
+    assert stock["text"].endswith("pounded like a drum")
+    with pytest.raises(api.UserError, match="Text 2 is over the limit"):
+        api.notes(["", "a " * 1_000_001])

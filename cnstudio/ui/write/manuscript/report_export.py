@@ -12,6 +12,7 @@ from cnstudio.ui.widgets.controls import tell, telling_failure
 from cnstudio.ui.widgets.pdf_file import pdf_file
 from cnstudio.ui.widgets.save_dialog import choose_destination
 from cnstudio.ui.write.drafts.open_draft import OpenDraft
+from cnstudio.ui.write.notes.live_notes import LiveNotes
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.worker.messages import Priority
 from cnstudio.write.jobs import MakeReportPage
@@ -23,10 +24,11 @@ _KINDS = {".html": "Web page", ".pdf": "PDF"}
 class ReportExport(QObject):
     written = Signal()
 
-    def __init__(self, open_draft: OpenDraft, live: LiveScores) -> None:
+    def __init__(self, open_draft: OpenDraft, live: LiveScores, notes: LiveNotes) -> None:
         super().__init__(open_draft)
         self._open_draft = open_draft
         self._live = live
+        self._notes = notes
         self._path, self._is_pdf = Path(), False
         self._time_left = TimeLeft()
         self._slot = live.slot(Priority.AWAITED)
@@ -44,8 +46,9 @@ class ReportExport(QObject):
         if path := choose_destination(self._open_draft, "Export a report", name, _KINDS):
             self._path, self._time_left = path, TimeLeft()
             self._is_pdf = path.suffix.lower() == ".pdf"
-            title = self._open_draft.title()
-            self._slot.submit(MakeReportPage(self._live.request(), title, not self._is_pdf))
+            title, dismissed = self._open_draft.title(), frozenset(self._notes.dismissed)
+            request = self._live.request()
+            self._slot.submit(MakeReportPage(request, title, not self._is_pdf, dismissed))
             self.progress.setRange(0, 0)
             self.progress.setLabelText("Gathering the scores…")
             self.progress.show()

@@ -1,1 +1,1 @@
-"""What the scores show in the text itself."""
+"""The notes, and what the scores show in the text itself."""

@@ -1,4 +1,4 @@
-"""Explanations drawn in the text, for the part that is in view."""
+"""Notes and explanations drawn in the text, for the part that is in view."""
 
 from collections.abc import Iterator
 
@@ -8,36 +8,44 @@ from PySide6.QtWidgets import QToolTip
 
 from cnstudio.ui.widgets.controls import one_shot, tooltip
 from cnstudio.ui.widgets.theme import current_theme, translucent
+from cnstudio.ui.write.notes.live_notes import LiveNotes
+from cnstudio.ui.write.notes.styles import note_style
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor, Highlight
 from cnstudio.worker.messages import Priority
 from cnstudio.write import explanations
 from cnstudio.write.jobs import MarkDraft
-from cnstudio.write.notes.results import Marks
+from cnstudio.write.notes.results import Kind, Marks
 
 _PAUSE_MS = 80
 _DEEPEST_SHADE = 0.3  # of a sentence
+_UNEARNED = (Kind.STOCK_PHRASE, Kind.OVERWRITTEN)  # however surprising their words
 
 
 class Layers(QObject):
     drawn = Signal()
 
-    def __init__(self, editor: Editor, live: LiveScores) -> None:
+    def __init__(self, editor: Editor, live: LiveScores, notes: LiveNotes) -> None:
         super().__init__(editor)
         self.marks: Marks | None = None  # of the text as it is now
         self.switches: dict[str, QAction] = {}
         self._editor = editor
         self._live = live
+        self._notes = notes
         self._slot = live.slot(Priority.BRIEF)
         self._slot.done.connect(self._receive)
-        self._pause = one_shot(self, _PAUSE_MS, self._request)
+        self._pause = one_shot(self, _PAUSE_MS, self.refresh)
         for number, (name, (title, meaning)) in enumerate(explanations.LAYERS.items(), 1):
             switch = self.switches[name] = QAction(title, self, checkable=True)
+            if name == "notes":  # the menu also has the tab of that name
+                switch.setText("Notes in the text")
+                switch.setIconText(title)
             switch.setShortcut(QKeySequence(f"Alt+{number}"))
             switch.setToolTip(tooltip(meaning))
             switch.toggled.connect(self.refresh)
         live.edited.connect(self._forget)
         live.measured.connect(self._request)
+        notes.changed.connect(self._draw)
         editor.view_changed.connect(self._pause.start)
         editor.viewport().installEventFilter(self)
 
@@ -48,15 +56,16 @@ class Layers(QObject):
     def explain(self, index: int) -> list[str]:
         """What the layers that are on say of one character."""
         marks, shown = self.marks, self._shown()
+        noted = self._notes.between(index, index + 1) if "notes" in shown else []
+        lines = [f"{explanations.KINDS[note.kind]}: {note.message}" for note in noted]
         if marks is None:
-            return []
-        lines = []
+            return lines
         for word in marks.words if "surprise" in shown else ():
             if word.start <= index < word.end:
                 lines += explanations.of_word(self._editor.text()[word.start : word.end], word)
         for sentence in marks.sentences if "dsi" in shown else ():
             if sentence.start <= index < sentence.end:
-                lines.append(explanations.of_sentence(sentence, marks.by_passage))
+                lines.append(explanations.of_widening(marks.by_passage))
         if "sense" in shown and any(start <= index < end for start, end in marks.senseless):
             lines.append(explanations.SENSELESS_SENTENCE)
         return lines
@@ -93,7 +102,7 @@ class Layers(QObject):
         self._slot.disregard()
 
     def _request(self) -> None:
-        if self._shown() and self._live.draft:
+        if self._shown() - {"notes"} and self._live.draft:
             self._slot.submit(MarkDraft(self._live.request(), *self._editor.visible_span()))
 
     def _receive(self, marks: Marks) -> None:
@@ -102,24 +111,26 @@ class Layers(QObject):
         self.drawn.emit()
 
     def _draw(self) -> None:
-        if self.marks or not self._shown():
+        """What is out of date stays where it is, moving with its words, until the new comes."""
+        shown = self._shown()
+        if self.marks or not shown - {"notes"}:
             self._editor.highlight("layers", self._highlights(self.marks) if self.marks else [])
+        if self._notes.is_current or "notes" not in shown:
+            notes = self._notes.between(*self._editor.visible_span()) if "notes" in shown else []
+            self._editor.highlight("notes", ((n.start, n.end, note_style(n.kind)) for n in notes))
 
     def _highlights(self, marks: Marks) -> Iterator[Highlight]:
         theme, shown = current_theme(), self._shown()
-        for sentence in marks.sentences if "dsi" in shown else ():
+        for start, end, strength in marks.sentences if "dsi" in shown else ():
             style = QTextCharFormat()
-            if sentence.strength > 0:
-                opacity = _DEEPEST_SHADE * max(sentence.strength, 0.1)
-                style.setBackground(translucent(theme.accent, opacity))
-            else:
-                style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
-                style.setUnderlineColor(QColor(theme.accent))
-            yield sentence.start, sentence.end, style
-        for start, end, opacity in marks.shades() if "surprise" in shown else ():
-            style = QTextCharFormat()
-            style.setBackground(translucent(theme.marker, opacity))
+            style.setBackground(translucent(theme.accent, _DEEPEST_SHADE * max(strength, 0.1)))
             yield start, end, style
+        faults = [note for note in self._notes.all if note.kind in _UNEARNED]
+        for start, end, opacity in marks.shades() if "surprise" in shown else ():
+            if not any(note.overlaps(start, end) for note in faults):
+                style = QTextCharFormat()
+                style.setBackground(translucent(theme.marker, opacity))
+                yield start, end, style
         for start, end in marks.senseless if "sense" in shown else ():
             style = QTextCharFormat()
             style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)

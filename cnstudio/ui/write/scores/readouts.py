@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from cnstudio.reports.wording import MEASURES, NO_SCORE, figure, rank
-from cnstudio.ui.widgets.controls import Column, label, set_stale
+from cnstudio.reports.wording import HEADLINES, MEASURES, NO_SCORE, figure, ordinal, rank
+from cnstudio.ui.widgets.controls import Column, label, set_stale, tooltip
 from cnstudio.ui.widgets.theme import current_theme
 
 
@@ -44,29 +44,22 @@ class Gauge(QWidget):
 
 
 class Readout:
-    """The labels of one score, which its owner lays out as a headline or as a row."""
+    """The labels of one score, as a row: its name, its value and its percentile."""
 
-    def __init__(self, name: str, *, headline: bool = False) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
         self.stale = False
         self._measure = MEASURES[name]
         self._percentile: float | None = None
-        self._suffix = " percentile" if headline else ""
         self.title = label(self._measure.title, "muted")
-        self.value = label(NO_SCORE, "figure" if headline else "")
-        self.rank = label(kind="" if headline else "muted")
+        self.value = label(NO_SCORE)
+        self.rank = label(kind="muted")
         self.gauge = Gauge()
         self.widgets = (self.title, self.value, self.gauge, self.rank)
         for widget in self.widgets:
-            widget.setToolTip(f"<p>{self._measure.meaning}</p>")  # markup, so that it wraps
+            widget.setToolTip(tooltip(self._measure.meaning))
         self.value.setAccessibleDescription(self._measure.meaning)
         self.gauge.setAccessibleName(f"Percentile of {self._measure.title}")
-
-    def as_headline(self) -> QVBoxLayout:
-        column = Column()
-        column.setSpacing(1)
-        column.add(*self.widgets)
-        return column
 
     def as_row(self, grid: QGridLayout) -> None:
         row = grid.rowCount()
@@ -76,15 +69,10 @@ class Readout:
             number.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             number.setMinimumWidth(number.fontMetrics().horizontalAdvance("<0.001"))
 
-    def set_visible(self, visible: bool) -> None:
-        for widget in self.widgets:
-            widget.setVisible(visible)
-
     def show(self, value: float | None, percentile: float | None) -> None:
         self._percentile = percentile
-        self.value.setText(NO_SCORE if value is None else figure(value, self._measure.decimals))
-        is_ranked = percentile is not None and value != 0
-        self.rank.setText(rank(value, percentile) + (self._suffix if is_ranked else ""))
+        for shown, text in zip((self.value, self.rank), self._texts(value), strict=True):
+            shown.setText(text)
         self.set_stale(False)
 
     def set_stale(self, stale: bool) -> None:
@@ -93,4 +81,29 @@ class Readout:
         set_stale(self.rank, stale)
         self.gauge.place(self._percentile, stale)
         note = ", out of date" if stale else ""
-        self.value.setAccessibleName(f"{self._measure.title}: {self.value.text()}{note}")
+        self.value.setAccessibleName(f"{self.title.text()}: {self.value.text()}{note}")
+
+    def _texts(self, value: float | None) -> tuple[str, str]:
+        shown = NO_SCORE if value is None else figure(value, self._measure.decimals)
+        return shown, rank(value, self._percentile)
+
+
+class Headline(Readout):
+    """In a writer's words, and with the percentile where the value would be."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.title.setText(HEADLINES[name])
+        self.value.setProperty("kind", "figure")
+        self.rank.setProperty("kind", "small")
+
+    def as_column(self) -> QVBoxLayout:
+        column = Column()
+        column.setSpacing(1)
+        column.add(*self.widgets)
+        return column
+
+    def _texts(self, value: float | None) -> tuple[str, str]:
+        if self._percentile is None:
+            return NO_SCORE, self._measure.title
+        return ordinal(self._percentile), f"percentile · {self._measure.title}"

@@ -1,6 +1,7 @@
 """The scores beside the draft."""
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QSizePolicy, QTabWidget, QWidget
 
 from cnstudio.progress import Progress, TimeLeft
@@ -8,10 +9,18 @@ from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.reports import wording
 from cnstudio.scoring.openings import NORM_LENGTHS
 from cnstudio.scoring.scores import SENSELESS, Scores, Status
-from cnstudio.ui.widgets.controls import column, label, set_stale, set_style_flag, tooltip
+from cnstudio.ui.widgets.controls import (
+    action_button,
+    column,
+    label,
+    row,
+    set_stale,
+    set_style_flag,
+    tooltip,
+)
 from cnstudio.ui.widgets.plane import Plane
 from cnstudio.ui.write.scores.live_scores import Scope
-from cnstudio.ui.write.scores.readouts import Readout
+from cnstudio.ui.write.scores.readouts import Headline, Readout
 
 UP_TO_DATE = "● Up to date"
 UPDATING = "○ Updating…"
@@ -20,6 +29,9 @@ _FADE_AFTER_MS = 250
 _TABS_IN_LINES = 21
 _DETAILS = (
     "predicted_rating",
+    "guarded_cn",
+    "dsi",
+    "cn",
     "surprise_rank",
     "sense",
     "surprise",
@@ -27,8 +39,6 @@ _DETAILS = (
     "alignment",
     "generativity",
     "coherence",
-    "cn",
-    "dsi",
 )
 
 
@@ -48,12 +58,18 @@ class ScorePanel(QWidget):
         self.freshness = label(kind="small")
         self.tabs = _Tabs()
         self._corpus = corpus
-        self.headlines = {name: Readout(name, headline=True) for name in ("guarded_cn", "dsi")}
+        self.headlines = {name: Headline(name) for name in wording.HEADLINES}
         self.details = {name: Readout(name) for name in _DETAILS}
         self.rating_note = label(kind="muted")
-        self.verdict = label(kind="heading")
         self.sentence = label(wrap=True)
         self.plane = Plane(corpus.norms)
+        self.scores_tab = QWidget()
+        self.details_switch = QAction("Details", self, checkable=True)
+        self.details_switch.setShortcut(QKeySequence("F4"))
+        self.details_switch.setToolTip("Raw values, symbols and the predicted rating (F4)")
+        self.details_switch.toggled.connect(self._show_details)
+        self.details_switch.triggered.connect(lambda: self.tabs.setCurrentWidget(self.scores_tab))
+        self._details = QWidget()
         self.published_switch = QCheckBox("Plot published S")
         self.published_switch.toggled.connect(self.plane.use_published_surprise)
         self._outdated: set[Readout] = set()
@@ -62,6 +78,7 @@ class ScorePanel(QWidget):
         self._fade = QTimer(self, singleShot=True, interval=_FADE_AFTER_MS)
         self._fade.timeout.connect(self._fade_outdated)
         self._lay_out()
+        self._show_details(False)
         self.reset()
 
     def set_corpus(self, corpus: ReferenceCorpus) -> None:
@@ -73,7 +90,7 @@ class ScorePanel(QWidget):
         """Show no scores, as for a draft that has just been opened."""
         self._set_scope(Scope.DRAFT)
         self._show_values(Scores(Status.EMPTY))
-        self._say(*wording.WAITING)
+        self._say(wording.WAITING)
         self.plane.forget()
         self.scores = None
         self.freshness.setText(UPDATING)
@@ -95,16 +112,16 @@ class ScorePanel(QWidget):
             return
         self.scores = scores
         self._show_values(scores if scores.status is Status.OK else Scores(scores.status))
-        self._say(*wording.reading(scores))
+        self._say(wording.reading(scores)[1])
         self.plane.show_scores(scores, is_draft=scope is Scope.DRAFT)
         self.freshness.setText(UP_TO_DATE)
 
     def show_progress(self, progress: Progress) -> None:
-        self._say("Reading a long text", self._time_left.summarise(progress))
+        self._say(f"This takes a while. {self._time_left.summarise(progress)}.")
 
     def show_problem(self, message: str) -> None:
         self.reset()
-        self._say("Not scored", f"{message} Your text is safe, and the next edit tries again.")
+        self._say(f"{message} Your text is safe, and the next edit tries again.")
         self.freshness.clear()
 
     def _set_scope(self, scope: Scope, words: int | None = None) -> None:
@@ -126,8 +143,6 @@ class ScorePanel(QWidget):
             self._fade.stop()
             self.rating_note.setText(wording.rating_note(scores))
             set_stale(self.rating_note, False)
-        # Nonsense does well on DSI, so it is then a detail and no headline.
-        self.details["dsi"].set_visible(self._senseless)
         rating = self.details["predicted_rating"]
         for widget in (rating.title, rating.value, self.rating_note):
             widget.setVisible(not self._senseless)
@@ -135,21 +150,26 @@ class ScorePanel(QWidget):
             value = getattr(scores, readout.name)
             if value is None and not whole:
                 continue
-            if self._senseless and readout in self.headlines.values():
+            if self._senseless and isinstance(readout, Headline):  # nonsense does well on DSI
                 readout.show(None, None)
             else:
                 readout.show(value, scores.percentiles.get(readout.name))
             self._outdated.discard(readout)
 
-    def _say(self, heading: str, sentence: str) -> None:
-        for shown, text in ((self.verdict, heading), (self.sentence, sentence)):
-            shown.setText(text)
-            set_stale(shown, False)
+    def _say(self, sentence: str) -> None:
+        self.sentence.setText(sentence)
+        set_stale(self.sentence, False)
+
+    def _show_details(self, on: bool) -> None:
+        self._details.setVisible(on)
+        self.published_switch.setVisible(on)
+        if not on:
+            self.published_switch.setChecked(False)
 
     def _fade_outdated(self) -> None:
         for readout in self._outdated:
             readout.set_stale(True)
-        for words in (self.verdict, self.sentence, self.rating_note):
+        for words in (self.sentence, self.rating_note):
             set_stale(words, True)
         self.plane.set_stale()
 
@@ -160,14 +180,15 @@ class ScorePanel(QWidget):
         top.addWidget(self.freshness)
         headlines = QHBoxLayout()
         headlines.setSpacing(24)
-        for readout in self.headlines.values():
-            headlines.addLayout(readout.as_headline(), 1)
+        for headline in self.headlines.values():
+            headlines.addLayout(headline.as_column(), 1)
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.sentence.setMinimumHeight(2 * self.sentence.fontMetrics().lineSpacing() + 2)
         legend = QHBoxLayout()
         legend.addWidget(label("Small dots are reference texts", "small"), 1)
         legend.addWidget(self.published_switch)
-        details = QGridLayout()
+        details = QGridLayout(self._details)
+        details.setContentsMargins(0, 0, 0, 0)
         details.setHorizontalSpacing(10)
         details.setVerticalSpacing(2)
         for readout in self.details.values():
@@ -178,23 +199,18 @@ class ScorePanel(QWidget):
         rating.rank.hide()
         details.addWidget(self.rating_note, details.rowCount() - len(self.details), 2, 1, 2)
 
-        components = QWidget()
-        page = column(components, (0, 6, 0, 0), spacing=4)
-        page.addWidget(self.plane, 1)
-        page.addLayout(legend)
-        page.addLayout(details)
-        self.tabs.addTab(components, "Scores")
+        column(self.scores_tab, (0, 6, 0, 0), spacing=4).add((self.plane, 1), legend, self._details)
+        self.tabs.addTab(self.scores_tab, "Scores")
         self.tabs.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.tabs.setMinimumHeight(_TABS_IN_LINES * self.fontMetrics().height())
-        self.tabs.tabBar().setAccessibleName("More about the scores")
+        self.tabs.tabBar().setAccessibleName("Notes, and more about the scores")
 
         layout = column(self, spacing=4)
-        layout.addLayout(top)
+        caution = label(wording.CAUTION, "small", wrap=True)
+        layout.add(top)
         layout.addSpacing(6)
-        layout.addLayout(headlines)
+        layout.add(self.sentence)
+        layout.addSpacing(4)
+        layout.add(headlines)
         layout.addSpacing(6)
-        layout.addWidget(self.verdict)
-        layout.addWidget(self.sentence)
-        layout.addWidget(self.tabs, 1)
-        layout.addSpacing(2)
-        layout.addWidget(label(wording.CAUTION, "small", wrap=True))
+        layout.add((self.tabs, 1), row((caution, 1), action_button(self.details_switch)))

@@ -1,28 +1,59 @@
-"""The reading in plain words, the nearest texts and topic, and the most distant ideas."""
+"""What would move the scores, and the sentences that do most and least for them."""
+
+import textwrap
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from cnstudio.scoring.scores import Scores, Status
-from cnstudio.ui.widgets.controls import column, label, one_shot, scrolling, set_stale
+from cnstudio.ui.widgets.controls import Notice, column, label, one_shot, scrolling, set_stale
 from cnstudio.ui.write.scores.live_scores import LiveScores
+from cnstudio.ui.write.text.editor import Editor
 from cnstudio.worker.messages import Priority
 from cnstudio.write import explanations
 from cnstudio.write.jobs import FindReasons
-from cnstudio.write.notes.results import Reasons
+from cnstudio.write.notes.results import Quote, Reasons
 
-_PAUSE_MS = 300  # the search runs a model, which should not be busy when the next key comes
+_PAUSE_MS = 300  # so that the worker is not busy when the next key comes
+_LONGEST_QUOTE = 160
 _EMPTY = "Once the draft has scores, this says where they come from."
 
 
+class _Quoted(QWidget):
+    """A sentence of the draft. A click goes to it."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self.title, self.advice = label(kind="section"), label(kind="muted", wrap=True)
+        self.sentence = label(kind="quote", wrap=True)
+        self._editor = editor
+        self._quote = Quote(0, "")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        column(self, (0, 10, 0, 0), spacing=3).add(self.title, self.sentence, self.advice)
+
+    def show_quote(self, title: str, quote: Quote, advice: str) -> None:
+        self._quote = quote
+        self.title.setText(title)
+        self.sentence.setText(textwrap.shorten(quote.text, _LONGEST_QUOTE, placeholder="…"))
+        self.advice.setText(advice)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        start, text = self._quote
+        if self._editor.text().startswith(text, start):
+            self._editor.go_to(start)
+            self._editor.setFocus()
+
+
 class WhyTab(QWidget):
-    def __init__(self, live: LiveScores) -> None:
+    def __init__(self, editor: Editor, live: LiveScores) -> None:
         super().__init__()
         self.reasons: Reasons | None = None  # of the text as it is now
         self.reading = label(wrap=True)
         self.scope = label("Below: the passage at the cursor.", "small")
-        self.reason_labels = {title: label(wrap=True) for title in explanations.REASON_TITLES}
+        self.quotes = [_Quoted(editor) for _ in range(3)]
+        self.unknown_words = Notice("muted")
+        self._editor = editor
         self._details = QWidget()
         self._live = live
         self._is_scored = False
@@ -41,7 +72,7 @@ class WhyTab(QWidget):
         self._request()
 
     def _labels(self) -> list[QLabel]:
-        return [self.reading, *self.reason_labels.values()]
+        return [self.reading, *(each.sentence for each in self.quotes)]
 
     def _clear(self) -> None:
         self._fade()
@@ -57,7 +88,7 @@ class WhyTab(QWidget):
     def _show_scores(self, scores: Scores) -> None:
         if scores.status is Status.OK:
             self._is_scored = True
-            self.reading.setText(" ".join(explanations.plain_reading(scores)))
+            self.reading.setText("\n\n".join(explanations.plain_reading(scores)))
             set_stale(self.reading, False)
             self._pause.start()
         elif scores.status is not Status.PARTIAL:
@@ -75,20 +106,22 @@ class WhyTab(QWidget):
 
     def _show_reasons(self, reasons: Reasons) -> None:
         self.reasons = reasons
-        for title, lines in explanations.of_reasons(reasons).items():
-            self.reason_labels[title].setText("\n".join(lines))
-            set_stale(self.reason_labels[title], False)
+        quotes = explanations.of_quotes(reasons)
+        offset = self._editor.selection()[0] if self._live.selection else 0
+        for place, shown in enumerate(self.quotes):
+            shown.setVisible(place < len(quotes))
+        for shown, (title, quote, advice) in zip(self.quotes, quotes, strict=False):
+            shown.show_quote(title, quote._replace(start=offset + quote.start), advice)
+            set_stale(shown.sentence, False)
+        self.unknown_words.say(explanations.of_unknown_words(reasons))
         self.scope.setVisible(reasons.by_passage)
         self._details.show()
 
     def _lay_out(self) -> None:
         details = column(self._details, (0, 6, 0, 0), spacing=2)
-        details.addWidget(self.scope)
-        for title, reason in self.reason_labels.items():
-            details.addSpacing(6)
-            details.add(label(title, "section"), reason)
-        for each in self._labels():
-            each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        details.add(self.scope, *self.quotes)
+        details.addSpacing(10)
+        details.add(self.unknown_words)
         content = QWidget()
         column(content, (0, 10, 4, 0)).add(self.reading, self._details, (None, 0))
         area = scrolling(content)

@@ -1,0 +1,48 @@
+"""What the guard finds in a passage, word by word, for the notes and layers to draw on."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from cnstudio.progress import Steps
+from cnstudio.scoring.guard.earned_surprise import Choices, judge_choices
+from cnstudio.scoring.guard.nonsense import Words, judge_words
+from cnstudio.scoring.measure import Measurer, Passage
+from cnstudio.text.words import Span
+from cnstudio.write.notes.results import Kind, Note
+
+
+class Judged(NamedTuple):
+    """A run of its words is a slice."""
+
+    text: str
+    words: Words
+    choices: Choices
+
+    def span(self, run: slice) -> Span:
+        return self.words.spans[run.start][0], self.words.spans[run.stop - 1][1]
+
+    def quote(self, run: slice) -> str:
+        return self.text[slice(*self.span(run))]
+
+    def note(self, kind: Kind, run: slice, message: str) -> Note:
+        return Note(kind, *self.span(run), self.quote(run), message)
+
+    def sentences(self) -> list[slice]:
+        return self._cut_before(np.flatnonzero(self.words.opens_sentence).tolist())
+
+    def clauses(self) -> list[slice]:
+        """The runs between marks of punctuation."""
+        gaps = (self.text[end:start] for (_, end), (start, _) in pairwise(self.words.spans))
+        return self._cut_before([0, *(n for n, gap in enumerate(gaps, 1) if gap not in " -")])
+
+    def _cut_before(self, firsts: list[int]) -> list[slice]:
+        return [slice(*each) for each in pairwise([*firsts, len(self.words.spans)])]
+
+
+def judge(measurer: Measurer, passage: Passage, before: str = "") -> Steps[Judged | None]:
+    """None for a passage without words."""
+    surprisals = (yield from measurer.predictions(passage)).surprisals
+    words = judge_words(passage.text, passage.tokens.last_characters, surprisals)
+    return words and Judged(passage.text, words, judge_choices(words, before))

@@ -1,0 +1,97 @@
+"""The notes against editors' marks, planted faults and published prose, and what they cost.
+
+python -m tests.benchmarks.notes CACHE [development]
+
+Tune on the development part alone. CACHE is a file that keeps the measurements for the next run.
+"""
+
+import random
+import sys
+from collections import Counter
+
+import numpy as np
+
+from cnstudio.inference.loaded import Models
+from cnstudio.progress import finish
+from cnstudio.scoring.measure import Measurer
+from cnstudio.text.words import count_words
+from cnstudio.write.notes.finder import NoteFinder
+from cnstudio.write.notes.layout import Layout
+from cnstudio.write.notes.results import FAULTS, Kind
+from tests.benchmarks import editor_marks, headline_texts
+from tests.benchmarks import worse_writing as worse
+from tests.benchmarks.disk_cache import DiskCache
+from tests.benchmarks.guard import share
+from tests.benchmarks.guard_texts import HELD_OUT, spoilt
+
+
+def covered(text, notes, kinds):
+    flags = np.zeros(len(text), bool)
+    for note in notes:
+        flags[note.start : note.end] |= note.kind in kinds
+    return flags
+
+
+def against_editors(notes_of, part):
+    paragraphs = editor_marks.paragraphs(part)
+    found = [(each["text"], notes_of(each["text"])) for each in paragraphs]
+    marked = [editor_marks.marked(each) for each in paragraphs]
+    chance = np.concatenate(marked).mean()
+    print(f"{len(paragraphs)} paragraphs, with {chance:.1%} of their characters marked by editors")
+    resampled = np.random.default_rng(0).integers(len(found), size=(2000, len(found)))
+    for kinds in (FAULTS, *([kind] for kind in Kind)):
+        noted = [covered(text, notes, kinds) for text, notes in found]
+        sums = np.array(
+            [[(a & b).sum(), a.sum(), b.sum(), len(a)] for a, b in zip(noted, marked, strict=True)]
+        )
+        both, ours, _, length = sums.sum(axis=0)
+        again = sums[resampled].sum(axis=1).T
+        low, high = np.nanpercentile(again[0] / again[1] * again[3] / again[2], [2.5, 97.5])
+        print(
+            f"  {', '.join(kinds)}: on {ours / length:.1%}; precision {both / ours:.1%}, "
+            f"which is {both / ours / chance:.2f} [{low:.2f}, {high:.2f}] times chance"
+        )
+
+
+def against_planted_faults(notes_of, part):
+    stories, as_stock, as_any = headline_texts.stories(part), [], []
+    for story in stories:
+        text, phrases = worse.planted(story, random.Random(f"Clichés {story}"), part)
+        notes = notes_of(text)
+        for phrase in phrases:
+            start = text.index(phrase)
+            kinds = {note.kind for note in notes if note.overlaps(start, start + len(phrase) - 1)}
+            as_stock.append(Kind.STOCK_PHRASE in kinds)
+            as_any.append(bool(kinds & set(FAULTS)))
+    print(f"Planted clichés: a stock phrase {share(as_stock)}; any of the three {share(as_any)}")
+    swell = headline_texts.worsenings(part)["Thesaurus words"]
+    for name, texts in (
+        ("Swollen stories", [spoilt(story, "Thesaurus words", swell) for story in stories]),
+        ("The same, unspoilt", stories),
+    ):
+        flags = [any(note.kind is Kind.OVERWRITTEN for note in notes_of(text)) for text in texts]
+        print(f"{name}: overwritten {share(flags)}")
+
+
+def in_a_thousand_words(notes_of, part):
+    generated, edited = zip(*headline_texts.revisions(part), strict=True)
+    sets = {**headline_texts.source_texts(part, 40), "generated": generated, "edited": edited}
+    for name, texts in sets.items():
+        counts = Counter(note.kind for text in texts for note in notes_of(text))
+        words = sum(map(count_words, texts))
+        rates = ", ".join(f"{kind} {1000 * counts[kind] / words:.1f}" for kind in Kind)
+        print(f"{name}, {words:,} words: {rates}")
+
+
+def main(cache_file, part=HELD_OUT):
+    measurer = Measurer(Models(), DiskCache(cache_file))
+
+    def notes_of(text):
+        return finish(NoteFinder(measurer).steps(Layout(text, measurer)))
+
+    for benchmark in (against_planted_faults, in_a_thousand_words, against_editors):
+        benchmark(notes_of, part)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
