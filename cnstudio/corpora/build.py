@@ -33,6 +33,7 @@ from cnstudio.reference.file import (
     SUFFIX,
     UNFINISHED_SUFFIX,
     changing,
+    check_undamaged,
     corpus_path,
     open_corpus,
     read_facts,
@@ -41,6 +42,7 @@ from cnstudio.reference.file import (
 from cnstudio.reference.reference import reading_corpus
 from cnstudio.scoring.calibrate import calibrate
 from cnstudio.scoring.formulas import METHOD
+from cnstudio.store.checksum import seal
 from cnstudio.store.database import delete_database
 from cnstudio.text.normalise import TEXT_VERSION
 
@@ -115,6 +117,7 @@ def _plan(recipe: Recipe, target: Path) -> Steps[Plan]:
         unfinished = target.with_suffix(UNFINISHED_SUFFIX)
         is_same = recipe.base.casefold() == target.stem.casefold()
         plan.base = unfinished if is_same and _plan_digest(unfinished) else corpus_path(recipe.base)
+        check_undamaged(plan.base)
         with reading_corpus(plan.base) as database:
             if not holds_text(database):
                 raise UserError(f"The corpus '{recipe.base}' holds no text, which this needs.")
@@ -177,6 +180,7 @@ def _finish(target: Path, documents: Sequence[Document], models: Models) -> Step
         chosen = models.using({role: facts["models"][role] for role in SCORING_ROLES})
         yield from calibrate(database, documents, chosen, index_file(target))
         database.vacuum()
+    seal(unfinished)
     move_into_place(unfinished, target)
 
 

@@ -12,10 +12,11 @@ from cnstudio.corpora import listing
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import move_into_place, write_atomically, write_for_user
 from cnstudio.files.decoding import read_file
-from cnstudio.reference.file import FORMAT, SUFFIX, changing, corpus_path
+from cnstudio.reference.file import FORMAT, SUFFIX, changing, check_undamaged, corpus_path
 from cnstudio.reference.reference import ReferenceCorpus, reading_corpus
 from cnstudio.scoring.formulas import METHOD
 from cnstudio.scoring.scores import EARNED_SURPRISE, RANKED, RARE_SHARE
+from cnstudio.store.checksum import sealed
 
 _LIMIT_MEGABYTES = 2000
 _MISFITS = """
@@ -35,6 +36,7 @@ def export_corpus(name: str, file: Path, *, with_text: bool) -> None:
     source = corpus_path(name)
     if file.exists() and file.samefile(source):
         raise UserError(f"{file} is the corpus itself. Export it to another folder.")
+    check_undamaged(source)
     data = read_file(source, _LIMIT_MEGABYTES)
     if not with_text:
         with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
@@ -46,13 +48,15 @@ def export_corpus(name: str, file: Path, *, with_text: bool) -> None:
                 " WHERE text IS NOT NULL AND title LIKE '%…';"
                 "UPDATE documents SET text = NULL; VACUUM"
             )
-            data = copy.serialize()
+            data = sealed(copy.serialize())
     write_for_user(file, data)
 
 
 def import_corpus(file: Path, name: str) -> listing.Summary:
     listing.check_new_name(name)
     data = read_file(file, _LIMIT_MEGABYTES)
+    if not data.startswith(b"SQLite format 3"):
+        raise UserError(f"{file} is damaged, or is not a CN Studio corpus.")
     target = listing.own_path(name)
     with (
         changing(target),
@@ -69,6 +73,7 @@ def import_corpus(file: Path, name: str) -> listing.Summary:
 
 def _check(path: Path) -> None:
     """It must have our tables and no others, and so no view or trigger, before a row is read."""
+    check_undamaged(path)
     schema = "SELECT type, name, sql FROM sqlite_master ORDER BY name"
     with reading_corpus(path) as database, Database(memory=True, execute_plugins=False) as empty:
         later = [migration.name for migration in FORMAT.migrations.pending(database)]

@@ -12,9 +12,10 @@ import filelock
 import numpy as np
 from sqlite_utils import Database, Migrations
 
-from cnstudio.errors import UserError
+from cnstudio.errors import UserError, explaining
 from cnstudio.locations import RESOURCES, corpora_folder
 from cnstudio.metrics import Floats
+from cnstudio.store.checksum import is_damaged, unseal
 from cnstudio.store.database import Format, open_database
 
 DEFAULT_CORPUS = "stories"
@@ -77,11 +78,27 @@ def add_flaws(database: Database) -> None:
 
 
 # An earlier version can be read as it is, since only deriving the norms needs `flaws`.
-FORMAT = Format("corpus", _migrations)
+FORMAT = Format(
+    "corpus", _migrations, "Import or build it again. For a starter corpus, install the app again."
+)
 
 
 def open_corpus(path: Path, *, read_only: bool = True) -> Database:
-    return open_database(path, FORMAT, read_only=read_only)
+    """One that is opened for a change has no checksum until it is sealed again."""
+    if read_only:
+        return open_database(path, FORMAT, read_only=True)
+    if path.exists():
+        check_undamaged(path)
+    database = open_database(path, FORMAT)
+    unseal(database.conn)
+    return database
+
+
+def check_undamaged(path: Path) -> None:
+    """It reads the whole file, so it comes before scoring, copying or changing, and not listing."""
+    with explaining(f"Could not read {path}"):
+        if is_damaged(path):
+            raise FORMAT.damaged(path)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from cnstudio.inference.prepared import file_sha256
 from cnstudio.locations import index_file
 from cnstudio.progress import Steps, finish
 from cnstudio.reference.documents import holds_text
-from cnstudio.reference.file import open_corpus, read_facts
+from cnstudio.reference.file import FORMAT, check_undamaged, open_corpus, read_facts
 from cnstudio.reference.norms import Norms
 from cnstudio.reference.space import Contents, ReferenceSpace, open_space
 
@@ -26,7 +26,7 @@ def reading_corpus(path: Path) -> Iterator[Database]:
         with closing(open_corpus(path)) as database:
             yield database
     except (sqlite3.Error, LookupError, ValueError, TypeError, AttributeError, StopIteration):
-        raise UserError(f"The corpus {path} is damaged. Import or build it again.") from None
+        raise FORMAT.damaged(path) from None
 
 
 def file_stamp(path: Path) -> tuple[int, int]:
@@ -57,6 +57,7 @@ class ReferenceCorpus:
 
     @cached_property
     def identity(self) -> str:
+        check_undamaged(self.path)
         return f"{self.name}@{file_sha256(self.path)[:12]}"
 
     @cached_property

@@ -9,7 +9,7 @@ from cnstudio.inference.cores import model_threads
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import Steps
 from cnstudio.reference.documents import read_documents
-from cnstudio.reference.file import DEFAULT_CORPUS, corpus_path
+from cnstudio.reference.file import DEFAULT_CORPUS, check_undamaged, corpus_path
 from cnstudio.reference.reference import ReferenceCorpus, file_stamp, reading_corpus
 from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.measure import Measurer
@@ -44,6 +44,7 @@ class Scorers:
         path = named if isinstance(named, Path) else corpus_path(named)
         corpus = self._corpora.pop(path, None)
         if corpus is None or corpus.stamp != file_stamp(path):
+            check_undamaged(path)
             corpus = ReferenceCorpus(path)
         self._corpora = dict([*self._corpora.items(), (path, corpus)][-_CORPORA_KEPT:])
         return corpus

@@ -1,6 +1,8 @@
 """A checksum of a finished SQLite file, in the two fields that its header leaves to programs."""
 
+import io
 import os
+import sqlite3
 import zlib
 from pathlib import Path
 from typing import BinaryIO
@@ -15,12 +17,20 @@ _CHUNK_BYTES = 1 << 20
 def seal(path: Path) -> None:
     """After the last change, with no connection open."""
     with path.open("rb+") as file:
-        header, checksum = _read(file)
-        header[_USER_VERSION], header[_APPLICATION_ID] = checksum, _SEALED
-        file.seek(0)
-        file.write(header)
+        _seal(file)
         file.flush()
         os.fsync(file.fileno())
+
+
+def sealed(image: bytes) -> bytes:
+    _seal(file := io.BytesIO(image))
+    return file.getvalue()
+
+
+def unseal(connection: sqlite3.Connection) -> None:
+    """Before a change."""
+    if connection.execute("PRAGMA application_id").fetchone()[0]:
+        connection.executescript("BEGIN; PRAGMA user_version = 0; PRAGMA application_id = 0; END")
 
 
 def is_damaged(path: Path) -> bool:
@@ -29,6 +39,13 @@ def is_damaged(path: Path) -> bool:
         header, checksum = _read(file)
     fields = bytes(header[_USER_VERSION]), bytes(header[_APPLICATION_ID])
     return fields not in ((checksum, _SEALED), (_EMPTY, _EMPTY))
+
+
+def _seal(file: BinaryIO) -> None:
+    header, checksum = _read(file)
+    header[_USER_VERSION], header[_APPLICATION_ID] = checksum, _SEALED
+    file.seek(0)
+    file.write(header)
 
 
 def _read(file: BinaryIO) -> tuple[bytearray, bytes]:

@@ -2,6 +2,8 @@
 
 import os
 import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from urllib.parse import quote
@@ -10,6 +12,10 @@ from sqlite_utils import Database, Migrations
 
 from cnstudio.errors import UserError
 
+# Any other fault, such as a missing column or a value that is no JSON, is damage.
+_NOT_DAMAGE = ("BUSY", "LOCKED", "NOMEM", "READONLY", "IOERR", "FULL", "CANTOPEN", "PERM")
+_FAULTS = (sqlite3.Error, OSError, ValueError, TypeError, LookupError)
+
 
 @dataclass(frozen=True)
 class Format:
@@ -17,6 +23,10 @@ class Format:
 
     noun: str
     migrations: Migrations
+    remedy: str = "Restore it from a backup."  # for damage
+
+    def damaged(self, path: Path) -> UserError:
+        return UserError(f"The {self.noun} {path} is damaged. {self.remedy}")
 
 
 def database_address(absolute: PurePath, mode: str) -> str:
@@ -44,13 +54,30 @@ def open_database(path: Path, file_format: Format, *, read_only: bool = False) -
                 raise UserError(f"{path} is not a CN Studio {file_format.noun}.")
         else:
             bring_up_to_date(database, path, file_format)
-    except (UserError, sqlite3.Error, OSError) as error:
+    except (UserError, *_FAULTS) as error:
         if connection:
             connection.close()
         if isinstance(error, UserError):
             raise
-        raise UserError(f"Could not open the {file_format.noun} {path}: {error}.") from None
+        raise _explained(error, path, file_format) from None
     return database
+
+
+@contextmanager
+def using_database(path: Path, file_format: Format) -> Iterator[Database]:
+    """For a short piece of work, whose faults become messages."""
+    with closing(open_database(path, file_format)) as database:
+        try:
+            yield database
+        except _FAULTS as error:
+            raise _explained(error, path, file_format) from None
+
+
+def _explained(error: Exception, path: Path, file_format: Format) -> UserError:
+    kind = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+    if isinstance(error, OSError) or kind.startswith(_NOT_DAMAGE):
+        return UserError(f"Could not use the {file_format.noun} {path}: {error}.")
+    return file_format.damaged(path)
 
 
 def delete_database(path: Path) -> None:
@@ -74,6 +101,8 @@ def _refuse_unknown(database: Database, path: Path, file_format: Format) -> None
     with Database(memory=True, execute_plugins=False) as empty:
         known = {migration.name for migration in migrations.pending(empty)}
     if applied - known:
+        if database.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+            raise file_format.damaged(path)
         raise UserError(
             f"The {file_format.noun} {path} was saved by a newer CN Studio. "
             "Update the app to open it; the file has not been changed."

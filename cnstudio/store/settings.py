@@ -1,19 +1,16 @@
 """The user's choices that the window and the command line share."""
 
 import json
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from sqlite_utils import Database, Migrations
 
-from cnstudio.errors import UserError, explaining
 from cnstudio.locations import home_folder
-from cnstudio.store.database import Format, open_database
+from cnstudio.store.database import Format, using_database
 
 _migrations = Migrations("settings")
-_FORMAT = Format("settings file", _migrations)
+_FORMAT = Format("settings file", _migrations, "Delete it to return to the defaults.")
 
 
 @_migrations()
@@ -25,17 +22,13 @@ def read_setting(name: str) -> Any:
     """None if it was never set."""
     if not _file().exists():
         return None
-    try:
-        with closing(open_database(_file(), _FORMAT)) as database:
-            row = database.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
+    with using_database(_file(), _FORMAT) as database:
+        row = database.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
         return json.loads(row[0]) if row else None
-    except (sqlite3.Error, ValueError):
-        raise UserError(f"{_file()} is damaged. Delete it to return to the defaults.") from None
 
 
 def write_setting(name: str, value: object) -> None:
-    problem = f"Could not save the choice in {_file()}"
-    with explaining(problem, sqlite3.Error), closing(open_database(_file(), _FORMAT)) as database:
+    with using_database(_file(), _FORMAT) as database:
         database.table("settings").upsert({"name": name, "value": json.dumps(value)}, pk="name")
 
 

@@ -1,25 +1,26 @@
 """The experiments that have been run, which the window and the command line share."""
 
 import json
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 
 import msgspec
 from sqlite_utils import Database, Migrations
 
-from cnstudio.errors import UserError
+from cnstudio.errors import UserError, explaining
 from cnstudio.locations import home_folder
 from cnstudio.scoring.scores import scores_from_json, scores_to_json
-from cnstudio.store.database import Format, open_database
+from cnstudio.store.database import Format, using_database
 from cnstudio.temperature.sweep import Sample, SampleKey, Sweep
 
 _TITLE_CHARACTERS = 40
 
 _migrations = Migrations("experiments")
-_FORMAT = Format("file of experiments", _migrations)
+_FORMAT = Format(
+    "file of experiments", _migrations, "Restore it from a backup, or rename it to begin a new one."
+)
 
 
 @_migrations()
@@ -126,11 +127,12 @@ def delete_experiment(experiment: Experiment) -> None:
 @contextmanager
 def _experiments() -> Iterator[Database]:
     file = home_folder() / "experiments.sqlite"
-    try:
+    with explaining(f"Could not use the experiments in {file}"):
         if not file.exists():
             file.parent.mkdir(parents=True, exist_ok=True)
             file.touch(0o600)  # a prompt may be a piece of a manuscript
-        with closing(open_database(file, _FORMAT)) as database, database.atomic():
+    with using_database(file, _FORMAT) as database, database.atomic():
+        try:
             yield database
-    except (sqlite3.Error, OSError, ValueError, TypeError, msgspec.ValidationError) as error:
-        raise UserError(f"Could not use the experiments in {file}: {error}.") from None
+        except msgspec.ValidationError:
+            raise _FORMAT.damaged(file) from None

@@ -20,6 +20,7 @@ from cnstudio.progress import Progress, finish
 from cnstudio.reference.file import corpus_path
 from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.scorers import Scorers
+from cnstudio.store.checksum import seal
 from cnstudio.worker.state import WorkerState
 from tests.support import SHORT_STORY, STORY, little_stories, write_csv
 from tests.yardsticks import reference_embeddings
@@ -121,6 +122,7 @@ def test_a_tampered_file_is_not_imported(tmp_path, own_home, change, cause):
     export_corpus("tales", file := tmp_path / "out.cncorpus", with_text=True)
     with closing(sqlite3.connect(file)) as database:
         database.executescript(change)
+    seal(file)
     with pytest.raises(UserError, match=cause):
         import_corpus(file, "copy")
     assert [path.name for path in (own_home / "corpora").glob("[!.]*")] == ["tales.cncorpus"]
