@@ -44,6 +44,7 @@ _CREDIT = (
     "changes to the sources of the corpus `stories`"
 )
 _EDITORS = ", and on the marks of LAMP's editors (Chakrabarty, Laban and Wu, 2024)"
+_PARAGRAPHS = ", and on LAMP's paragraphs (Chakrabarty, Laban and Wu, 2024)"
 _USUAL_PIECES = 15
 # For each kind of change: its weight beside the editors' marks, and what it should add.
 FLAW_TERMS = {
@@ -122,11 +123,13 @@ class Fitter:
     def worn(self, paragraphs):
         return self._fit(paragraphs, WORN_TERMS, ridge=2e-3, apart_from_dsi=0)
 
-    def swollen(self):
+    def swollen(self, paragraphs):
         """Sentences with thesaurus words, against sentences whose rare words are their own."""
         swollen = [after for _, after in self._pairs["thesaurus"]]
-        rare = [s for s in self._sentences if any(11.5 < w.rarity < 17 for w in words_of(s))]
-        return _tell_apart(self._tallies(swollen), self._tallies(rare), ridge=1e-3)
+        texts = [normalise(each["text"]).text for each in paragraphs]
+        own = [*self._sentences, *(each for text in texts for each in dsi_sentences(text))]
+        rare = [s for s in own if any(11.5 < w.rarity < 17 for w in words_of(s))]
+        return _tell_apart(self._tallies(swollen), self._tallies(rare), 5e-4, _CREDIT + _PARAGRAPHS)
 
     def stock(self):
         """Clichés, against what else finishes itself in the reference stories."""
@@ -139,7 +142,7 @@ class Fitter:
             *firsts, last = [n for n, w in enumerate(words) if w.rarity > CONTENT_RARITY] or [0]
             cliches += [phrase_of(folded[with_lead(folded, n, 0) : last + 1]) for n in firsts[-3:]]
         others = [each.phrase for judged in self._judged() for each in candidates(judged)]
-        return _tell_apart(self._tallies(cliches), self._tallies(others), ridge=3e-4)
+        return _tell_apart(self._tallies(cliches), self._tallies(others), 3e-4, _CREDIT)
 
     def _judged(self):
         """Every second reference passage, from the surprisals that the corpus holds."""
@@ -199,14 +202,14 @@ class Fitter:
         return (_means(after) - _means(before)) * (np.minimum(length, 1) if is_added else length)
 
 
-def _tell_apart(these, those, ridge):
+def _tell_apart(these, those, ridge, credit):
     """Near 0.5 for these and -0.5 for those, which weigh as much."""
     vectors = _means(np.vstack([these, those]))
     weights = np.repeat([0.5 / len(these), 0.5 / len(those)], [len(these), len(those)])
     centre = weights @ vectors
     weighted = (vectors - centre).T * weights
     left = weighted @ (vectors - centre) + ridge * np.eye(len(centre))
-    return _solved(left, weighted[:, : len(these)].sum(axis=1), centre, _CREDIT)
+    return _solved(left, weighted[:, : len(these)].sum(axis=1), centre, credit)
 
 
 def _solved(left, right, centre, credit):
@@ -225,7 +228,9 @@ def main(cache_file):
         each for each in editor_marks.paragraphs(DEVELOPMENT) if each["text"][:60] not in revised
     ]
     models = {FLAWS: fitter.flaws(paragraphs), WORN: fitter.worn(paragraphs)}
-    for name, model in (models | {STOCK: fitter.stock(), SWOLLEN: fitter.swollen()}).items():
+    for name, model in (
+        models | {STOCK: fitter.stock(), SWOLLEN: fitter.swollen(paragraphs)}
+    ).items():
         (STYLE_FOLDER / f"{name}.json").write_bytes(msgspec.json.encode(model) + b"\n")
 
 

@@ -18,7 +18,7 @@ _FOR_A_LETTER, _MOST_LETTERS = 0.4, 12
 _SURPRISAL = (6.5, 12)  # a word that its subject calls for is no ornament
 _LEAST_WEIGHT = 0.2
 _WIDEST_GAP = 10
-_WEIGHT_OF_BERT, _MOST_COUNTED, _LEAST_EVIDENCE = 6, 5, 1.65
+_WEIGHT_OF_BERT, _MOST_COUNTED, _LEAST_EVIDENCE = 9, 5, 1.45
 
 
 def overwritten_runs(judged: Judged, sentences: Sequence[Sentence]) -> Iterator[Note]:

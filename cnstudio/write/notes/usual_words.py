@@ -74,6 +74,8 @@ def is_name(word: Word) -> bool:
 
 def is_noun(words: Sequence[Word], index: int) -> bool:
     """Roughly: it ends a phrase that "the" or the like has opened."""
+    if words[index].folded.endswith(("ed", "ly")):
+        return False
     following = words[index + 1 : index + 2]
     goes_on = following and not (following[0].follows_mark or following[0].is_grammar)
     if goes_on and not following[0].folded.endswith(("ed", "s", "ly")):

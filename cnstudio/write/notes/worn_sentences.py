@@ -7,9 +7,9 @@ from cnstudio.write.notes.results import Kind, Note
 from cnstudio.write.notes.sentences import Sentence
 
 _WORN, _WORN_IF_CLOSING = 0.155, 0.065  # editors cut a paragraph's last sentence more readily
-_SENTENCES_TO_CLOSE = 4
+_SENTENCES_TO_CLOSE = 3
 _FEWEST_WORDS = 5
-_LENGTHS_OF_A_SAYING, _SAYING = range(3, 11), 0.17
+_LENGTHS_OF_A_SAYING, _SAYING = range(3, 11), 0.14
 
 
 def worn_sentences(

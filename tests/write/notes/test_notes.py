@@ -54,7 +54,7 @@ def test_a_few_phrases_are_fresh_and_none_in_bad_prose(noted):
 @pytest.mark.parametrize(
     ("text", "echoes"),
     [
-        ("He glanced at the clock, put on his coat and glanced outside.", ["glanced"]),
+        ("The boy glanced at the clock, put on his coat and glanced outside.", ["glanced"]),
         ("An enormous dog lay on the step of an enormous house.", ["enormous"]),
         ("The lamp fell. I lit the lamp and set the lamp on a sill.", ["lamp"]),
         ("She crept slowly to bed. An hour later he crept slowly to bed.", ["crept slowly to bed"]),
