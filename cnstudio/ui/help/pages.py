@@ -14,7 +14,14 @@ SHIPPED = RESOURCES.parent  # laid out as in the checkout, so that the pages' li
 FOLDER = SHIPPED / "docs"
 _CONTENTS = {
     "Guides": ("installing", "for-writers", "for-labs", "for-researchers", "troubleshooting"),
-    "The screens": ("writing", "temperature", "files-and-corpora", "studies", "analysis"),
+    "The screens": (
+        "writing",
+        "suggestions",
+        "temperature",
+        "files-and-corpora",
+        "studies",
+        "analysis",
+    ),
     "Methods": ("scores", "guard", "notes", "experiments", "measurements", "speed"),
     "Reference": ("command-line", "python", "files", "formats", "../CHANGELOG"),
     "For contributors": ("../CONTRIBUTING", "architecture", "releasing"),
