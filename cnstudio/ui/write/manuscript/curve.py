@@ -4,11 +4,11 @@ from bisect import bisect_right
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from cnstudio.progress import TimeLeft
 from cnstudio.ui.widgets.chart_view import ChartView
-from cnstudio.ui.widgets.controls import action_button, column, label
+from cnstudio.ui.widgets.controls import action_button, column, label, row
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor
 from cnstudio.write.charts import ChartPoint, chapter_starts, outline_points, percentile_chart
@@ -27,13 +27,13 @@ class CurveStrip(QFrame):
         self.status = label(kind="small")
         self.pause = QAction("Pause", self, checkable=True)
         self.pause.setToolTip("Score only the passage at the cursor")
-        self._pause_button = action_button(self.pause)
         self._editor = editor
         self._live = live
         self._time_left = TimeLeft()
-        column(self, (14, 6, 14, 2)).add(self.chart)
-        for widget in (self.status, self._pause_button):
-            self.chart.key_row.addWidget(widget)
+        self.reading = QWidget()  # a line of its own, as the chart's key may fill the one above
+        self.reading.setLayout(row((self.status, 1), action_button(self.pause)))
+        self.status.setMinimumWidth(1)
+        column(self, (14, 6, 14, 2)).add(self.chart, self.reading)
         self.chart.chosen.connect(self._go_to)
         self.pause.toggled.connect(self._set_paused)
         live.restarted.connect(self._clear)
@@ -55,7 +55,7 @@ class CurveStrip(QFrame):
         self.chart.show_chart(chart, [each.place for each in self.points])
         is_reading = outline.progress.fraction < 1
         self.status.setText(self._time_left.summarise(outline.progress) if is_reading else "")
-        self._pause_button.setVisible(is_reading or self.pause.isChecked())
+        self.reading.setVisible(is_reading or self.pause.isChecked())
         self._follow_cursor()
 
     def _set_paused(self, paused: bool) -> None:
