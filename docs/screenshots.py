@@ -15,7 +15,7 @@ from PySide6.QtCore import QEventLoop, QPoint, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
 
-from cnstudio.files.documents import read_document
+from cnstudio.files.documents import read_document, write_document
 from cnstudio.files.export import export_table
 from cnstudio.locations import SAMPLE_STORY, home_folder
 from cnstudio.ui.shell.app import set_up
@@ -91,6 +91,18 @@ def writing(window: Window, manuscript: Path) -> None:
     set_theme(LIGHT)
 
 
+def linked_file(window: Window) -> None:
+    screen, usual = window.write, window.size()
+    write_document(file := home_folder() / "The keeper.docx", f"# The keeper\u2029{STORY}")
+    screen.open_draft.open_file(file, link=True)
+    screen.open_draft.announce("")
+    screen.sidebar.panel.tabs.setCurrentWidget(screen.notes_tab)
+    window.resize(680, usual.height())
+    wait_until(lambda: screen.notes.is_current)
+    photograph(window, "write-linked")
+    window.resize(usual)
+
+
 def scoring_files(window: Window) -> None:
     rows = []
     for number, paragraph in enumerate(STORY.split("\u2029"), 1):
@@ -124,5 +136,5 @@ def analysis(window: Window) -> None:
 if __name__ == "__main__":
     with fresh_window() as opened:
         writing(opened, Path(sys.argv[1]))
-        for take in (scoring_files, corpora, analysis):
+        for take in (linked_file, scoring_files, corpora, analysis):
             take(opened)

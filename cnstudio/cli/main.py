@@ -86,7 +86,8 @@ def _define_score(parser: Parser) -> None:
 
 def _define_notes(parser: Parser) -> None:
     _define_inputs(parser)
-    define_output(parser, "a .csv, .tsv, .xlsx or .jsonl file (default: CSV on standard output)")
+    summary = "a .csv, .tsv, .xlsx or .jsonl file, or a .docx copy of one document with comments"
+    define_output(parser, f"{summary} (default: CSV on standard output)")
 
 
 def _define_sweep(parser: Parser) -> None:

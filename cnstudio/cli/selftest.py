@@ -41,6 +41,7 @@ def selftest() -> int:
             "study": partial(_in_a_folder, partial(features.study, story)),
             "sound": partial(_in_a_folder, features.sound),
             "languages": partial(features.languages, story),
+            "spelling": features.spelling,
             "analysis": partial(features.analysis, worker),
             "modules": partial(worker.run, features.ImportEverything()),
             "window": partial(_in_a_folder, features.window),

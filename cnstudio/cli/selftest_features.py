@@ -44,6 +44,7 @@ from cnstudio.worker.state import WorkerState
 from cnstudio.worker.supervisor import BlockingWorker
 from cnstudio.write.drafts.library import Library
 from cnstudio.write.drafts.schema import FORMAT, LIBRARY_FILE
+from cnstudio.write.spelling import LANGUAGES, Speller
 
 _PASSPHRASE = "only for the self-test"
 _GERMAN = "Am Abend ging die alte Frau noch einmal zum Hafen und wartete auf das letzte Schiff."
@@ -70,6 +71,12 @@ def files(story: str, folder: Path) -> str:
     export_table(table, ["text"], [[story]])
     kept = [read_document(document), *read_table(table).texts].count(story)
     return expect(kept == 2, f"{kept} of 2 files written and read back")
+
+
+def spelling() -> str:
+    text = "Their colour and color."
+    found = [len([*Speller(language, ()).mistakes(text, 0, len(text))]) for language in LANGUAGES]
+    return expect(found == [1, 1], f"{found.count(1)} of 2 dictionaries read")
 
 
 def languages(story: str) -> str:

@@ -105,6 +105,15 @@ class NoteDraft(_DraftJob):
         return quietly(session.notes.steps(session.layout(text), reads=False))
 
 
+class NoteWholeDraft(_DraftJob):
+    """Its updates are outlines."""
+
+    def steps(self, session: "DraftSession", text: str) -> Generator[object, None, list[Note]]:
+        if (layout := session.layout(text)).is_long:
+            yield from OutlineDraft(self.request).steps(session, text)
+        return (yield from quietly(session.notes.steps(layout)))
+
+
 class FindReasons(_DraftJob):
     def steps(self, session: "DraftSession", text: str) -> Steps[Reasons]:
         from cnstudio.write.notes.reasons import find_reasons

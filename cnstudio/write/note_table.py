@@ -9,16 +9,22 @@ from cnstudio.text.language import is_another_language
 from cnstudio.text.normalise import normalise
 from cnstudio.worker.plans import Plan
 from cnstudio.write.jobs import NoteTexts
+from cnstudio.write.notes.results import Note
 
 NOTE_COLUMNS = ["row", "kind", "start", "end", "text", "message"]
 _NAMED_ROWS = 10
 
 
-def note_rows(texts: Sequence[str]) -> Plan[list[Row]]:
+def notes_on(texts: Sequence[str]) -> Plan[list[list[Note]]]:
     for row, text in enumerate(texts, 1):
         if len(text) > MAX_CHARACTERS:
             raise UserError(f"Text {row} is over the limit of {MAX_CHARACTERS:,} characters.")
-    found = yield NoteTexts(texts)
+    found: list[list[Note]] = yield NoteTexts(texts)
+    return found
+
+
+def note_rows(texts: Sequence[str]) -> Plan[list[Row]]:
+    found = yield from notes_on(texts)
     return [
         [row, str(note.kind), *note[1:]] for row, notes in enumerate(found, 1) for note in notes
     ]

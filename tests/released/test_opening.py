@@ -57,7 +57,9 @@ def test_drafts_with_their_snapshots_and_settings(released, lab):
             for snapshot, row in zip(library.history.snapshots(draft["id"]), kept, strict=True):
                 assert (snapshot.name, snapshot.automatic) == (row["name"], row["automatic"])
                 assert snapshot.taken == datetime.fromisoformat(row["taken"])
-                assert library.history.body(snapshot.id) == zlib.decompress(row["body"]).decode()
+                assert (
+                    library.history.text(snapshot.id).text == zlib.decompress(row["body"]).decode()
+                )
                 assert_holds_json(snapshot.scores, row["scores"])
             content = {name: draft[name] for name in ("name", "body", "cursor")}
             assert_holds(library.open(draft["id"]), content)

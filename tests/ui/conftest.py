@@ -32,6 +32,8 @@ def start(app, qtbot, tmp_path):
     def start():
         stop()
         library = Library(tmp_path / "library")
+        # Unless a test has chosen a language, every mark in the text is then that test's own.
+        library.remember("spelling", library.setting("spelling", "off"))
         window = Window(library)
         running.append((window, library))
         window.show()

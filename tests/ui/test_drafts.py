@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -14,7 +15,11 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from cnstudio.files.documents import read_document, write_document
 from cnstudio.locations import SAMPLE_STORY
+from cnstudio.scoring.scores import Scores, Status
+from cnstudio.temperature.store import Experiment, list_experiments
+from cnstudio.temperature.sweep import Sample, SampleKey, Sweep, draft_ending
 from cnstudio.text.normalise import normalise
+from cnstudio.write.drafts.library import Library
 from cnstudio.write.drafts.schema import LIBRARY_FILE
 from tests.support import ROOT, STORY, long_text
 from tests.ui.driving import answer, choose, click_row, drop, press, save_to
@@ -98,6 +103,61 @@ def test_a_damaged_library_is_restored_and_the_writer_is_told(start, qtbot, tmp_
     assert open_draft.editor.text() == "A year of work"
     assert open_draft.notice.isVisible()
     assert "restored from the backup" in open_draft.notice.message.text()
+
+
+def test_a_deleted_data_folder_is_written_again(start, qtbot, tmp_path, stored):
+    open_draft = start().write.open_draft
+    qtbot.keyClicks(open_draft.editor, "Older")
+    open_draft.new_draft()
+    shutil.rmtree(tmp_path / "library")
+    qtbot.keyClicks(open_draft.editor, "Newer")
+    qtbot.waitUntil(open_draft.notice.isVisible)
+    assert "was deleted or moved" in open_draft.notice.message.text()
+    assert (open_draft.autosave.flush(), stored()) == (True, ["Older", "Newer"])
+
+    shutil.rmtree(tmp_path / "library")
+    (tmp_path / "library").write_text("in the way")
+    qtbot.keyClicks(open_draft.editor, "!")
+    assert not open_draft.autosave.flush()
+    assert "is gone" in open_draft.alert.message.text()
+    assert "safe" not in open_draft.alert.message.text()
+    (tmp_path / "library").unlink()
+    assert (open_draft.autosave.flush(), stored()) == (True, ["Older", "Newer!"])
+
+
+def test_a_draft_that_stopped_the_last_start_is_not_opened_again(start, tmp_path, stored):
+    with closing(Library(tmp_path / "library")) as library:
+        library.create("Too much for it", "heavy")
+    start()
+    shutil.copytree(tmp_path / "library", tmp_path / "as if killed")
+    start().close()
+    shutil.copy(tmp_path / "as if killed" / "opening.txt", tmp_path / "library")
+    open_draft = start().write.open_draft
+    assert "while it was opening “heavy”" in open_draft.notice.message.text()
+    assert (open_draft.editor.text(), stored()) == ("", ["Too much for it", ""])
+    assert start().write.open_draft.notice.isHidden()
+
+
+def test_deleting_for_good_reaches_backups_and_experiments(start, tmp_path, monkeypatch):
+    monkeypatch.setenv("CNSTUDIO_HOME", str(tmp_path / "library"))
+    secret = "My secret diary says that I never did like the bees at all."
+    for prompt in (draft_ending(f"{secret}\u2029Since cut."), "Write about a lighthouse."):
+        sample = Sample(SampleKey(0, 1.0, 0), 1, "And so on.", 4, True, Scores(Status.TOO_LONG))
+        Experiment(Sweep(prompt, "model", continues=secret in prompt), "Model").add(sample)
+    screen = start().write
+    screen.editor.insertPlainText(secret)
+    screen = (window := start()).write  # closing made a backup
+    window.sweeps.show(list_experiments()[-1])
+    choose(window, "Move to trash")
+    choose(window, "Drafts")
+    screen.draft_list.tabs.setCurrentIndex(1)
+    answer("Delete for good")
+    press(screen.draft_list, "Delete for good…")
+    assert [each.sweep.prompt for each in list_experiments()] == ["Write about a lighthouse."]
+    assert window.sweeps.experiment is None
+    files = [file for file in (tmp_path / "library").rglob("*") if file.is_file()]
+    assert any(file.parent.name == "backups" for file in files)
+    assert not [file for file in files if b"secret diary" in file.read_bytes()]
 
 
 def test_opening_a_file_keeps_the_draft_and_the_file(start, qtbot, tmp_path):

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -89,6 +89,7 @@ class Window(QMainWindow):
         self.screens.removeWidget(starting)
         starting.deleteLater()
         self.sweeps = SweepController(self, self.jobs, self.write.live)
+        self.open_draft.erased.connect(self.sweeps.forget)
         self.ideas = IdeasTab(self.write.editor, self.write.live, self.sweeps)
         self.write.sidebar.panel.tabs.addTab(self.ideas, "Ideas")
         self.rail.chosen.connect(self._show_screen)
@@ -233,6 +234,8 @@ class Window(QMainWindow):
         if _SCREENS[index] == "study":  # which says it from there on
             self.open_run.say("")
         self.screens.setCurrentWidget(screen := getattr(self, _SCREENS[index]))
+        # Only the screen in view may keep the window wide, so that Write fits beside another app.
+        self.screens.setMinimumSize(screen.minimumSize() if screen is self.write else QSize(0, 0))
         screen.setFocus()
 
     def _fill_menus(self) -> None:

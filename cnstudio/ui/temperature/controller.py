@@ -89,6 +89,10 @@ class SweepController(QObject):
         self.experiment = experiment
         self.stop()
 
+    def forget(self, deleted: set[int]) -> None:
+        if self.experiment and self.experiment.id in deleted:
+            self.show(None)
+
     def begin(self, sweep: Sweep) -> None:
         self.show(Experiment(sweep, named_generator(sweep.model).title))
         self.resume()

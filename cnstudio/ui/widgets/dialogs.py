@@ -10,6 +10,7 @@ from cnstudio.ui.widgets.controls import message_box
 
 # Where a file dialog opens. Qt's own choice is the working folder, which may be the app's.
 _last: list[Path] = []
+chosen_to_read: set[Path] = set()  # since the app started
 
 
 class Dialog(QDialog):
@@ -69,4 +70,5 @@ def _filter(kind: str, suffixes: Iterable[str]) -> str:
 
 def _remembered(chosen: str) -> Path:
     remember_folder((path := Path(chosen)).parent)
+    chosen_to_read.add(path)
     return path

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication
 from cnstudio.locations import RESOURCES
 
 _ICONS = RESOURCES / "icons"
+_SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+_CHOSEN_SCHEME = "chosen_scheme"
 SERIFS = ["Charter", "Charis SIL", "Iowan Old Style", "Georgia", "Noto Serif", "DejaVu Serif"]
 
 
@@ -63,6 +65,9 @@ QMenuBar::item:selected {{ background: {tint}; }}
 #rail {{ border-right: 1px solid {line}; }}
 #right_panel {{ border-left: 1px solid {line}; background: {panel}; }}
 #left_panel {{ border-right: 1px solid {line}; background: {panel}; }}
+#lower_panel {{ border-top: 1px solid {line}; background: {panel}; }}
+#link {{ background: {tint}; }}
+#link QToolButton {{ padding: 2px 6px; color: {accent}; }}
 #strip {{ border-top: 1px solid {line}; }}
 #popup {{ background: {panel}; border: 1px solid {faded}; }}
 #card {{ background: {panel}; border: 1px solid {line}; border-radius: 8px; }}
@@ -85,6 +90,7 @@ QLabel[kind="quote"] {{ padding-left: 8px; font-style: italic; }}
 QLabel[kind="problem"] {{ color: {warm}; }}
 QLabel[kind="section"] {{ color: {muted}; font-size: {small}pt; font-weight: 600; }}
 QLabel[marked="true"] {{ color: {accent}; font-weight: 600; }}
+QLabel[alarming="true"] {{ color: {warm}; }}
 QLabel[stale="true"] {{ color: {faded}; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 7px; padding: 6px; color: {muted}; }}
 #strip QToolButton {{ padding: 2px 6px; }}
@@ -183,12 +189,25 @@ def current_theme() -> Theme:
 
 
 def follow_system_theme(app: QApplication) -> None:
-    def follow(scheme: Qt.ColorScheme) -> None:
-        apply_theme(app, DARK if scheme is Qt.ColorScheme.Dark else LIGHT)
-
+    """Until the user chooses one."""
     app.setStyle("Fusion")
-    app.styleHints().colorSchemeChanged.connect(follow)
-    follow(app.styleHints().colorScheme())
+    app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(app, _wanted_theme(app)))
+    apply_theme(app, _wanted_theme(app))
+
+
+def choose_theme(name: str) -> None:
+    """Any name but "light" or "dark" leaves it to the system."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    if (scheme := _SCHEMES.get(name)) != app.property(_CHOSEN_SCHEME):
+        app.setProperty(_CHOSEN_SCHEME, scheme)
+        app.styleHints().setColorScheme(scheme or Qt.ColorScheme.Unknown)  # for the title bar
+        apply_theme(app, _wanted_theme(app))
+
+
+def _wanted_theme(app: QApplication) -> Theme:
+    scheme = app.property(_CHOSEN_SCHEME) or app.styleHints().colorScheme()
+    return DARK if scheme is Qt.ColorScheme.Dark else LIGHT
 
 
 def apply_theme(app: QApplication, theme: Theme) -> None:

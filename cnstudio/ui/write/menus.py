@@ -6,9 +6,10 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from cnstudio.files.documents.styled import BOLD, ITALIC
 from cnstudio.locations import SAMPLE_STORY
+from cnstudio.ui.write.preferences import USUAL_ZOOM
 from cnstudio.ui.write.screen import WriteScreen
-from cnstudio.ui.write.starting_screen import USUAL_ZOOM
 
 _Key = QKeySequence.StandardKey
 _ZOOM_STEP = 10
@@ -25,6 +26,9 @@ def fill_menus(screen: WriteScreen, file: QMenu, edit: QMenu, view: QMenu) -> li
         [
             ("&New draft", _Key.New, open_draft.new_draft),
             ("&Open a text…", _Key.Open, open_draft.choose_file),
+            ("&Link a file…", "Ctrl+Shift+O", partial(open_draft.choose_file, link=True)),
+            ("Link a &folder of chapters…", "", open_draft.choose_folder),
+            open_draft.link.detach,
             ("Open the sample s&tory", "", lambda: open_draft.open_file(SAMPLE_STORY)),
             None,
             ("Ren&ame…", "F2", screen.header.rename),
@@ -34,8 +38,13 @@ def fill_menus(screen: WriteScreen, file: QMenu, edit: QMenu, view: QMenu) -> li
             ("Take a &snapshot…", _Key.Save, screen.versions.name),
             ("&Export the text…", "Ctrl+Shift+S", open_draft.export),
             ("Export a &report…", "Ctrl+Shift+R", screen.report.start),
+            ("Export notes as Word &comments…", "Ctrl+Shift+M", screen.comments.start),
         ],
     )
+    spelling, theme = QMenu("&Spelling", edit), QMenu("Light or dar&k", view)
+    languages = screen.spelling.language.actions()
+    _add(spelling, [*languages, None, ("&My dictionary…", "", screen.spelling.edit_dictionary)])
+    _add(theme, screen.preferences.theme.actions())
     editing: list[_Entry] = [
         ("&Undo", _Key.Undo, editor.undo),
         ("&Redo", _Key.Redo, editor.redo),
@@ -44,6 +53,11 @@ def fill_menus(screen: WriteScreen, file: QMenu, edit: QMenu, view: QMenu) -> li
         ("&Copy", _Key.Copy, editor.copy),
         ("&Paste", _Key.Paste, editor.paste),
         ("Select &all", _Key.SelectAll, editor.selectAll),
+        None,
+        ("&Italics", _Key.Italic, partial(editor.toggle_emphasis, ITALIC)),
+        ("&Bold", _Key.Bold, partial(editor.toggle_emphasis, BOLD)),
+        screen.preferences.smart,
+        spelling.menuAction(),
         None,
         ("&Find and replace…", _Key.Find, find_bar.open),
         ("Find &next", _Key.FindNext, find_bar.find_next),
@@ -61,7 +75,7 @@ def fill_menus(screen: WriteScreen, file: QMenu, edit: QMenu, view: QMenu) -> li
         screen.sidebar.panel.details_switch,
         None,
         *screen.layers.switches.values(),
-        ("E&xplain the word at the cursor", "Ctrl+I", screen.layers.explain_at_cursor),
+        ("E&xplain the word at the cursor", "Ctrl+E", screen.layers.explain_at_cursor),
         None,
         *(
             (tabs.tabText(number), f"F{number + 5}", partial(tabs.setCurrentIndex, number))
@@ -71,8 +85,11 @@ def fill_menus(screen: WriteScreen, file: QMenu, edit: QMenu, view: QMenu) -> li
         ("&Larger text", "Ctrl++; Ctrl+=", lambda: screen.set_zoom(screen.zoom + _ZOOM_STEP)),
         ("&Smaller text", "Ctrl+-", lambda: screen.set_zoom(screen.zoom - _ZOOM_STEP)),
         ("&Usual size", "Ctrl+0", lambda: screen.set_zoom(USUAL_ZOOM)),
+        ("Fo&nt…", "", screen.preferences.choose_font),
     ]
-    return _add(edit, editing) + _add(view, viewing)
+    for_the_draft = _add(edit, editing) + _add(view, viewing)
+    view.addMenu(theme)
+    return for_the_draft
 
 
 def _add(menu: QMenu, entries: Sequence[_Entry]) -> list[QAction]:

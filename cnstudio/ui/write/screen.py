@@ -7,7 +7,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.reference.file import DEFAULT_CORPUS, corpus_path
@@ -21,23 +20,26 @@ from cnstudio.ui.write.drafts.open_draft import OpenDraft
 from cnstudio.ui.write.history.history_tab import HistoryTab
 from cnstudio.ui.write.history.versions import Versions
 from cnstudio.ui.write.manuscript.chapters import ChaptersTab
+from cnstudio.ui.write.manuscript.comments_export import CommentsExport
 from cnstudio.ui.write.manuscript.curve import CurveStrip
 from cnstudio.ui.write.manuscript.report_export import ReportExport
 from cnstudio.ui.write.notes.layers import Layers
 from cnstudio.ui.write.notes.live_notes import LiveNotes
 from cnstudio.ui.write.notes.notes_tab import NotesTab
 from cnstudio.ui.write.other_words import AlternativesPopup
+from cnstudio.ui.write.panes import Panes
+from cnstudio.ui.write.preferences import USUAL_ZOOM, Preferences, remember
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.scores.sidebar import Sidebar
 from cnstudio.ui.write.scores.why import WhyTab
-from cnstudio.ui.write.starting_screen import USUAL_ZOOM
+from cnstudio.ui.write.spelling import Spelling
 from cnstudio.ui.write.text.find_bar import FindBar
 
 _ZOOM_LIMITS = (60, 250)
 _OFF_AT_FIRST = ("layer surprise", "layer dsi", "details")
 
 
-class WriteScreen(QWidget):
+class WriteScreen(Panes):
     def __init__(self, open_draft: OpenDraft, jobs: Jobs, preparation: Preparation) -> None:
         super().__init__()
         self._library = open_draft.library
@@ -54,15 +56,16 @@ class WriteScreen(QWidget):
         self.alternatives = AlternativesPopup(editor, live)
         self.curve = CurveStrip(editor, live)
         self.report = ReportExport(open_draft, live, self.notes)
+        self.comments = CommentsExport(open_draft, live, self.notes)
+        self.spelling = Spelling(open_draft)
+        self.preferences = Preferences(open_draft)
         self.versions = Versions(open_draft, live)
         self.sidebar = Sidebar(live, preparation)
         self.why = WhyTab(editor, live)
         self.chapters = ChaptersTab(editor, live)
         self.history = HistoryTab(self.versions, live)
 
-        self.show_drafts = self._action(
-            "&Drafts", "Ctrl+L", self.draft_list.setVisible, toggles=True
-        )
+        self.show_drafts = self._action("&Drafts", "Ctrl+L", self.set_drafts_shown, toggles=True)
         self.focus_mode = self._action("&Focus", "F11", self._set_focus_mode, toggles=True)
         self.focus_mode.setToolTip("Hide every score and note (F11)")
         offer = self.alternatives.offer
@@ -109,7 +112,7 @@ class WriteScreen(QWidget):
     def set_zoom(self, percent: int) -> None:
         self.zoom = min(max(percent, _ZOOM_LIMITS[0]), _ZOOM_LIMITS[1])
         self.editor.set_zoom(self.zoom)
-        self._remember("zoom", self.zoom)
+        remember(self._library, "zoom", self.zoom)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Escape closes one thing at a time."""
@@ -134,7 +137,8 @@ class WriteScreen(QWidget):
 
     def _set_focus_mode(self, on: bool) -> None:
         self.show_drafts.setChecked(False)
-        self.sidebar.setVisible(not on)
+        self.set_scores_shown(not on)
+        self.spelling.set_shown(not on)
         self.tools.setVisible(not on)
         for action in (self.offer_words, self.notes_tab.next, self.notes_tab.previous):
             action.setEnabled(not on)
@@ -148,6 +152,8 @@ class WriteScreen(QWidget):
         menu = self.editor.createStandardContextMenu()
         menu.insertSeparator(menu.actions()[0])
         menu.insertActions(menu.actions()[0], [self.offer_words, self.notes_tab.dismiss])
+        if corrections := self.spelling.offers(menu):
+            menu.insertActions(menu.insertSeparator(menu.actions()[0]), corrections)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(self.editor.viewport().mapToGlobal(place))
 
@@ -158,11 +164,7 @@ class WriteScreen(QWidget):
         switches["details"] = self.sidebar.panel.details_switch
         for name, switch in switches.items():
             switch.setChecked(bool(self._library.setting(name, name not in _OFF_AT_FIRST)))
-            switch.toggled.connect(partial(self._remember, name))
-
-    def _remember(self, name: str, value: int) -> None:
-        with suppress(UserError):  # on a full disk the setting still holds until the app closes
-            self._library.remember(name, value)
+            switch.toggled.connect(partial(remember, self._library, name))
 
     def _lay_out(self) -> None:
         tabs = self.sidebar.panel.tabs
@@ -178,11 +180,11 @@ class WriteScreen(QWidget):
         switches = map(action_button, self.layers.switches.values())
         words = action_button(self.offer_words)
         self.tools.setLayout(
-            row(label("Show in the text", "small"), *switches, None, words, margins=(20, 4, 14, 4))
+            row(label("Show", "small"), *switches, None, words, margins=(20, 4, 14, 4))
         )
         page = self.open_draft.column
         page.insertWidget(page.indexOf(self.editor), self.header)
         page.insertWidget(page.indexOf(self.editor), self.find_bar)
         page.add(self.curve, self.tools)
-        self.setLayout(row(self.draft_list, (self.open_draft, 1), self.sidebar, spacing=0))
+        self.arrange(self.draft_list, self.open_draft, self.sidebar)
         self.setFocusProxy(self.open_draft)

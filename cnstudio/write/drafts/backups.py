@@ -1,18 +1,26 @@
-"""Rolling copies of the library's file."""
+"""Rolling copies of the library's file. They are numbered, since a clock may be set back."""
 
+import re
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from sqlite_utils import Database
+
 from cnstudio.files.atomic import write_atomically
+from cnstudio.store.database import bring_up_to_date
 from cnstudio.write.drafts import clock
-from cnstudio.write.drafts.schema import checksum
+from cnstudio.write.drafts.schema import FORMAT
+from cnstudio.write.drafts.seals import keep_sealed
+from cnstudio.write.drafts.soundness import is_sound_image
 
 _INTERVAL = timedelta(minutes=10)
 _LATEST_KEPT = 3
 _DAYS_KEPT = 7
-_NAME = "drafts-%Y%m%dT%H%M%S%z.sqlite"
+_TIME = "%Y%m%dT%H%M%S%z"
+_NAME = re.compile(r"drafts-(?:(\d+)-)?(\d{8}T.+)\.sqlite")  # the first release gave no number
 
 
 class Backups:
@@ -20,46 +28,52 @@ class Backups:
         self.folder = folder
 
     def newest_first(self) -> list[tuple[datetime, Path]]:
-        found = []
-        for path in self.folder.glob("drafts-*.sqlite"):
-            with suppress(ValueError):  # a file that the user put here is left alone
-                found.append((datetime.strptime(path.name, _NAME), path))
-        return sorted(found, reverse=True)
+        return [(time, path) for _, time, path in reversed(self._numbered())]
 
     def is_due(self) -> bool:
         now = clock.now()
-        return not any(now - _INTERVAL < time <= now for time, _ in self.newest_first())
+        return not any(now - _INTERVAL < time <= now for time, _ in self.newest_first()[:1])
 
     def add(self, image: bytes) -> None:
         """A damaged library is refused, or it would push the good copies out."""
         if not is_sound_image(image):
             raise sqlite3.DatabaseError("their file is damaged. Restart CN Studio to repair it")
         self.folder.mkdir(0o700, exist_ok=True)
-        for unfinished in self.folder.glob(".*.partial"):
-            unfinished.unlink()
-        now = clock.now()
-        write_atomically(self.folder / now.strftime(_NAME), image)
-        copies = self.newest_first()
-        times = [time for time, _ in copies]
-        daily = clock.last_of_each(clock.local_day, times)
-        for time, path in copies:
-            if time not in (now, *times[:_LATEST_KEPT], *daily[-_DAYS_KEPT:]):
+        self._remove_unfinished()
+        number = max((number for number, _, _ in self._numbered()), default=0) + 1
+        write_atomically(self.folder / f"drafts-{number:06}-{clock.now():{_TIME}}.sqlite", image)
+        copies = [(path, time) for _, time, path in self._numbered()]
+        daily = clock.last_of_each(clock.local_day, copies)
+        for path, _ in copies[:-_LATEST_KEPT]:
+            if path not in daily[-_DAYS_KEPT:]:
                 path.unlink()
 
+    def change_each(self, change: Callable[[Database], object]) -> None:
+        """One that is damaged is removed, as nobody can tell what it still holds."""
+        self._remove_unfinished()
+        for _, path in self.newest_first():
+            if not is_sound_image(image := path.read_bytes()):
+                path.unlink()
+                continue
+            with closing(Database(memory=True, execute_plugins=False)) as database:
+                database.conn.deserialize(image)
+                bring_up_to_date(database, path, FORMAT)
+                keep_sealed(database.conn)
+                before = database.conn.total_changes
+                with database.atomic():
+                    change(database)
+                if database.conn.total_changes != before:
+                    write_atomically(path, database.conn.serialize())
 
-def is_sound_image(image: bytes) -> bool:
-    with closing(sqlite3.connect(":memory:")) as connection:
-        try:
-            connection.deserialize(image or b"empty")  # no bytes at all would be a MemoryError
-            return has_sound_structure(connection) and has_sound_texts(connection)
-        except sqlite3.Error:
-            return False
+    def _numbered(self) -> list[tuple[int, datetime, Path]]:
+        """Oldest first. A file that the user put here is left alone."""
+        found = []
+        for path in self.folder.glob("drafts-*.sqlite"):
+            if name := _NAME.fullmatch(path.name):
+                with suppress(ValueError):
+                    found.append((int(name[1] or 0), datetime.strptime(name[2], _TIME), path))
+        return sorted(found)
 
-
-def has_sound_structure(connection: sqlite3.Connection) -> bool:
-    return bool(connection.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok")
-
-
-def has_sound_texts(connection: sqlite3.Connection) -> bool:
-    rows = connection.execute("SELECT CAST(body AS BLOB), checksum FROM drafts")
-    return all(checksum((body or b"").decode(errors="replace")) == stored for body, stored in rows)
+    def _remove_unfinished(self) -> None:
+        for unfinished in self.folder.glob(".*.partial"):
+            unfinished.unlink()

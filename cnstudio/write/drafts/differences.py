@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import regex
 
+from cnstudio.files.documents.styled import Styled
+
 # From coarse to fine: paragraphs, sentences, and words with the spaces and marks between them.
 _UNITS = [
     regex.compile(r"[^\u2029]+|\u2029"),
@@ -36,6 +38,17 @@ def differences(old: str, new: str) -> list[Piece]:
         Piece(change, "".join(piece.text for piece in run))
         for change, run in groupby(pieces, key=lambda piece: piece.change)
     ]
+
+
+def changed_paragraphs(old: Styled, new: Styled) -> tuple[int, int, Styled]:
+    """The span of `old` from its first changed paragraph to its last, and what takes its place."""
+    before, after = (list(text.split("\u2029")) for text in (old, new))
+    spare = min(len(before), len(after)) - 1  # one is always replaced, so no separator is in doubt
+    first = next((n for n in range(spare) if before[n] != after[n]), spare)
+    last = next((n for n in range(spare - first) if before[~n] != after[~n]), spare - first)
+    start = sum(len(each.text) + 1 for each in before[:first])
+    kept = sum(len(each.text) + 1 for each in before[len(before) - last :])
+    return start, len(old.text) - kept, new.part(start, len(new.text) - kept)
 
 
 def _compare(old: str, new: str, level: int) -> Iterator[Piece]:

@@ -1,23 +1,26 @@
 """A writer's drafts: creating, finding, saving and discarding them."""
 
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
-from sqlite_utils import Database
-
+from cnstudio.files.documents.styled import Styled
 from cnstudio.store.database import delete_database
 from cnstudio.text.search import search_pattern
-from cnstudio.write.drafts import clock
-from cnstudio.write.drafts.history import History, add_snapshot, keep_if_due
+from cnstudio.write.drafts import clock, rows
+from cnstudio.write.drafts.history import History
 from cnstudio.write.drafts.schema import checksum
+from cnstudio.write.drafts.sources import Sources
 from cnstudio.write.drafts.storage import Storage
 
 _TITLE_CHARACTERS = 48
 _EXCERPT_CHARACTERS = 120
 _BEFORE_A_MATCH = 12
+_Setting = TypeVar("_Setting", int, str)
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,11 @@ class Draft:
     name: str  # empty unless the writer named it, or it came from a file
     body: str  # U+2029 between paragraphs and U+2028 between lines, as the editor has them
     cursor: int  # in UTF-16 units, as Qt counts
+    emphasis: bytes = b""
+
+    @property
+    def styled(self) -> Styled:
+        return Styled(self.body, self.emphasis)
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,7 @@ class Library:
     def __init__(self, folder: Path) -> None:
         self.storage = Storage(folder)
         self.history = History(self.storage)
+        self.sources = Sources(self.storage)
         self._measurements = folder / "measurements"
 
     def close(self) -> None:
@@ -64,17 +73,22 @@ class Library:
         with self.storage.transaction() as database:
             copied = database.execute(
                 "SELECT id FROM drafts WHERE name = ? AND NOT trashed AND checksum = ? AND body = ?"
-                " AND (body != '' OR id NOT IN (SELECT draft FROM snapshots))",
+                " AND (body != '' OR id NOT IN (SELECT draft FROM snapshots))"
+                " AND emphasis = '' AND id NOT IN (SELECT draft FROM sources)",
                 [name, checksum(body), body],
             ).fetchone()
-            draft_id = copied[0] if copied else _insert(database, name, body, "As opened")
+            draft_id = copied[0] if copied else rows.insert_draft(database, name, Styled(body))
+            if not copied:
+                rows.add_snapshot(database, draft_id, Styled(body), "As opened", automatic=True)
         return self.open(draft_id)
 
     def duplicate(self, draft_id: int) -> Draft:
         with self.storage.transaction() as database:
             original = database.table("drafts").get(draft_id)
             name = f"{original['name'] or title('', original['body'])} (copy)"
-            copy_id = _insert(database, name, original["body"], "As copied")
+            text = rows.stored_text(database, draft_id)
+            copy_id = rows.insert_draft(database, name, text)
+            rows.add_snapshot(database, copy_id, text, "As copied", automatic=True)
             database.execute(
                 "INSERT INTO dismissed (draft, note) SELECT ?, note FROM dismissed WHERE draft = ?",
                 [copy_id, draft_id],
@@ -94,17 +108,24 @@ class Library:
 
     def latest(self) -> Draft:
         """The draft that was opened last; where there is none, an empty one."""
-        rows = self.storage.execute(
-            "SELECT id, name, body, cursor FROM drafts"
+        found = self.storage.execute(
+            "SELECT id, name, body, cursor, emphasis FROM drafts"
             " WHERE id = (SELECT id FROM drafts WHERE NOT trashed ORDER BY opened DESC)"
         )
-        return Draft(*rows[0]) if rows else self.create()
+        if not found:
+            return self.create()
+        draft_id, name, body, cursor, emphasis = found[0]
+        return Draft(draft_id, name, body, cursor, Styled.from_stored(body, emphasis).emphasis)
+
+    def bodies_other_than(self, draft_id: int) -> list[str]:
+        statement = "SELECT body FROM drafts WHERE id != ?"
+        return [body for (body,) in self.storage.execute(statement, draft_id)]
 
     def entries(self, query: str = "", *, trashed: bool = False) -> list[Entry]:
         """The drafts whose name or text holds `query`, the last changed first."""
         query = query.strip()
         with self.storage.transaction() as database:
-            rows = database.execute(
+            found = database.execute(
                 "SELECT id, name, modified, iif(:whole, body, substr(body, 1, 1000)) FROM drafts"
                 " WHERE trashed = :trashed"
                 # One that was begun and left blank is not worth a line.
@@ -114,12 +135,12 @@ class Library:
                 {"whole": bool(query), "trashed": trashed},
             ).fetchall()
         pattern, entries = search_pattern(query), []
-        for draft_id, name, modified, body in rows:
+        for draft_id, name, modified, body in found:
             match = pattern.search(body)
             if match or pattern.search(name):
                 start = max(match.start() - _BEFORE_A_MATCH, 0) if match else 0
                 excerpt = " ".join(body[start : start + _EXCERPT_CHARACTERS].split())
-                when = datetime.fromisoformat(modified)
+                when = clock.read(modified)
                 entries.append(
                     Entry(draft_id, title(name, body), when, f"…{excerpt}" if start else excerpt)
                 )
@@ -127,12 +148,11 @@ class Library:
 
     def save(self, draft: Draft) -> None:
         with self.storage.transaction() as database:
-            drafts, changes = database.table("drafts"), dict[str, object](cursor=draft.cursor)
-            if (old := drafts.get(draft.id)["body"]) != draft.body:
-                keep_if_due(database, draft.id, old, draft.body)
-                modified = clock.now().isoformat()
-                changes.update(body=draft.body, checksum=checksum(draft.body), modified=modified)
-            drafts.update(draft.id, changes)
+            changes: dict[str, object] = {"cursor": draft.cursor}
+            if (old := rows.stored_text(database, draft.id)) != (new := draft.styled):
+                rows.keep_if_due(database, draft.id, old, new)
+                changes |= rows.text_columns(new)
+            database.table("drafts").update(draft.id, changes)
 
     def rename(self, draft_id: int, name: str) -> None:
         self.storage.execute("UPDATE drafts SET name = ? WHERE id = ?", name, draft_id)
@@ -141,18 +161,15 @@ class Library:
         self.storage.execute("UPDATE drafts SET trashed = ? WHERE id = ?", trashed, draft_id)
 
     def delete(self, draft_id: int) -> None:
-        """For good, with its snapshots and measurements. Only a draft in the trash can be."""
-        with self.storage.transaction() as database:
-            if database.table("drafts").get(draft_id)["trashed"]:
-                with suppress(OSError):
-                    delete_database(self.measurements_file(draft_id))
-                for table in ("snapshots", "dismissed"):
-                    database.execute(f"DELETE FROM {table} WHERE draft = ?", [draft_id])
-                database.execute("DELETE FROM drafts WHERE id = ?", [draft_id])
+        """For good, from the backups too. Only a draft in the trash can be."""
+        if self.storage.execute("SELECT 1 FROM drafts WHERE id = ? AND trashed", draft_id):
+            self.storage.change_with_backups(lambda each: rows.delete_draft(each, draft_id))
+            with suppress(OSError):
+                delete_database(self.measurements_file(draft_id))
 
     def dismissed_notes(self, draft_id: int) -> set[str]:
-        rows = self.storage.execute("SELECT note FROM dismissed WHERE draft = ?", draft_id)
-        return {key for (key,) in rows}
+        found = self.storage.execute("SELECT note FROM dismissed WHERE draft = ?", draft_id)
+        return {key for (key,) in found}
 
     def dismiss_note(self, draft_id: int, key: str) -> None:
         statement = "INSERT OR IGNORE INTO dismissed (draft, note) VALUES (?, ?)"
@@ -161,20 +178,19 @@ class Library:
     def bring_back_notes(self, draft_id: int) -> None:
         self.storage.execute("DELETE FROM dismissed WHERE draft = ?", draft_id)
 
-    def setting(self, name: str, default: int) -> int:
-        rows = self.storage.execute("SELECT value FROM settings WHERE name = ?", name)
-        return int(rows[0][0]) if rows else default
+    def own_words(self) -> set[str]:
+        """The writer's personal dictionary."""
+        return {word for (word,) in self.storage.execute("SELECT word FROM words")}
 
-    def remember(self, name: str, value: int) -> None:
-        self.storage.execute("REPLACE INTO settings (name, value) VALUES (?, ?)", name, value)
+    def set_own_words(self, words: Iterable[str]) -> None:
+        with self.storage.transaction() as database:
+            database.execute("DELETE FROM words")
+            database.conn.executemany("INSERT INTO words VALUES (?)", zip(sorted(set(words))))
 
+    def setting(self, name: str, default: _Setting) -> _Setting:
+        found = self.storage.execute("SELECT value FROM settings WHERE name = ?", name)
+        return type(default)(found[0][0]) if found else default
 
-def _insert(database: Database, name: str, body: str, origin: str) -> int:
-    now = clock.now().isoformat()
-    fields = {"name": name, "body": body, "checksum": checksum(body), "cursor": 0, "trashed": 0}
-    draft_id = (
-        database.table("drafts").insert({**fields, "created": now, "modified": now, "opened": 0})
-    ).last_pk
-    assert isinstance(draft_id, int)
-    add_snapshot(database, draft_id, body, origin, automatic=True)
-    return draft_id
+    def remember(self, name: str, value: int | str) -> None:
+        with self.storage.transaction() as database:
+            database.table("settings").upsert({"name": name, "value": value}, pk="name")

@@ -1,10 +1,12 @@
 """The draft library's file, described in docs/formats.md."""
 
+import sqlite3
 import zlib
 
 from sqlite_utils import Database, Migrations
 
 from cnstudio.store.database import Format
+from cnstudio.write.drafts.seals import seal_all
 
 LIBRARY_FILE = "drafts.sqlite"
 
@@ -54,6 +56,23 @@ def add_dismissed_notes(database: Database) -> None:
     database.table("dismissed").create_index(["draft", "note"], unique=True)
 
 
+@_migrations()
+def add_emphasis_sources_and_seals(database: Database) -> None:
+    for table in ("drafts", "snapshots"):
+        database.execute(f"ALTER TABLE {table} ADD COLUMN emphasis TEXT NOT NULL DEFAULT ''")
+    sources = {"draft": int, "path": bytes, "is_linked": int, "as_read": int}
+    database.table("sources").create(
+        sources, pk="draft", not_null=set(sources), foreign_keys=[("draft", "drafts", "id")]
+    )
+    database.table("words").create({"word": str}, pk="word")
+    database.table("seals").create({"seal": int}, pk="seal")
+    seal_all(database.conn)
+
+
+def read_leniently(connection: sqlite3.Connection) -> None:
+    """One damaged byte then spoils one letter, and not the query."""
+    connection.text_factory = lambda data: data.decode(errors="replace")
+
+
 def checksum(body: str) -> int:
-    """SQLite checks its own structure, but not the text within it."""
     return zlib.crc32(body.encode())

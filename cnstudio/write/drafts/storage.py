@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,10 +10,23 @@ from typing import Any
 import filelock
 from sqlite_utils import Database
 
-from cnstudio.errors import UserError
+from cnstudio.errors import UserError, explaining
+from cnstudio.files.atomic import write_atomically
 from cnstudio.write.drafts.backups import Backups
-from cnstudio.write.drafts.recovery import open_or_recover
+from cnstudio.write.drafts.recovery import open_library, open_or_recover
 from cnstudio.write.drafts.schema import LIBRARY_FILE
+
+_ANY_PROBLEM = "Could not use the drafts in {path}: {error}."
+_PROBLEMS = {
+    sqlite3.SQLITE_FULL: "The disk that holds {path} is full. The last saved version is safe.",
+    sqlite3.SQLITE_READONLY_DBMOVED: (
+        "Another file has taken the place of {path}. Export your text, and start CN Studio again."
+    ),
+}
+_WRITTEN_AGAIN = (
+    "The drafts' file {} was deleted or moved while CN Studio was open. It has been written "
+    "again, with every draft and snapshot. Corpora, studies or backups that went with it have not."
+)
 
 
 class Storage:
@@ -22,7 +35,9 @@ class Storage:
     def __init__(self, folder: Path) -> None:
         self.path = folder / LIBRARY_FILE
         self.backups = Backups(folder / "backups")
+        self.tell: Callable[[str], object] = lambda news: None  # called on any thread
         self._turn = threading.Lock()
+        self._backup_turn = threading.Lock()
         self._changes_backed_up: int | None = None
         # The system frees this lock if the app is killed.
         self._sole_use = filelock.FileLock(folder / "drafts.lock", thread_local=False)
@@ -49,12 +64,13 @@ class Storage:
     @contextmanager
     def transaction(self) -> Iterator[Database]:
         try:
-            with self._turn, self.database.atomic():
-                yield self.database
+            with self._turn:
+                self._put_back_if_gone()
+                with self.database.atomic():
+                    yield self.database
         except sqlite3.Error as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
-                raise UserError(f"The disk that holds {self.path} is full.") from None
-            raise UserError(f"Could not use the drafts in {self.path}: {error}.") from None
+            problem = _PROBLEMS.get(getattr(error, "sqlite_errorcode", 0), _ANY_PROBLEM)
+            raise UserError(problem.format(path=self.path, error=error)) from None
 
     def execute(self, statement: str, *values: object) -> list[Any]:
         """In a transaction of its own. Gives any rows."""
@@ -63,14 +79,46 @@ class Storage:
 
     def back_up(self) -> None:
         """Saving waits only for the copy into memory, not for its check or for the disk."""
-        try:
+        with self._backup_turn, _explaining("The drafts could not be backed up"):
             with self._turn:
+                self._put_back_if_gone()
                 changes = self.database.conn.total_changes
                 if changes == self._changes_backed_up and self.backups.newest_first():
                     return
                 image = self.database.conn.serialize()
             self.backups.add(image)
             self._changes_backed_up = changes
-        except (OSError, sqlite3.Error) as error:
-            reason = getattr(error, "strerror", error)
-            raise UserError(f"The drafts could not be backed up: {reason}.") from None
+
+    def change_with_backups(self, change: Callable[[Database], object]) -> None:
+        """The backups come first, so that after a failure it can be asked for again."""
+        with self._backup_turn:
+            with _explaining("The backups could not be changed"):
+                self.backups.change_each(change)
+            with self.transaction() as database:
+                change(database)
+
+    def _put_back_if_gone(self) -> None:
+        """A file that is deleted while it is open can still be read, and so written again whole."""
+        with explaining(f"The drafts' file {self.path} is gone, and could not be written again"):
+            if self.path.exists():
+                return
+            image = self.database.conn.serialize()
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._sole_use.release()
+            self._sole_use.acquire(blocking=False)
+            try:
+                self.path.touch(0o600)
+                write_atomically(self.path, image)
+            except OSError:
+                self.path.unlink(missing_ok=True)
+                raise
+            database = open_library(self.path)
+            self.database.close()
+            self.database, self._changes_backed_up = database, None
+        self.tell(_WRITTEN_AGAIN.format(self.path))
+
+
+@contextmanager
+def _explaining(problem: str) -> Iterator[None]:
+    with explaining(problem), explaining(problem, sqlite3.Error):
+        yield

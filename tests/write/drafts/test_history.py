@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cnstudio.errors import UserError
+from cnstudio.files.documents.styled import Styled
 from cnstudio.write.drafts.differences import Change, differences
 from tests.support import STORY, long_text
 
@@ -13,7 +14,7 @@ DRAFT = STORY.replace("\n\n", "\u2029")
 
 def kept(library, draft):
     history = library.history
-    return [(each.name, history.body(each.id)) for each in history.snapshots(draft.id)]
+    return [(each.name, history.text(each.id).text) for each in history.snapshots(draft.id)]
 
 
 def test_a_snapshot_is_kept_for_every_ten_minutes_of_writing(pass_time, library):
@@ -46,7 +47,7 @@ def test_the_text_before_a_large_cut_is_kept_at_once(pass_time, library, after, 
 
 def test_old_routine_snapshots_thin_out_and_named_ones_stay(pass_time, library):
     draft = library.create("0")
-    library.history.take(draft.id, "0", "Sent to Ines")
+    library.history.take(draft.id, Styled("0"), "Sent to Ines")
     for hour in range(1, 24 * 60, 6):
         pass_time(hours=6)
         library.save(replace(draft, body=str(hour)))
@@ -66,7 +67,7 @@ def test_scores_are_kept_with_a_snapshot_and_a_damaged_one_says_so(library, scor
     )
     assert library.history.snapshots(draft.id)[0].scores is None
     with pytest.raises(UserError, match="damaged"):
-        library.history.body(snapshot.id)
+        library.history.text(snapshot.id)
 
 
 TEXTS = st.text(st.sampled_from([*"ab. ’!\u2029\u2028😀\u0301", "\n"]))

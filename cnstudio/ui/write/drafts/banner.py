@@ -13,6 +13,7 @@ class Banner(QFrame):
         self.setObjectName("alert")
         self.message = label(wrap=True)
         self.button = button(action, on_click)
+        self.message.setMinimumWidth(1)  # a long path must not widen the window
         layout = QHBoxLayout(self)
         layout.addWidget(self.message, 1)
         layout.addWidget(self.button)

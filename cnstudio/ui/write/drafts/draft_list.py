@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import (
-    QFrame,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -16,14 +15,17 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
-from cnstudio.reports.wording import moment
+from cnstudio.reports.wording import counted, moment
+from cnstudio.temperature.store import delete_experiment
 from cnstudio.ui.widgets.controls import button, column, label, one_shot, row, telling_failure
 from cnstudio.ui.widgets.dialogs import confirm
 from cnstudio.ui.widgets.theme import current_theme
 from cnstudio.ui.write.drafts.open_draft import OpenDraft
-from cnstudio.write.drafts.library import Entry
+from cnstudio.ui.write.panes import SidePanel
+from cnstudio.write.drafts.experiments import experiments_quoting
+from cnstudio.write.drafts.library import Entry, Library
+from cnstudio.write.drafts.recovery import damaged_files
 
-_WIDTH_IN_LINES = 15
 _SEARCH_PAUSE_MS = 150
 _REFRESH_MS = 1500
 _DETAIL = Qt.ItemDataRole.AccessibleDescriptionRole
@@ -50,13 +52,11 @@ class _TwoLines(QStyledItemDelegate):
             area.translate(0, metrics.height())
 
 
-class DraftList(QFrame):
+class DraftList(SidePanel):
     found = Signal(str)  # a draft was opened from a search for this
 
     def __init__(self, open_draft: OpenDraft) -> None:
-        super().__init__()
-        self.setObjectName("left_panel")
-        self.setFixedWidth(max(_WIDTH_IN_LINES * self.fontMetrics().height(), 260))
+        super().__init__("left_panel", lines=15, least=260)
         self._open_draft = open_draft
         self.entries: list[Entry] = []
         self.tabs = QTabBar(drawBase=False, expanding=False)
@@ -134,14 +134,17 @@ class DraftList(QFrame):
                 self.found.emit(query)
 
     def _delete(self, entry: Entry) -> None:
-        question = (
-            f"Delete “{entry.title}” and all its snapshots? This cannot be undone.\n\n"
-            "The backups hold it until they are replaced, after seven more days of writing."
-        )
-        if confirm(self, question, "Delete for good"):
-            with telling_failure(self):
-                self._open_draft.library.delete(entry.id)
-                self._open_draft.library_changed.emit()
+        open_draft, library = self._open_draft, self._open_draft.library
+        with telling_failure(self):
+            experiments = experiments_quoting(library, entry.id)
+            if not confirm(self, _deletion(entry, len(experiments), library), "Delete for good"):
+                return
+            for experiment in experiments:
+                delete_experiment(experiment)
+            open_draft.erased.emit({experiment.id for experiment in experiments})
+            library.delete(entry.id)
+            open_draft.editor.forget(entry.id)
+            open_draft.library_changed.emit()
 
     def _lay_out(self) -> None:
         for name in ("Drafts", "Trash"):
@@ -159,3 +162,17 @@ class DraftList(QFrame):
         self.search.clear()
         self.tabs.setCurrentIndex(0)
         self._open_draft.new_draft()
+
+
+def _deletion(entry: Entry, experiments: int, library: Library) -> str:
+    parts = [
+        f"Delete “{entry.title}” and its snapshots, from the backups too? This cannot be undone."
+    ]
+    if experiments:
+        parts.append(f"That also deletes {counted(experiments, 'experiment')} made from its text.")
+    if source := library.sources.of(entry.id):
+        parts.append(f"{source.path} is yours, and stays as it is.")
+    if damaged := damaged_files(library.storage.path):
+        listed = ", ".join(map(str, damaged))
+        parts.append(f"What an earlier repair set aside may still hold the text: {listed}")
+    return "\n\n".join(parts)

@@ -81,7 +81,7 @@ def _row(title: str, name: str, decimals: int, pair: list[Scores | None]) -> lis
 
 def _markup(pieces: list[Piece]) -> str:
     if all(piece.change is Change.KEPT for piece in pieces):
-        return "<p>These two versions have the same text.</p>"
+        return "<p>These two versions have the same words. Italics and bold are not compared.</p>"
     theme = current_theme()
     styles = {
         change: f"text-decoration: {line}; "

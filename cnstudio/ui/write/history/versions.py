@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Signal
 
 from cnstudio.errors import UserError
+from cnstudio.files.documents.styled import Styled
 from cnstudio.reports.wording import moment
 from cnstudio.scoring.scores import Scores
 from cnstudio.ui.widgets.controls import telling_failure
@@ -68,9 +69,12 @@ class Versions(QObject):
                 return
 
     def body(self, version: Version) -> str:
+        return self.text(version).text
+
+    def text(self, version: Version) -> Styled:
         if version.snapshot is None:
-            return self._open_draft.editor.text()
-        return self._history.body(version.snapshot)
+            return self._open_draft.editor.styled()
+        return self._history.text(version.snapshot)
 
     def name(self, version: Version | None = None) -> None:
         """Naming the text as it is now takes a snapshot of it."""
@@ -82,17 +86,19 @@ class Versions(QObject):
                 self._history.rename(version.snapshot, name)
             else:
                 self._history.take(
-                    self._open_draft.draft.id, self._open_draft.editor.text(), name or "Snapshot"
+                    self._open_draft.draft.id, self._open_draft.editor.styled(), name or "Snapshot"
                 )
         self.refresh()
 
     def restore(self, version: Version) -> None:
         """The text that it replaces becomes a snapshot first, and undo brings it back too."""
         editor = self._open_draft.editor
+        if not editor.may_edit():
+            return
         with telling_failure(self._open_draft):
-            body, now, cursor = self.body(version), editor.text(), editor.selection()[0]
+            text, now, cursor = self.text(version), editor.styled(), editor.selection()[0]
             self._history.take(self._open_draft.draft.id, now, "Before a restore", automatic=True)
-            editor.replace([(0, len(now), body)])
+            editor.change_to(text)
             editor.go_to(cursor)
             editor.setFocus()
         self.refresh()

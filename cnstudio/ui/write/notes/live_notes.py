@@ -56,6 +56,14 @@ class LiveNotes(QObject):
                 return note._replace(start=note.start + shift, end=note.end + shift)
         return None
 
+    def wanted(self, notes: list[Note]) -> list[Note]:
+        kinds = {kind for kind, switch in self.switches.items() if switch.isChecked()}
+        return [
+            note
+            for note in notes
+            if note.kind in kinds and not (self.dismissed and note.key in self.dismissed)
+        ]
+
     def dismiss(self, note: Note) -> None:
         with telling_failure(self._open_draft):
             self._open_draft.library.dismiss_note(self._open_draft.draft.id, note.key)
@@ -98,10 +106,5 @@ class LiveNotes(QObject):
         self._choose()
 
     def _choose(self) -> None:
-        kinds = {kind for kind, switch in self.switches.items() if switch.isChecked()}
-        self.shown = [
-            note
-            for note in self.all
-            if note.kind in kinds and not (self.dismissed and note.key in self.dismissed)
-        ]
+        self.shown = self.wanted(self.all)
         self.changed.emit()

@@ -1,53 +1,54 @@
-"""A centred column of plain, well-set text."""
+"""A centred column of well-set text, with italics and bold."""
 
-import re
 from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
-    QColor,
     QFont,
     QFontMetricsF,
+    QInputMethodEvent,
     QKeyEvent,
     QResizeEvent,
-    QSyntaxHighlighter,
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
-    QTextFormat,
+    QTextOption,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QFrame, QTextEdit
 
-from cnstudio.files.documents.marks import unmarked
-from cnstudio.files.documents.plain import split_paragraphs
+from cnstudio.files.documents.styled import Styled
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import Span, count_words
 from cnstudio.ui.widgets.theme import SERIFS
+from cnstudio.ui.write.text.clipboard import copied, pasted
+from cnstudio.ui.write.text.document import (
+    DraftDocument,
+    emphasis_in,
+    has_long_run,
+    insert_styled,
+    style_of,
+)
 from cnstudio.ui.write.text.typed import Typed
+from cnstudio.write.drafts.differences import changed_paragraphs
+from cnstudio.write.punctuation import smart_ending
 
 _COLUMN_CHARACTERS = 72
 _LINE_IN_EMS = 1.6
-_OWN_TEXT = "application/x-cnstudio-text"  # plain text cannot tell a line's end from a paragraph's
-_BLANK_LINE = re.compile(r"\S\s*\n[^\S\n]*\n\s*\S")
+_DRAFTS_WITH_UNDO = 12
+_LOOKED_BACK = 2000  # for the quotation mark that is still open
+_READING = (
+    Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+)
 
 Highlight = tuple[int, int, QTextCharFormat]
-
-
-class _Headings(QSyntaxHighlighter):
-    def highlightBlock(self, text: str) -> None:
-        if level := unmarked(text)[0]:
-            style = QTextCharFormat()
-            style.setFontWeight(QFont.Weight.Bold)
-            style.setProperty(QTextFormat.Property.FontSizeAdjustment, 1 if level < 3 else 0)
-            self.setFormat(level, self.currentBlock().length(), style)
-            self.setFormat(0, level, QColor(128, 128, 128, 140))
 
 
 class Editor(QTextEdit):
     """Its positions count code points of `text()`, as the rest of the product does."""
 
     view_changed = Signal()
+    refused = Signal()  # an edit, while the text is read-only
 
     def __init__(self) -> None:
         super().__init__(acceptRichText=False, tabChangesFocus=True)
@@ -59,7 +60,8 @@ class Editor(QTextEdit):
         self._usual_points = self.font().pointSizeF() * 1.45
         font.setPointSizeF(self._usual_points)
         self.setFont(font)
-        self._typed: Typed | None = None
+        self.is_smart = True  # about quotes and dashes
+        self._with_undo: dict[int, DraftDocument] = {}  # by draft, the last shown last
         self._words_of_paragraph: dict[str, int] = {}
         self._highlights: dict[str, list[QTextEdit.ExtraSelection]] = {}
         # In proportion, since setting a new spacing for each font size would be an edit.
@@ -70,19 +72,19 @@ class Editor(QTextEdit):
             int(QTextBlockFormat.LineHeightTypes.ProportionalHeight.value),
         )
         self._paragraph.setBottomMargin(line / 2)
-        self.document().contentsChange.connect(self._forget_text)
-        _Headings(self.document())
+        self._document = DraftDocument(Styled(), self._paragraph)
+        self.setDocument(self._document)
         self.verticalScrollBar().valueChanged.connect(self.view_changed)
 
     @property
     def typed(self) -> Typed:
-        if self._typed is None:
-            # `toPlainText` would lose no-break spaces and paragraph ends.
-            self._typed = Typed(self.document().toRawText())
-        return self._typed
+        return self._document.typed
 
     def text(self) -> str:
         return self.typed.text
+
+    def styled(self) -> Styled:
+        return self._document.styled()
 
     def word_count(self) -> int:
         """Counts again only the paragraphs that changed, which keeps a long draft quick."""
@@ -94,19 +96,56 @@ class Editor(QTextEdit):
         }
         return sum(self._words_of_paragraph[text] for text in paragraphs)
 
-    def load(self, text: str, qt_position: int = 0) -> None:
-        """Show another text. That is no edit: it sends no signal and cannot be undone."""
+    def load(self, draft_id: int, text: Styled, qt_position: int = 0) -> None:
+        """Show another draft. That is no edit, and what could be undone in it before still can."""
         self._highlights.clear()
         self.setExtraSelections([])
+        document = self._with_undo.pop(draft_id, None)
+        if document is None or document.styled() != text:
+            document = DraftDocument(text, self._paragraph)
+        self._with_undo[draft_id] = document
         with QSignalBlocker(self):
-            self.setPlainText(text)
-            cursor = QTextCursor(self.document())
-            cursor.select(QTextCursor.SelectionType.Document)
-            cursor.setBlockFormat(self._paragraph)
-            self._forget_text()
-            self.document().clearUndoRedoStacks()
-            cursor.setPosition(min(qt_position, self.document().characterCount() - 1))
+            document.setDefaultFont(self.font())
+            self._wrap_anywhere(document.has_long_run)
+            self.setDocument(document)
+            self._document = document
+            if not document.has_long_run:
+                self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+            cursor = QTextCursor(document)
+            cursor.setPosition(min(qt_position, document.characterCount() - 1))
             self.setTextCursor(cursor)
+        for old in list(self._with_undo)[:-_DRAFTS_WITH_UNDO]:
+            self.forget(old)
+
+    def forget(self, draft_id: int) -> None:
+        self._with_undo.pop(draft_id, None)
+
+    def set_read_only(self, is_read_only: bool) -> None:
+        self.setReadOnly(is_read_only)
+        if is_read_only:
+            self.setTextInteractionFlags(_READING)
+            self._document.clearUndoRedoStacks()
+
+    def change_to(self, text: Styled) -> int:
+        """One edit, of the paragraphs that differ alone. Gives where they start."""
+        start, end, new = changed_paragraphs(self.styled(), text)
+        self._insert(self.cursor_over(start, end), new)
+        if self.isReadOnly():
+            self._document.clearUndoRedoStacks()
+        return start
+
+    def toggle_emphasis(self, kind: int) -> None:
+        """Of the selection, or else of what is typed next."""
+        if self.may_edit():
+            present = self.styled().part(*self.selection()).pieces()
+            kinds = [each for text, each in present if text.strip()]
+            is_on = all(each & kind for each in kinds or [emphasis_in(self.currentCharFormat())])
+            self.mergeCurrentCharFormat(style_of(0 if is_on else kind, kind))
+
+    def may_edit(self) -> bool:
+        if self.isReadOnly():
+            self.refused.emit()
+        return not self.isReadOnly()
 
     def selection(self) -> Span:
         cursor = self.textCursor()
@@ -127,8 +166,10 @@ class Editor(QTextEdit):
 
     def replace(self, changes: Iterable[tuple[int, int, str]]) -> None:
         """Spans in order, each with its new text. One undo takes back them all."""
+        if not self.may_edit():
+            return
         typed = self.typed
-        cursor = QTextCursor(self.document())
+        cursor = self.textCursor()  # undo returns to where the edit began
         cursor.beginEditBlock()
         for start, end, text in reversed(list(changes)):
             cursor.setPosition(typed.qt_position(start))
@@ -137,9 +178,7 @@ class Editor(QTextEdit):
         cursor.endEditBlock()
 
     def visible_span(self) -> Span:
-        corners = (QPoint(0, 0), self.viewport().rect().bottomRight())
-        start, end = (self.cursorForPosition(corner).position() for corner in corners)
-        return self.typed.index(start), self.typed.index(end)
+        return self._first_at(QPoint(0, 0)), self._first_at(self.viewport().rect().bottomRight())
 
     def highlight(self, owner: str, highlights: Iterable[Highlight]) -> None:
         """Replace an owner's highlights. They move with their words as the text is edited."""
@@ -157,43 +196,58 @@ class Editor(QTextEdit):
     def set_zoom(self, percent: int) -> None:
         font = self.font()
         font.setPointSizeF(self._usual_points * percent / 100)
-        self.setFont(font)
-        self._centre_column()
-        self.ensureCursorVisible()
-        self.view_changed.emit()
+        self._use_font(font)
+
+    def set_family(self, family: str) -> None:
+        """With none, or one that is no longer installed, the usual one serves."""
+        font = self.font()
+        font.setFamilies([family, *SERIFS] if family else SERIFS)
+        self._use_font(font)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if is_enter and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        if self.isReadOnly():
+            is_command = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if event.text() and not is_command and event.key() != Qt.Key.Key_Escape:
+                self.refused.emit()
+            super().keyPressEvent(event)
+        elif is_enter and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             # Left to itself, Qt takes Enter on an empty line to mean "drop the spacing".
             self.textCursor().insertBlock(self._paragraph)
             self.ensureCursorVisible()
         else:
+            revision = self._document.revision()
             super().keyPressEvent(event)
+            if self._document.revision() != revision:
+                self._smarten(event.text())
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        """On some keyboards a quotation mark is a dead key, and arrives this way."""
+        super().inputMethodEvent(event)
+        if not (self.isReadOnly() or event.preeditString()):
+            self._smarten(event.commitString())
 
     def createMimeDataFromSelection(self) -> QMimeData:
-        text, data = self.textCursor().selectedText(), QMimeData()
-        data.setData(_OWN_TEXT, text.encode(errors="replace"))
-        data.setText(text.replace("\u2029", "\n").replace("\u2028", "\n"))
-        return data
+        return copied(self.styled().part(*self.selection()))
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         """A dropped file is the window's to open."""
         return source.hasText() and not any(url.isLocalFile() for url in source.urls())
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        text = source.text()
-        if source.hasFormat(_OWN_TEXT):
-            text = bytes(source.data(_OWN_TEXT).data()).decode(errors="replace")
-        elif _BLANK_LINE.search(text):  # as in a text file, whose lines may be wrapped
-            text = "\u2029".join(split_paragraphs(text))
-        if text:
-            self.insertPlainText(text)
-            self.ensureCursorVisible()
+        if self.may_edit() and (text := pasted(source)).text:
+            self._insert(cursor := self.textCursor(), text)
+            self.setTextCursor(cursor)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QWheelEvent):  # over the margins, where Qt would ignore it
             self.wheelEvent(event)
+            return True
+        if isinstance(event, QKeyEvent) and _is_tab(event) and not self.isReadOnly():
+            if event.modifiers():
+                return self.focusNextChild()
+            self.insertPlainText("\t")
+            self.ensureCursorVisible()
             return True
         return super().event(event)
 
@@ -209,5 +263,38 @@ class Editor(QTextEdit):
         if margin != self.viewportMargins().left():
             self.setViewportMargins(margin, 20, margin - 10, 8)
 
-    def _forget_text(self) -> None:
-        self._typed = None
+    def _first_at(self, point: QPoint) -> int:
+        """Between paragraphs, Qt answers with a place that it has not laid out yet, far ahead."""
+        step = self.fontMetrics().height() * 3 // 4
+        found = (self.cursorForPosition(point + QPoint(0, step * n)).position() for n in range(3))
+        return self.typed.index(min(found))
+
+    def _use_font(self, font: QFont) -> None:
+        self.setFont(font)
+        self._centre_column()
+        self.ensureCursorVisible()
+        self.view_changed.emit()
+
+    def _insert(self, cursor: QTextCursor, text: Styled) -> None:
+        self._document.has_long_run |= has_long_run(text.text)
+        self._wrap_anywhere(self._document.has_long_run)
+        insert_styled(cursor, text)
+
+    def _wrap_anywhere(self, is_needed: bool) -> None:
+        if is_needed:
+            self.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
+
+    def _smarten(self, key: str) -> None:
+        """As an edit of its own, so that one undo gives back what was typed."""
+        if not self.is_smart or key not in ('"', "'", "-", "."):
+            return
+        end = self.selection()[1]
+        paragraph = self.text()[max(end - _LOOKED_BACK, 0) : end].rpartition("\u2029")[2]
+        if ending := smart_ending(paragraph):
+            self.replace([(end - ending[0], end, ending[1])])
+
+
+def _is_tab(event: QKeyEvent) -> bool:
+    """Tab stays in the text, and Ctrl+Tab leaves it. Shift+Tab is another key, which Qt handles."""
+    is_pressed = event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Tab
+    return is_pressed and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier

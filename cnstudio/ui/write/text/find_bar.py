@@ -66,6 +66,8 @@ class FindBar(QWidget):
         self.find_next()
 
     def replace_all(self) -> None:
+        if not self._editor.may_edit():
+            return
         matches = self._matches()
         self._editor.replace((*span, self.replacement.text()) for span in matches)
         self._refresh()

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from functools import cached_property
+from itertools import pairwise
 
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
@@ -17,6 +18,11 @@ class Typed:
     def index(self, qt_position: int) -> int:
         wide = self._wide
         return qt_position - bisect_left(range(len(wide)), qt_position, key=lambda n: wide[n] + n)
+
+    def by_code_point(self, by_unit: bytearray) -> bytes:
+        """From a byte for each of Qt's units."""
+        edges = [-1, *(index + n for n, index in enumerate(self._wide)), len(by_unit)]
+        return b"".join([by_unit[start + 1 : end] for start, end in pairwise(edges)])
 
     @cached_property
     def _wide(self) -> list[int]:

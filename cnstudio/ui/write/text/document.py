@@ -1,0 +1,116 @@
+"""One draft's text in Qt, with its emphasis and all that can be undone in it."""
+
+import re
+
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QSyntaxHighlighter,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+)
+
+from cnstudio.files.documents.marks import unmarked
+from cnstudio.files.documents.styled import BOLD, ITALIC, Styled, emphasis_of
+from cnstudio.ui.write.text.typed import Typed
+
+_TAB_PIXELS = 40
+_LONG_RUN = re.compile(r"(?<![^ \n\u2028\u2029])[^ \n\u2028\u2029]{3000}")
+_SPACE = r"[^\S\n\r\u2028\u2029]"
+# Qt never finishes a line with over 65,535 spaces in a row. Scoring reads any number as one.
+_MANY_SPACES = re.compile(rf"(?<!{_SPACE})({_SPACE}{{10000}}){_SPACE}+")
+
+
+def has_long_run(text: str) -> bool:
+    """Of characters with no space. Qt takes quadratic time to wrap one as if it were a word."""
+    return bool(_LONG_RUN.search(text))
+
+
+def style_of(emphasis: int, changed: int = ITALIC | BOLD) -> QTextCharFormat:
+    style = QTextCharFormat()
+    if changed & ITALIC:
+        style.setFontItalic(bool(emphasis & ITALIC))
+    if changed & BOLD:
+        style.setFontWeight(QFont.Weight.Bold if emphasis & BOLD else QFont.Weight.Normal)
+    return style
+
+
+def emphasis_in(style: QTextCharFormat) -> int:
+    return emphasis_of(style.fontItalic(), style.fontWeight() > QFont.Weight.Medium.value)
+
+
+def emphasis_between(document: QTextDocument, start: int, end: int) -> bytearray:
+    """For each of Qt's units. A paragraph's end has none."""
+    found = bytearray(end - start)
+    block = document.findBlock(start)
+    while block.isValid() and block.position() < end:
+        for stretch in block.textFormats():
+            if kind := emphasis_in(stretch.format):
+                first = block.position() + stretch.start - start
+                place = slice(max(first, 0), max(first + stretch.length, 0))
+                found[place] = bytes([kind]) * len(found[place])
+        block = block.next()
+    return found
+
+
+def insert_styled(cursor: QTextCursor, text: Styled) -> None:
+    styles = [style_of(kind) for kind in range((ITALIC | BOLD) + 1)]
+    cursor.beginEditBlock()
+    cursor.removeSelectedText()
+    for piece, kind in text.sub(_MANY_SPACES, lambda spaces: spaces[1]).pieces():
+        cursor.insertText(piece, styles[kind])
+    cursor.endEditBlock()
+
+
+class _Headings(QSyntaxHighlighter):
+    def highlightBlock(self, text: str) -> None:
+        if level := unmarked(text)[0]:
+            style = QTextCharFormat()
+            style.setFontWeight(QFont.Weight.Bold)
+            style.setProperty(QTextFormat.Property.FontSizeAdjustment, 1 if level < 3 else 0)
+            self.setFormat(level, self.currentBlock().length(), style)
+            self.setFormat(0, level, QColor(128, 128, 128, 140))
+
+
+class DraftDocument(QTextDocument):
+    def __init__(self, text: Styled, paragraph: QTextBlockFormat) -> None:
+        super().__init__()
+        self.has_long_run = has_long_run(text.text)
+        option = self.defaultTextOption()
+        option.setTabStopDistance(_TAB_PIXELS)
+        self.setDefaultTextOption(option)
+        self.setUndoRedoEnabled(False)
+        cursor = QTextCursor(self)
+        cursor.setBlockFormat(paragraph)
+        insert_styled(cursor, text)
+        _Headings(self).rehighlight()  # now, since later it would count as an edit
+        self.setUndoRedoEnabled(True)
+        self._typed: Typed | None = None
+        self._emphasis = bytearray(self.characterCount())
+        # How many units at each end `_emphasis` is still right about.
+        self._kept_start = self._kept_end = 0 if text.emphasis else self.characterCount()
+        self.contentsChange.connect(self._note_change)
+
+    @property
+    def typed(self) -> Typed:
+        if self._typed is None:
+            # `toPlainText` would lose no-break spaces and paragraph ends.
+            self._typed = Typed(self.toRawText())
+        return self._typed
+
+    def styled(self) -> Styled:
+        """Asks Qt only about what has changed, as every save of a long book comes here."""
+        count, known = self.characterCount(), self._emphasis
+        start = min(self._kept_start, count, len(known))
+        end = min(self._kept_end, count - start, len(known) - start)
+        known[start : len(known) - end] = emphasis_between(self, start, count - end)
+        self._kept_start = self._kept_end = count
+        return Styled(self.typed.text, self.typed.by_code_point(known))
+
+    def _note_change(self, position: int, removed: int, added: int) -> None:
+        self._typed = None
+        self._kept_start = min(self._kept_start, position)
+        self._kept_end = min(self._kept_end, max(self.characterCount() - position - added, 0))
