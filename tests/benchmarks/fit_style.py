@@ -10,6 +10,7 @@ import sys
 from contextlib import closing
 from functools import partial
 
+import lemminflect
 import msgspec
 import numpy as np
 import regex
@@ -50,12 +51,25 @@ _USUAL_PIECES = 15
 FLAW_TERMS = {
     "real word": (3, 0.04),
     "grammar": (6, 0.05),
+    "any form": (6, 0.055),
+    "any small word": (4, 0.045),
     "near word": (1.5, 0.045),
     "typo": (1.5, 0.04),
     "thesaurus": (0.75, 0.08),
     "cliché": (0.3, 0.3),
     "name": (30, 0),
 }
+_SMALL_WORDS = (
+    "of to in on at for with by from about into",
+    "a an the this these those some any",
+    "am is are was were be been being has have had do does did",
+    "i me my mine",
+    "he him his",
+    "she her hers",
+    "we us our",
+    "they them their",
+    "who whom which what",
+)
 WORN_TERMS = {"cliché": (0.03, 0.5)}
 
 
@@ -64,6 +78,23 @@ def _near_words(word):
     floor = max(2e-6, english_frequency(word) / 500)
     found = {near.strip() for near in slips(f"{word} ")} - {word}
     return sorted(near for near in found if len(near) > 1 and english_frequency(near) > floor)
+
+
+def other_forms(word):
+    """Every other tense, number or degree of it that is in use."""
+    forms = {
+        form
+        for kind, lemmas in lemminflect.getAllLemmas(word).items()
+        for own in lemminflect.getAllInflections(lemmas[0], kind).values()
+        for form in own
+    }
+    return sorted(form for form in forms - {word} if english_frequency(form) > 1e-6)
+
+
+def other_small_words(word):
+    """Another of its kind, or none at all."""
+    kinds = [kind.split() for kind in _SMALL_WORDS if word in kind.split()]
+    return [*(other for kind in kinds for other in kind if other != word), *[""] * 3 * len(kinds)]
 
 
 def _changes(sentences, rng):
@@ -96,6 +127,8 @@ def _changes(sentences, rng):
         for kind, (count, change) in changes.items()
     }
     pairs["name"] = [(named(each), named(each)) for each in rng.sample(sentences, 3000)]
+    for kind, others_for in (("any form", other_forms), ("any small word", other_small_words)):
+        pairs[kind] = [(each, replacing(others_for)(each)) for each in rng.sample(sentences, 2000)]
     return {kind: [pair for pair in own if pair[0] != pair[1]] for kind, own in pairs.items()}
 
 
