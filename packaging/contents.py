@@ -6,7 +6,6 @@ from pathlib import PurePath
 UNWANTED_MODULES = [
     # Optional imports of our dependencies, which a development environment would drag in.
     "_pytest",
-    "cryptography",
     "huggingface_hub",
     "hypothesis",
     "mypy",
