@@ -71,11 +71,12 @@ def writing(window: Window, manuscript: Path) -> None:
     for word in last_words:
         screen.editor.insertPlainText(f" {word}")
         wait_until(lambda: panel.scores)
+    wait_until(lambda: screen.notes.is_current)
     photograph(window, "write")
 
     screen.layers.switches["surprise"].setChecked(True)
     panel.tabs.setCurrentWidget(screen.why)
-    screen.editor.go_to(STORY.index("built"), STORY.index(" their"))
+    screen.editor.go_to(STORY.index("slid"), STORY.index(" out across"))
     screen.offer_words.trigger()
     wait_until(lambda: not screen.alternatives.slot.busy)
     photograph(window, "write-why")

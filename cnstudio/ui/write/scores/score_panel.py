@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QSizePolicy, 
 from cnstudio.progress import Progress, TimeLeft
 from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.reports import wording
-from cnstudio.scoring.openings import NORM_LENGTHS
 from cnstudio.scoring.scores import SENSELESS, Scores, Status
 from cnstudio.ui.widgets.controls import (
     action_button,
@@ -106,7 +105,7 @@ class ScorePanel(QWidget):
         if scope is not self.scope:
             self.mark_outdated()
             self._fade_outdated()  # at once, as they would pass for those of the new scope
-        self._set_scope(scope, scores.words)
+        self._set_scope(scope)
         if scores.status is Status.PARTIAL:
             self._show_values(scores)
             return
@@ -124,10 +123,9 @@ class ScorePanel(QWidget):
         self._say(f"{message} Your text is safe, and the next edit tries again.")
         self.freshness.clear()
 
-    def _set_scope(self, scope: Scope, words: int | None = None) -> None:
+    def _set_scope(self, scope: Scope) -> None:
         self.scope = scope
-        length = " of its length" if (words or 0) <= NORM_LENGTHS[-1] else ", by passage"
-        self.comparison.setText(f"{scope}, among {self._corpus.name}{length}")
+        self.comparison.setText(f"{scope}, among {self._corpus.name}")
         self.comparison.setToolTip(
             tooltip(
                 f"Percentiles compare the text with {self._corpus.description}, at its own length, "
