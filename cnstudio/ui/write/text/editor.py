@@ -17,9 +17,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QTextEdit
 
+from cnstudio.files.documents.lengths import check_editable
 from cnstudio.files.documents.styled import Styled
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import Span, count_words
+from cnstudio.ui.widgets.controls import telling_failure
 from cnstudio.ui.widgets.theme import SERIFS
 from cnstudio.ui.write.text.clipboard import copied, pasted
 from cnstudio.ui.write.text.document import (
@@ -236,8 +238,10 @@ class Editor(QTextEdit):
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         if self.may_edit() and (text := pasted(source)).text:
-            self._insert(cursor := self.textCursor(), text)
-            self.setTextCursor(cursor)
+            with telling_failure(self):
+                check_editable("What you pasted", text.text)
+                self._insert(cursor := self.textCursor(), text)
+                self.setTextCursor(cursor)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QWheelEvent):  # over the margins, where Qt would ignore it
