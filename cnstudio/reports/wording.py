@@ -136,7 +136,9 @@ def reading(scores: Scores) -> tuple[str, str]:
     if scores.verdict in (Verdict.CREATIVE, Verdict.CONVENTIONAL) and (
         USUAL[0] <= scores.percentiles["surprise_rank"] <= USUAL[1]
     ):
-        return VERDICTS[scores.verdict][0], "The wording is about as fresh as in other texts of this length."
+        return VERDICTS[scores.verdict][
+            0
+        ], "The wording is about as fresh as in other texts of this length."
     return VERDICTS[scores.verdict] if scores.verdict else _REASONS[scores.status]
 
 

@@ -93,7 +93,7 @@ def _measure_openings(
                 "surprisals": to_blob(np.concatenate(surprisals), HALF),
             }
         if words in NORM_LENGTHS and known[words]["flaws"] is None:
-            _, known[words]["flaws"] = yield from measurer.dsi_and_flaws(text)
+            known[words]["flaws"] = yield from measurer.flaws(text)
         placement = yield from measurer.placement(passages, space, document.work)
         samples.append(known[words] | placement._asdict())
     with database.atomic():

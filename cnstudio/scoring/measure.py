@@ -22,6 +22,7 @@ from cnstudio.scoring.guard.style import FLAWS, style_model
 from cnstudio.scoring.running_total import RunningTotal
 from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.memo import Memo
+from cnstudio.text.names import with_plain_names
 from cnstudio.text.passages import passage_spans
 from cnstudio.text.words import Span
 
@@ -53,7 +54,7 @@ class Measurer:
         self._embed = lru_cache(_REMEMBERED_VECTORS)(
             lambda text: models.passage_encoder.embed(text)
         )
-        self._last = RunningTotal(Counter(), None)
+        self._last = dict.fromkeys(("dsi", FLAWS), RunningTotal(Counter(), None))
         # A basis names all that a result depends on besides its sentence or passage.
         self._dsi_basis = models.identities[Role.DSI]
 
@@ -69,6 +70,7 @@ class Measurer:
         """A copy that shares all that is remembered, but for the model's key-value cache."""
         copied = copy.copy(self)
         copied._is_for_typing = True
+        copied._last = dict(self._last)
         return copied
 
     @property
@@ -95,7 +97,7 @@ class Measurer:
         passages = self.passages(text)
         bases = (self._prediction_basis, _placement_basis(space, None))
         return {
-            *self.dsi_keys(dsi_sentences(text)),
+            *self.dsi_keys([*dsi_sentences(text), *dsi_sentences(with_plain_names(text))]),
             *(cache_key(basis, each.text) for each in passages for basis in bases),
             *(cache_key(self._reading_basis, *pair) for pair in with_text_before(passages)),
         }
@@ -104,18 +106,21 @@ class Measurer:
         return {cache_key(self._dsi_basis, sentence) for sentence in sentences}
 
     def dsi(self, text: str) -> Steps[float | None]:
-        return (yield from self.dsi_and_flaws(text))[0]
+        total = yield from self._total(text, "dsi")
+        return None if total is None else dsi.mean_pairwise_distance(total)
 
-    def dsi_and_flaws(self, text: str) -> Steps[tuple[float | None, float]]:
-        """Both come from the sum of the text's BERT vectors."""
+    def flaws(self, text: str) -> Steps[float]:
+        """BERT takes an uncommon name for a typo, so it reads such a sentence again without."""
+        total = yield from self._total(with_plain_names(text), FLAWS)
+        return 0 if total is None else style_model(FLAWS).of(total)
+
+    def _total(self, text: str, purpose: str) -> Steps[Floats | None]:
         sentences = dsi_sentences(text)
-        self._cache.make_room(len(sentences) + 7 * len(text) // _CHARACTERS_IN_A_PASSAGE)
-        last = yield from self._last.towards(sentences, self.dsi_tallies)
+        self._cache.make_room(2 * len(sentences) + 7 * len(text) // _CHARACTERS_IN_A_PASSAGE)
+        last = yield from self._last[purpose].towards(sentences, self.dsi_tallies)
         if last.is_long:  # a long text's own passages are measured between its edits
-            self._last = last
-        if last.total is None:
-            return None, 0
-        return dsi.mean_pairwise_distance(last.total), style_model(FLAWS).of(last.total)
+            self._last[purpose] = last
+        return last.total
 
     def dsi_tallies(self, sentences: Sequence[str]) -> Steps[dict[str, Floats]]:
         """In the order given, without any sentence that has no word piece."""

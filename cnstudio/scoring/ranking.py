@@ -37,7 +37,7 @@ class Ranking:
 
     def novelty(self, passages: Sequence[Passage]) -> Steps[dict[str, float]]:
         (passage,) = passages
-        _, flaws = yield from self._measurer.dsi_and_flaws(passage.text)
+        flaws = yield from self._measurer.flaws(passage.text)
         placed = yield from self.coherence(passages)
         reading = yield from self._measurer.reading(passages)
         return self.novelty_of(reading, flaws, placed["coherence"], count_words(passage.text))

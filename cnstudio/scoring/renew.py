@@ -42,7 +42,7 @@ def renew(
     for done, key in enumerate(wanted.values()):
         if key not in known:
             yield Progress("Bringing the corpus up to date", done, len(wanted))
-            _, known[key] = yield from quietly(measurer.dsi_and_flaws(opening(*key)))
+            known[key] = yield from quietly(measurer.flaws(opening(*key)))
     rows = [(known[key], *sample) for sample, key in wanted.items()]
     with changing(path):  # with no step inside, or a paused job would lock out the next
         _replace_norms(path, documents, measurer, rows)

@@ -91,9 +91,7 @@ class Scorer:
             return Scores(Status.NO_WORDS if text else Status.EMPTY, words)
         if is_another_language(text):
             return Scores(Status.NOT_ENGLISH, words)
-        dsi, flaws = None, 0.0
-        if words >= MIN_DSI_WORDS:
-            dsi, flaws = yield from self.measurer.dsi_and_flaws(text)
+        dsi = (yield from self.measurer.dsi(text)) if words >= MIN_DSI_WORDS else None
         scores = Scores(Status.PARTIAL, words, provenance=self.provenance)
         corpus = self._corpus
         if dsi is None or (corpus and words < MIN_WORDS):
@@ -114,6 +112,7 @@ class Scorer:
         yield (scores := (yield from adding(scores, ranking.coherence, placed)))
 
         reading = yield from self.measurer.reading(passages)
+        flaws = yield from self.measurer.flaws(text)
         novelty = ranking.novelty_of(reading, flaws, placed["coherence"], words)
         scores = yield from adding(scores, ranking.novelty, novelty)
         rating = self._rater.rate(Features(text, words, dsi, reading), self.measurer)

@@ -49,10 +49,10 @@ _PARAGRAPHS = ", and on LAMP's paragraphs (Chakrabarty, Laban and Wu, 2024)"
 _USUAL_PIECES = 15
 # For each kind of change: its weight beside the editors' marks, and what it should add.
 FLAW_TERMS = {
-    "real word": (3, 0.04),
+    "real word": (3, 0.035),
     "grammar": (6, 0.05),
-    "any form": (6, 0.055),
-    "any small word": (4, 0.045),
+    "any form": (6, 0.07),
+    "any small word": (4, 0.055),
     "near word": (1.5, 0.045),
     "typo": (1.5, 0.04),
     "thesaurus": (0.75, 0.08),

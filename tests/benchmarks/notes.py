@@ -59,7 +59,7 @@ def against_planted_faults(notes_of, part):
         text, phrases = worse.planted(story, random.Random(f"Clichés {story}"), part)
         notes = notes_of(text)
         for phrase in phrases:
-            start = text.index(phrase)
+            start = text.index(phrase.rstrip("."))
             kinds = {note.kind for note in notes if note.overlaps(start, start + len(phrase) - 1)}
             as_stock.append(Kind.STOCK_PHRASE in kinds)
             as_any.append(bool(kinds & set(FAULTS)))

@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from cnstudio.progress import finish
 from cnstudio.scoring.openings import opening
 from cnstudio.scoring.scores import RANKED, Verdict
 from cnstudio.text.lexicon import slip_odds
+from cnstudio.text.names import with_plain_names
 from tests.benchmarks import headline_texts
 from tests.benchmarks.guard_texts import DEVELOPMENT, spoilt
 from tests.support import SHORT_STORY, STORY
@@ -70,3 +72,10 @@ def test_a_long_texts_percentiles_are_those_of_its_passages(score, measurer):
 def test_a_word_that_is_one_slip_from_a_far_commoner_one_is_suspect():
     assert slip_odds("too") > 3
     assert slip_odds("the") == slip_odds("garage") == slip_odds("zxqv") == 0
+
+
+def test_bert_finds_no_flaw_in_an_uncommon_name(measurer):
+    story = "{0} missed the ferry, so {0}'s aunt taught the gulls to queue."
+    names = ("Yetunde", "Małgorzata", "Xochitl", "DeShawn")
+    assert len({finish(measurer.flaws(story.format(name))) for name in names}) == 1
+    assert with_plain_names("Shuddering, Ngaire left London.") == "Shuddering, Sam left London."

@@ -126,7 +126,7 @@ def test_ideas_are_inserted_by_choice_and_following_yields_to_typing(start, qtbo
     run(window, "0.3, 1.6", 2)
     finished(qtbot, window)
     window.go_to(window.write)
-    press(ideas, "Details")
+    press(window.write.sidebar, "Details")
     press(ideas, "Follow my draft")
     qtbot.waitUntil(lambda: sweeps.running, timeout=PATIENCE_MS)
     qtbot.keyClicks(editor, "x")

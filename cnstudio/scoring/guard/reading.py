@@ -15,12 +15,12 @@ from cnstudio.metrics.sense import ramp
 from cnstudio.scoring.guard.earned_surprise import judge_choices
 from cnstudio.scoring.guard.nonsense import Words, judge_words
 
-# Raise it with any change in this package, flaws.json, lexicon.py or language.py. Then derive the
+# Raise it with any change in this package, flaws.json, or what it uses of `text`. Then derive the
 # starter corpora's norms again, as CONTRIBUTING.md says.
 GUARD_VERSION = 4
 
 # In nats. With less, mistakes would often pay; with more, they would cost honest writers too much.
-_COST_OF_FLAWS = 19
+_COST_OF_FLAWS = 18
 
 # In word salad a few words fall into order by chance, and they must earn nothing.
 _SENSIBLE_SHARE = (0.3, 0.5)

@@ -90,8 +90,9 @@ class Window(QMainWindow):
         starting.deleteLater()
         self.sweeps = SweepController(self, self.jobs, self.write.live)
         self.open_draft.erased.connect(self.sweeps.forget)
-        self.ideas = IdeasTab(self.write.editor, self.write.live, self.sweeps)
-        self.write.sidebar.panel.tabs.addTab(self.ideas, "Ideas")
+        panel = self.write.sidebar.panel
+        self.ideas = IdeasTab(self.write.editor, self.write.live, self.sweeps, panel.details_switch)
+        panel.tabs.addTab(self.ideas, "Ideas")
         self.rail.chosen.connect(self._show_screen)
         self.open_draft.opened.connect(self.rail.buttons.button(0).click)
         self.write.focus_mode.toggled.connect(self.rail.setHidden)

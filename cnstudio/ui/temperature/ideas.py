@@ -4,7 +4,7 @@ import random
 from contextlib import suppress
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent, QTextCursor
+from PySide6.QtGui import QAction, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QListWidget, QSlider, QWidget
 
 from cnstudio.errors import UserError
@@ -17,7 +17,7 @@ from cnstudio.temperature.sweep import draft_ending
 from cnstudio.ui.models.setup import GeneratorSetup
 from cnstudio.ui.temperature.controller import SweepController
 from cnstudio.ui.temperature.curve_box import CurveBox
-from cnstudio.ui.widgets.controls import Choice, action_button, button, column, label, row
+from cnstudio.ui.widgets.controls import Choice, button, column, label, row
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor
 from cnstudio.worker.messages import Priority
@@ -29,7 +29,9 @@ _INVITATION = "Ask for sentences that could come next. Nothing is inserted until
 
 
 class IdeasTab(QWidget):
-    def __init__(self, editor: Editor, live: LiveScores, sweeps: SweepController) -> None:
+    def __init__(
+        self, editor: Editor, live: LiveScores, sweeps: SweepController, details: QAction
+    ) -> None:
         super().__init__()
         self._editor = editor
         self.ideas: list[str] = []
@@ -46,7 +48,7 @@ class IdeasTab(QWidget):
         self.curve = CurveBox(live, sweeps)
         self.slot = live.slot(Priority.AWAITED)
         self.slot.report_to(done=self._show_ideas, failed=lambda error: self._show(str(error)))
-        self._lay_out(sweeps)
+        self._lay_out(details)
         self.slider.valueChanged.connect(self._show_temperature)
         self.slider.actionTriggered.connect(lambda: self.curve.figure.point_at(None))
         self.curve.chosen.connect(self._set_temperature)
@@ -120,7 +122,7 @@ class IdeasTab(QWidget):
         editor.setFocus()
         self._show(_INVITATION)
 
-    def _lay_out(self, sweeps: SweepController) -> None:
+    def _lay_out(self, details: QAction) -> None:
         self.slider.setAccessibleName("Temperature, from safer to bolder")
         self.list.setAccessibleName("Sentences that could come next, the best first")
         self.writer.box.setMaximumWidth(13 * self.fontMetrics().height())
@@ -129,14 +131,14 @@ class IdeasTab(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         for detail in (self.temperature, self.curve):
-            sweeps.details.toggled.connect(detail.setVisible)
-            if not sweeps.details.isChecked():
+            details.toggled.connect(detail.setVisible)
+            if not details.isChecked():
                 detail.hide()
         layout = column(self, (0, 6, 0, 0), spacing=6)
         layout.add(self.setup, row(self.ask_button, self.insert_button, None))
         layout.add((self.list, 1), self.note)
         layout.add(row(label("Safer", "muted"), self.slider, label("Bolder", "muted")))
-        layout.add(row(self.writer, None, action_button(sweeps.details)))
+        layout.add(row(self.writer, None))
         layout.add(self.temperature, self.curve)
 
 

@@ -67,7 +67,7 @@ class ScorePanel(QWidget):
         self.details_switch.setShortcut(QKeySequence("F4"))
         self.details_switch.setToolTip("Raw values, symbols and the predicted rating (F4)")
         self.details_switch.toggled.connect(self._show_details)
-        self.details_switch.triggered.connect(lambda: self.tabs.setCurrentWidget(self.scores_tab))
+        self.details_switch.triggered.connect(self._go_to_details)
         self._details = QWidget()
         self.published_switch = QCheckBox("Plot published S")
         self.published_switch.toggled.connect(self.plane.use_published_surprise)
@@ -157,6 +157,11 @@ class ScorePanel(QWidget):
     def _say(self, sentence: str) -> None:
         self.sentence.setText(sentence)
         set_stale(self.sentence, False)
+
+    def _go_to_details(self, on: bool) -> None:
+        """The tabs before Scores have none."""
+        if on and self.tabs.currentIndex() < self.tabs.indexOf(self.scores_tab):
+            self.tabs.setCurrentWidget(self.scores_tab)
 
     def _show_details(self, on: bool) -> None:
         self._details.setVisible(on)
