@@ -73,7 +73,7 @@ class Lab:
             if isinstance(frame.page, TrialPage) and frame.page.task.number > 0:
                 text, is_noisy = self.texts.pop(), bool(frame.page.task.sound)
             answers = {f"today_{number}": rng.randint(0, 4) for number in range(1, 5)}
-            answers |= {name: rng.randint(1, 4) + 3 * is_noisy for name in ("distracted", "rushed")}
+            answers |= {name: rng.randint(1, 2) + 5 * is_noisy for name in ("distracted", "rushed")}
             answers |= {"task_clear": rng.randint(1, 7), "sound_heard": int(hears)}
             if not advance(frame, text, answers):
                 break
