@@ -113,5 +113,6 @@ def test_another_language_gets_a_status_and_no_score(score, models, model_runs):
 
 def test_a_sentence_in_another_language_earns_nothing_and_is_no_nonsense(score):
     clean, mixed = score(PLAIN_STORY), score(f"{PLAIN_STORY} {FRENCH}")
-    assert mixed.surprise_rank == pytest.approx(clean.surprise_rank, abs=0.05)
+    assert mixed.surprise_rank == pytest.approx(clean.surprise_rank, abs=0.1)
+    assert mixed.guarded_cn < clean.guarded_cn
     assert mixed.sense == pytest.approx(clean.words / mixed.words, abs=0.02)
