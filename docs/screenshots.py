@@ -50,6 +50,7 @@ def fresh_window() -> Iterator[Window]:
     apply_theme(app, LIGHT)
     with tempfile.TemporaryDirectory() as home, closing(Library(Path(home))) as library:
         os.environ["CNSTUDIO_HOME"] = home
+        library.remember("spelling", "en_GB")  # as the sample story has it
         window = Window(library)
         window.resize(1280, 730)
         window.show()

@@ -80,11 +80,6 @@ def of_quotes(reasons: Reasons) -> list[tuple[str, Quote, str]]:
     ]
 
 
-def of_unknown_words(reasons: Reasons) -> str:
-    listed = ", ".join(reasons.unknown_words)
-    return listed and f"Unknown words, which earn nothing. Check their spelling: {listed}."
-
-
 def of_chapters(chapters: Sequence[Chapter]) -> list[list[str]]:
     """Rows of a table, with scenes indented under their chapters."""
     indent = "" if all(each.is_scene for each in chapters) else "\u2003"

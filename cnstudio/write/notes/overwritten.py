@@ -1,6 +1,7 @@
 """Rare, long words close together, in a sentence that reads as if a thesaurus had chosen them."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from cnstudio.metrics import Floats
 from cnstudio.metrics.sense import ramp
 from cnstudio.scoring.guard.style import SWOLLEN
+from cnstudio.text.lexicon import look_up
 from cnstudio.write.notes.judged import Judged
 from cnstudio.write.notes.results import Kind, Note
 from cnstudio.write.notes.sentences import Sentence
@@ -15,6 +17,7 @@ from cnstudio.write.notes.usual_words import usual
 
 _RARITY = (10.5, 13)  # in nats, for a word of seven letters
 _FOR_A_LETTER, _MOST_LETTERS = 0.4, 12
+_ENDING, _FOR_AN_ENDING = re.compile(r"(?<=....)(?:ing|ed|s)$"), 1.5
 _SURPRISAL = (6.5, 12)  # a word that its subject calls for is no ornament
 _LEAST_WEIGHT = 0.2
 _WIDEST_GAP = 10
@@ -43,10 +46,18 @@ def piles(judged: Judged, sentences: Sequence[Sentence]) -> Iterator[tuple[list[
 
 
 def _weights(judged: Judged) -> Floats:
-    words, rates = judged.words, usual().rates
-    in_stories = [-math.log(rates.get(word.lower(), 1e-6) / 1e6) for word in words.typed]
+    words = judged.words
     letters = np.minimum([*map(len, words.typed)], _MOST_LETTERS)
-    rarity = np.minimum(words.rarity, in_stories) + _FOR_A_LETTER * (letters - 7)
+    rarity = np.array([_rarity(word.lower()) for word in words.typed]) + _FOR_A_LETTER * (
+        letters - 7
+    )
     is_chosen = words.is_word & (judged.choices.counted > 0) & ["'" not in w for w in words.typed]
     weights: Floats = is_chosen * ramp(rarity, _RARITY) * ramp(words.surprisal, _SURPRISAL)
     return weights
+
+
+def _rarity(word: str) -> float:
+    """The least of that in English, that in stories, and that of its stem: "needing" is plain."""
+    in_stories = -math.log(usual().rates.get(word, 1e-6) / 1e6)
+    stem = look_up(_ENDING.sub("", word)).surprisal + _FOR_AN_ENDING
+    return min(look_up(word).surprisal, in_stories, stem)

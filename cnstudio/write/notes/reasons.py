@@ -13,7 +13,6 @@ from cnstudio.write.notes.results import FAULTS, Note, Quote, Reasons
 
 _FEWEST_WORDS = 6  # a shorter sentence is too little to judge by
 _FEWEST_SENTENCES = 3
-_MOST_UNKNOWN_WORDS = 12
 
 
 class _Rated(NamedTuple):
@@ -30,20 +29,13 @@ def find_reasons(
     """For a short text, or for the passage at the cursor of a long one."""
     here, pairs = layout.passage_at(cursor), with_text_before(layout.passages)
     rated: list[_Rated] = []
-    unknown: list[str] = []
     faults: list[Note] = []
     for index in [here] if layout.is_long else range(len(pairs)):
         if judged := (yield from judge(measurer, layout.passages[index], pairs[index][1])):
             rated += _rate(layout, layout.spans[index][0], judged)
-            words, is_name = judged.words, judged.choices.is_name
-            is_known = words.is_word | words.is_foreign | is_name
-            unknown += [
-                word for word, known in zip(words.typed, is_known, strict=True) if not known
-            ]
             faults += [n for n in (yield from finder.in_passage(layout, index)) if n.kind in FAULTS]
-    unknown = list(dict.fromkeys(unknown))[:_MOST_UNKNOWN_WORDS]
     if len(rated) < _FEWEST_SENTENCES:
-        return Reasons(None, None, None, unknown, layout.is_long)
+        return Reasons(None, None, None, layout.is_long)
 
     def may_praise(quote: Quote, *quoted: Quote | None) -> bool:
         end = quote.start + len(quote.text)
@@ -57,7 +49,7 @@ def find_reasons(
     by_reach = sorted(widening, key=lambda sentence: -sentence.strength)
     quotes = (Quote(start, layout.typed[start:end]) for start, end, _ in by_reach)
     furthest = next((each for each in quotes if may_praise(each, freshest, most_expected)), None)
-    return Reasons(freshest, most_expected, furthest, unknown, layout.is_long)
+    return Reasons(freshest, most_expected, furthest, layout.is_long)
 
 
 def _rate(layout: Layout, offset: int, judged: Judged) -> Iterator[_Rated]:

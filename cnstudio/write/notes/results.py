@@ -95,7 +95,6 @@ class Reasons:
     freshest: Quote | None
     most_expected: Quote | None
     furthest_reaching: Quote | None
-    unknown_words: list[str]
     by_passage: bool
 
 

@@ -67,7 +67,6 @@ def test_reasons_quote_the_sentences_that_do_most_and_least(session):
     assert reasons.most_expected.text == dull[:-1]
     assert len({quote.start for quote in quotes}) == 3
     assert all(text.startswith(quote.text, quote.start) for quote in quotes)
-    assert reasons.unknown_words == ["feathrs"]
 
 
 @pytest.mark.parametrize("text", ["", "?!", "Bee", "😀 x", "a\u0301\u200b. \U000f0000."])

@@ -43,6 +43,7 @@ def test_plain_prose_is_hardly_queried_and_worn_prose_is(noted):
 
 def test_piled_up_rare_words_are_noted_and_one_exact_word_is_not(noted):
     assert len(noted(SCENE["purple"], Kind.OVERWRITTEN)) >= 3
+    assert noted(STORY, Kind.OVERWRITTEN) == []
     assert noted("The vet said that the goat had laryngitis, and sent a bill.", *FAULTS) == []
 
 

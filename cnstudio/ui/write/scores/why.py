@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from cnstudio.scoring.scores import Scores, Status
-from cnstudio.ui.widgets.controls import Notice, column, label, one_shot, scrolling, set_stale
+from cnstudio.ui.widgets.controls import column, label, one_shot, scrolling, set_stale
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.ui.write.text.editor import Editor
 from cnstudio.worker.messages import Priority
@@ -52,7 +52,6 @@ class WhyTab(QWidget):
         self.reading = label(wrap=True)
         self.scope = label("Below: the passage at the cursor.", "small")
         self.quotes = [_Quoted(editor) for _ in range(3)]
-        self.unknown_words = Notice("muted")
         self._editor = editor
         self._details = QWidget()
         self._live = live
@@ -113,15 +112,12 @@ class WhyTab(QWidget):
         for shown, (title, quote, advice) in zip(self.quotes, quotes, strict=False):
             shown.show_quote(title, quote._replace(start=offset + quote.start), advice)
             set_stale(shown.sentence, False)
-        self.unknown_words.say(explanations.of_unknown_words(reasons))
         self.scope.setVisible(reasons.by_passage)
         self._details.show()
 
     def _lay_out(self) -> None:
         details = column(self._details, (0, 6, 0, 0), spacing=2)
         details.add(self.scope, *self.quotes)
-        details.addSpacing(10)
-        details.add(self.unknown_words)
         content = QWidget()
         column(content, (0, 10, 4, 0)).add(self.reading, self._details, (None, 0))
         area = scrolling(content)
