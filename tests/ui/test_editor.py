@@ -193,7 +193,7 @@ def test_a_very_long_word_is_wrapped_anywhere_and_no_other_draft_is(editor):
     assert editor.document().defaultTextOption().wrapMode() == QTextOption.WrapMode.WrapAnywhere
     editor.load(2, Styled("Words."))
     assert editor.document().defaultTextOption().wrapMode() != QTextOption.WrapMode.WrapAnywhere
-    QApplication.clipboard().setText("b" * 200_000)
+    QApplication.clipboard().setText("b" * 9000)  # a longer one is refused
     editor.paste()
     assert editor.document().defaultTextOption().wrapMode() == QTextOption.WrapMode.WrapAnywhere
 
