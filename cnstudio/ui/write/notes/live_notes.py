@@ -12,7 +12,7 @@ from cnstudio.write.jobs import NoteDraft
 from cnstudio.write.notes.results import Note
 
 # They wait for a pause in the typing: a half-typed word is not worth a note, or the worker's time.
-_PAUSE_MS = 300
+_PAUSE_MS = 600
 _WHILE_READING_MS = 3000
 
 
