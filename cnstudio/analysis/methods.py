@@ -48,7 +48,7 @@ def scoring_methods(dataset: Dataset, used: Collection[str]) -> str:
         sentences.append(
             "Guarded CN, which is CN Studio's own variant, replaces S with the rank of a text's "
             "surprise among reference texts of its length, and discounts typos and nonsense."
-            if provenance.method in EARLIER_METHODS
+            if provenance.method == EARLIER_METHODS[0]
             else "Guarded CN, which is CN Studio's own variant, is the rank of a text's surprise "
             "among reference texts of its length, times the share of it that makes sense. "
             "Mistakes, names, stock phrases and showy words earn no surprise."
