@@ -42,14 +42,13 @@ class LiveNotes(QObject):
         live.outlined.connect(self._follow_reading)
 
     def between(self, start: int, end: int) -> list[Note]:
-        return [note for note in self.placed() if note.overlaps(start, end)]
-
-    def placed(self) -> list[Note]:
         """Those on show whose words are still there."""
-        return self.shown if self.is_current else [*filter(None, map(self.place, self.shown))]
+        return [note for note in map(self.place, self.shown) if note and note.overlaps(start, end)]
 
     def place(self, note: Note) -> Note | None:
         """Where it is now, if the edits since it was made all lie on one side of it."""
+        if self.is_current:
+            return note
         text = self._open_draft.editor.text()
         for shift in (0, len(text) - self._noted_length):
             if note.start + shift >= 0 and text.startswith(note.text, note.start + shift):

@@ -76,9 +76,7 @@ class NotesTab(QWidget):
 
     def _placed(self) -> list[tuple[int, Note]]:
         """Each row's note, where its words are now."""
-        places = (
-            self.list.notes if self._notes.is_current else map(self._notes.place, self.list.notes)
-        )
+        places = map(self._notes.place, self.list.notes)
         return [(row, note) for row, note in enumerate(places) if note]
 
     def _at_cursor(self) -> int | None:
