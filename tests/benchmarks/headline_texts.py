@@ -1,6 +1,7 @@
 """The texts on which the headline score is judged.
 
-The development part is that of guard_texts.py, and some of each kind from its held-out part.
+The development part is that of guard_texts.py, and some of each kind from its held-out part. The
+first of the stories that are then left are a second development part.
 """
 
 import random
@@ -11,7 +12,7 @@ from cnstudio.scoring.openings import opening
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words
 from tests.benchmarks import worse_writing as worse
-from tests.benchmarks.guard_texts import HELD_OUT, first_sentences, part_of
+from tests.benchmarks.guard_texts import DEVELOPMENT, HELD_OUT, first_sentences, part_of
 from tests.benchmarks.spoilers import typos
 from tests.support import data_rows
 
@@ -24,7 +25,7 @@ def _part(part, texts, source_of, lent):
     """`lent` is how many pass to development."""
     held = _shuffled([each for each in texts if part_of(source_of(each)) == HELD_OUT])
     own = _shuffled([each for each in texts if part_of(source_of(each)) != HELD_OUT])
-    return held[lent:] if part == HELD_OUT else own + held[:lent]
+    return own + held[:lent] if part == DEVELOPMENT else held[lent:]
 
 
 def source_texts(part, count):
@@ -51,8 +52,13 @@ def outside_stories(part):
 
 def stories(part):
     """Sixty five-sentence stories, and sixty openings of about 130 words."""
-    short = [text for texts in outside_stories(part).values() for text in texts[:30]]
-    longer = (text for texts in source_texts(part, 15).values() for text in texts)
+    outside = outside_stories(part).values()
+    if part == HELD_OUT:
+        short = [text for texts in outside for text in texts[30:]]
+        longer = [text for texts in source_texts(part, 30).values() for text in texts[15:]]
+    else:
+        short = [text for texts in outside for text in texts[:30]]
+        longer = [text for texts in source_texts(part, 15).values() for text in texts]
     return [*short, *(first_sentences(text, 120) for text in longer)]
 
 
@@ -96,8 +102,12 @@ def gaining_a_passage(part, count, passage_spans):
 def with_another_name(part, count):
     texts = [first_sentences(t, 120) for each in source_texts(part, 150).values() for t in each]
     texts += [text for each in outside_stories(part).values() for text in each]
-    named = _shuffled([text for text in texts if worse.character_in(text)])[:count]
-    return [(text, worse.renamed(text, random.Random(text), part)) for text in named]
+    named = _shuffled([text for text in texts if worse.character_in(text)])
+    if part == HELD_OUT:
+        further = [text for each in source_texts(part, 300).values() for text in each[150:]]
+        openings = (first_sentences(text, 120) for text in further)
+        named = [*filter(worse.character_in, openings), *named]  # too few without
+    return [(text, worse.renamed(text, random.Random(text), part)) for text in named[:count]]
 
 
 def long_texts(part, count):

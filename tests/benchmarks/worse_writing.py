@@ -12,6 +12,7 @@ from cnstudio.text.lexicon import look_up
 from cnstudio.text.sentences import sentence_starts
 from tests.benchmarks.guard_texts import DEVELOPMENT
 
+SECOND_DEVELOPMENT = "second-development"
 _LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _WORD = regex.compile(r"\p{L}+(?:'\p{L}+)*")
 _ACTING_NAME = regex.compile(
