@@ -111,7 +111,8 @@ class Measurer:
 
     def flaws(self, text: str) -> Steps[float]:
         """BERT takes an uncommon name for a typo, so it reads such a sentence again without."""
-        total = yield from self._total(with_plain_names(text), FLAWS)
+        plain = with_plain_names(text)
+        total = yield from self._total(plain, "dsi" if plain == text else FLAWS)
         return 0 if total is None else style_model(FLAWS).of(total)
 
     def _total(self, text: str, purpose: str) -> Steps[Floats | None]:

@@ -79,3 +79,9 @@ def test_bert_finds_no_flaw_in_an_uncommon_name(measurer):
     names = ("Yetunde", "Małgorzata", "Xochitl", "DeShawn")
     assert len({finish(measurer.flaws(story.format(name))) for name in names}) == 1
     assert with_plain_names("Shuddering, Ngaire left London.") == "Shuddering, Sam left London."
+
+
+def test_a_sentence_that_is_still_being_typed_is_read_only_once():
+    assert with_plain_names("Ngaire left. Then Ngaire ca") == "Sam left. Then Ngaire ca"
+    without_stops = "and Ngaire went on " * 20
+    assert with_plain_names(without_stops) == without_stops.replace("Ngaire", "Sam")
