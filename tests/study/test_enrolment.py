@@ -5,10 +5,11 @@ from cnstudio.files.export import export_table
 from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.study.export.tables import long_table, wide_table
 from cnstudio.study.running import enrolment, run
+from cnstudio.study.running.arrangements import hand_over
 from cnstudio.study.running.balance import balance
 from cnstudio.study.running.log import log_with_reason
 from cnstudio.study.running.roster import Logged, participant_named, roster
-from cnstudio.study.storage import erasure, versions
+from cnstudio.study.storage import bundles, erasure, versions
 from tests.study.simulation import changed, enrolled, new_laptop, records, take_part
 
 CLEAN = "group,age,verbal_iq,medication,last_dose\nADHD,23,112,stimulant,2.5\nControl,31,,none,\n"
@@ -132,3 +133,24 @@ def test_balance_counts_those_who_are_in_the_sample(study):
     assert found["Age"].difference == pytest.approx(6 / 8**0.5)
     log_with_reason(study, last, Logged.REINSTATED, "No age limit after all")
     assert roster(study)[-1].counts
+
+
+def test_an_age_that_is_added_on_another_laptop_asks_for_a_parent(study, lab):
+    laptop, who = new_laptop(study, "Room 2"), enrolled(study, age="")
+    hand_over(study, [who], laptop.laptop)
+    bundles.send_bundle(study, bundle := lab / "handed.cnbundle")
+    bundles.merge_bundle(laptop, bundle)
+    assert not run.Run(laptop, who).needs_parent
+    details = enrolment.Details("ADHD", {"age": 15.0})
+    enrolment.correct(laptop, participant_named(laptop, who), details, "")
+    assert run.Run(laptop, who).needs_parent
+
+
+@pytest.mark.parametrize("quieter", ["chatter", "white"])
+def test_two_levels_that_would_play_equally_loud_are_refused(study, quieter):
+    quiet, noisy = versions.current_protocol(study).conditions
+    protocol = changed(conditions=(changed(quiet, sound=quieter, decibels=50), noisy))
+    with pytest.raises(UserError, match=r"50 dB .* 70 dB, but they would be equally loud"):
+        versions.save_protocol(study, protocol)
+    versions.save_protocol(study, between := changed(protocol, conditions_between=True))
+    assert versions.current_protocol(study) == between

@@ -17,25 +17,23 @@ from cnstudio.study.storage.versions import current_protocol
 
 
 def prepare_waiting(study: Records) -> None:
-    """Works out, for those whom this laptop enrolled, what cannot wait until they consent.
+    """Works out what cannot wait until a participant consents.
 
-    An assistant's key reads neither an age nor a group, and a visit has to be scheduled.
+    An assistant's key reads neither an age nor a group, and a visit has to be scheduled. Only the
+    laptop that enrolled someone draws their plan, but any copy can be the one that learns an age.
     """
     if study.is_blind:
         return
     protocol, everyone, laptop = current_protocol(study), roster(study), study.fact("laptop")
-    waiting = [
-        each
-        for each in everyone
-        if each.state is State.ENROLLED and each.counts and int(each.id[1:3]) == laptop
-    ]
+    waiting = [each for each in everyone if each.state is State.ENROLLED]
     with study.change():
         for who in waiting:
             age = who.values.get("age")
             if isinstance(age, float) and age < protocol.adult_age:
                 arrange(study, who, replace(who.arrangements, is_child=True))
         if is_planned_ahead(protocol) or assistants(study):
-            unplanned = [w for w in waiting if not has_plan(w) and w.group in protocol.groups]
+            ours = [each for each in waiting if each.counts and int(each.id[1:3]) == laptop]
+            unplanned = [w for w in ours if not has_plan(w) and w.group in protocol.groups]
             allocate(study, protocol, unplanned, everyone)
 
 

@@ -4,6 +4,7 @@ import hashlib
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -49,6 +50,20 @@ def read_sound_file(path: Path) -> tuple[str, bytes]:
     if not _decoded(sound, data).samples.any():
         raise UserError(f"{path.name} holds only silence.")
     return sound, data
+
+
+def check_levels(protocol: Protocol) -> None:
+    """A run has one volume, at which a sound, and any of the built-in ones, has one level."""
+    aimed = [each for each in protocol.conditions if each.sound and each.decibels]
+    for one, other in combinations([] if protocol.conditions_between else aimed, 2):
+        is_as_strong = one.sound == other.sound or {one.sound, other.sound} <= BUILT_IN.keys()
+        if is_as_strong and one.decibels != other.decibels:
+            raise UserError(
+                f"'{one.name}' aims for {one.decibels} dB and '{other.name}' for {other.decibels} "
+                "dB, but they would be equally loud, because the volume is set once for a whole "
+                "run. Give them the same level, use a quieter sound file for one, or have each "
+                "participant do only one condition."
+            )
 
 
 def keep_sounds(study: Records, protocol: Protocol, files: Mapping[str, bytes]) -> None:

@@ -21,7 +21,7 @@ from cnstudio.study.protocol.definition import Protocol
 from cnstudio.study.storage.audit import Action, audit
 from cnstudio.study.storage.laptops import MASTER
 from cnstudio.study.storage.records import Records
-from cnstudio.study.storage.sounds import keep_sounds
+from cnstudio.study.storage.sounds import check_levels, keep_sounds
 
 _INSTALLATION = "installation"
 
@@ -97,6 +97,7 @@ def save_protocol(
     if study.fact("laptop") != MASTER:
         raise UserError("Only the master copy can change the protocol.")
     check_protocol(protocol)
+    check_levels(protocol)
     basis, frozen = basis_here(protocol), versions(study)
     if frozen and protocol.corpus == frozen[-1].protocol.corpus:
         basis = frozen[-1].basis  # or an edit after an update would hide the stored scores
