@@ -28,7 +28,7 @@ settings.load_profile("seeded")
 
 
 # `--quick` takes these folders' tests, but for those that use the fixture `models`.
-QUICK_FOLDERS = ("analysis", "files", "metrics", "store", "study", "text", "write")
+QUICK_FOLDERS = ("analysis", "files", "metrics", "reports", "store", "study", "text", "write")
 
 
 def pytest_addoption(parser):

@@ -20,6 +20,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from cnstudio.reports import document as doc
 from cnstudio.reports.charts import Chart, Panel
 from cnstudio.reports.document import Palette
+from cnstudio.reports.fonts import make_legible
 
 WIDTH_INCHES = 6.5  # the text of a page with one-inch margins
 _MORE_COLOURS = ("#009e73", "#cc79a7", "#8a8a8a")
@@ -60,6 +61,8 @@ def draw(plot: doc.Plot, palette: Palette, dpi: float | None) -> bytes:
                 _power(figure, plot, palette)
             case Chart():
                 _chart(figure, plot, palette)
+        if dpi:  # an SVG keeps its text, for the viewer's fonts
+            make_legible(figure)
         figure.savefig(picture := io.BytesIO(), format="png" if dpi else "svg", dpi="figure")
     return picture.getvalue()
 
