@@ -32,7 +32,11 @@ def plane(norms: Norms, words: int, highest: float, *, published: bool = False) 
     lines = _contours(norms, words) if published else [_median(norms, words, top)]
     return Panel(
         Axis((-0.03, 1.03), (0, 0.5, 1), "Published surprise S" if published else "Surprise rank"),
-        Axis((0, top), np.arange(0, top * 0.95, step).tolist(), "Likeness to corpus σ(Δ)"),
+        Axis(
+            (0, top),
+            np.arange(0, top * 0.95, step).tolist(),
+            "Likeness σ(Δ)" if published else "Likeness to the corpus",
+        ),
         [_cloud(norms, words, published), *lines],
         # The verdict does not rest on published S.
         corners=("", "") if published else ("conventional", "creative"),

@@ -54,8 +54,8 @@ MEASURES = {
     "sense": Measure("Sense", "How much of the text reads as meaningful English; 1 is all of it."),
     "surprise": Measure(
         "Surprise S",
-        "The paper's surprise: perplexity, from the corpus mean (0) to its 99th percentile (1). "
-        "It is 0 for most honest prose.",
+        "The paper's surprise: how hard the text is for the language model to predict, from the "
+        "corpus's mean (0) to its 99th percentile (1). It is 0 for most ordinary prose.",
     ),
     "retention": Measure(
         "Retention P", "How close the text is to its ten nearest reference texts."
@@ -64,7 +64,8 @@ MEASURES = {
     "generativity": Measure("Generativity R", "How varied its ten nearest reference texts are."),
     "coherence": Measure(
         "Coherence Δ",
-        "P, A and R combined: likeness to the corpus, not whether a text hangs together.",
+        "P, A and R combined. It says how much the text is like the corpus, not whether it hangs "
+        "together.",
         3,
     ),
     "cn": Measure(
@@ -91,7 +92,8 @@ VERDICTS = {
     ),
     Verdict.OFF_CORPUS: (
         "Outside the corpus",
-        "This is so unlike the texts that it is compared with that the percentiles are rough.",
+        "This text is very unlike the ones that it is compared with, so its percentiles are only "
+        "rough.",
     ),
     Verdict.NOISE: (
         "Reads as noise",

@@ -106,7 +106,7 @@ def test_a_faulty_protocol_file_is_refused_by_its_fault(old, new, message, tmp_p
         ({"consent": " "}, "consent text is empty"),
         ({"fields": (Field("surname"),)}, "would identify people"),
         ({"fields": (Field("Verbal IQ"),)}, "cannot name a column"),
-        ({"fields": (Field("dsi"),)}, "use of its own"),
+        ({"fields": (Field("dsi"),)}, "already uses the name"),
         ({"questions": (Question("age", "How old do you feel?"),)}, "More than one field"),
     ],
 )

@@ -82,7 +82,7 @@ def test_a_copied_masters_protocol_replaces_none_unasked(study, lab):
     versions.save_protocol(copied, changed(consent="Not approved"))
     sent, approved = bundle_of(copied), versions.current_protocol(study)
     for each in (study, laptop):
-        assert "another master copy made" in str(merge_bundle(each, sent))
+        assert "made by another master copy" in str(merge_bundle(each, sent))
         assert versions.current_protocol(each) == approved
     decisions.refuse(study, *waiting_requests(study))
     merge_bundle(laptop, bundle_of(study))

@@ -147,7 +147,7 @@ def test_a_bundle_that_does_not_belong_is_refused_by_name_and_changes_nothing(st
         "belongs to another study": [bundle_of(new_study(lab / "other.cnstudy")).read_bytes()],
     }
     opening.change_passphrase(laptop, ANOTHER)
-    bad["another passphrase"] = [(rekeyed := bundle_of(laptop)).read_bytes()]
+    bad["different passphrase"] = [(rekeyed := bundle_of(laptop)).read_bytes()]
     before = study.path.read_bytes()
     for message, files in bad.items():
         for data in files:

@@ -116,7 +116,7 @@ def test_ideas_are_inserted_by_choice_and_following_yields_to_typing(start, qtbo
     press(ideas, "Go on from the cursor")
     qtbot.waitUntil(lambda: bool(ideas.ideas), timeout=PATIENCE_MS)
     assert editor.text() == original
-    assert "most expects" in ideas.note.text()
+    assert "most predictable" in ideas.note.text()
     words = "".join(ideas.ideas[0].split())
     press(ideas, "Insert")
     assert "".join(editor.text().split()) == "".join(original.replace("\u2029", words).split())

@@ -165,7 +165,7 @@ def _conditions(protocol: Protocol) -> Iterator[str]:
 
 def _field(field: Field) -> Iterator[str]:
     if _IDENTIFYING.fullmatch(field.name):
-        yield f"The field '{field.name}' would identify people. Keep that outside the study."
+        yield f"The detail '{field.name}' would identify people. Keep it outside the study."
     if field.kind == "choice":
         yield from _names(f"choice for '{field.name}'", field.choices)
     if field.lowest is not None and field.highest is not None and field.lowest > field.highest:
@@ -184,7 +184,7 @@ def _variables(protocol: Protocol) -> Iterator[str]:
     yield from _repeats("questionnaire", [each.name for each in protocol.questionnaires])
     columns += [each.name for given in occasions(protocol) for each in of_an_occasion(given)]
     for name in sorted(reserved_names(protocol).intersection(columns)):
-        yield f"The export has a use of its own for the name '{name}'. Choose another."
+        yield f"The export already uses the name '{name}' for a column. Choose another."
     yield from _repeats("field or question", columns)
 
 

@@ -138,7 +138,10 @@ def read_enrolments(study: Records, path: Path) -> Import:
     _refuse_repeats(study, rows, path)
     unread = [column for column, name in zip(table.columns, names, strict=True) if not name]
     absent = [field.name for field in protocol.enrolment_fields if field.name not in names]
-    notes = {"Not read, and not stored": unread, "Left empty, as no column has the name": absent}
+    notes = {
+        "Not read, and not stored": unread,
+        "Left empty, because the table has no such column": absent,
+    }
     shown = {what: ", ".join(filter(str.strip, which)) for what, which in notes.items()}
     told = [f"{what}: {which}." for what, which in shown.items() if which]
     return Import(rows, [*table.notes, *told, *_warn_of_lookalikes(study, rows)])
@@ -153,7 +156,7 @@ def _warn_of_lookalikes(study: Records, rows: Sequence[Details]) -> list[str]:
             f"row {n}" for n, each in earlier if look_alike(protocol, details.values, each.values)
         )
         pairs += [f"row {number} (like {alike[0]})"] if alike else []
-    return [f"These may be one person twice: {listed(pairs, _MOST_LISTED)}."] if pairs else []
+    return [f"These may be the same person twice: {listed(pairs, _MOST_LISTED)}."] if pairs else []
 
 
 def _refuse_repeats(study: Records, rows: Sequence[Details], path: Path) -> None:
@@ -179,7 +182,7 @@ def _add_details(study: Records, participant: str, details: Details) -> None:
 def read_value(field: Field, typed: str) -> Value:
     typed = " ".join(typed.replace("−", "-").split())
     if len(typed) > _LONGEST_VALUE:
-        raise UserError(f"'{field.title}' may have {_LONGEST_VALUE} characters.")
+        raise UserError(f"'{field.title}' may have at most {_LONGEST_VALUE} characters.")
     if field.kind == "text":
         return typed or None
     answers = {*map(str.casefold, field.choices), *(["none"] if field.choices else [])}
@@ -188,7 +191,10 @@ def read_value(field: Field, typed: str) -> Value:
     if field.kind == "choice":
         return _choice(f"'{field.title}'", typed, field.choices)
     if _THOUSANDS_OR_DECIMALS.fullmatch(typed):
-        raise UserError(f"'{field.title}' is '{typed}', where the comma could mean two things.")
+        raise UserError(
+            f"'{field.title}' is '{typed}', where the comma could mean two things. Write it with "
+            "a decimal point, or with no comma."
+        )
     if not _NUMBER.fullmatch(typed):
         raise UserError(f"'{field.title}' must be a number, and is '{typed[:40]}'.")
     number = float(typed.replace(",", "."))

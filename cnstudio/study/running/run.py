@@ -38,12 +38,15 @@ class Run:
         self.protocol = who.allocation.protocol if who.allocation else current_protocol(study)
         if study.is_blind and not (who.allocation or who.is_pilot):
             raise UserError(
-                f"{participant} has no plan under this version of the protocol, and an assistant "
-                "cannot draw one. An administrator does so by starting their run, or by unlocking "
-                "the copy that enrolled them."
+                f"{participant} has not been given their conditions and topics under this version "
+                "of the protocol, and an assistant cannot do that. Ask an administrator to start "
+                "the run, or to unlock the study on the laptop that enrolled them."
             )
         if not (study.is_blind or who.consent or who.group in self.protocol.groups):
-            raise UserError(f"The protocol no longer has the group of {participant}. Correct it.")
+            raise UserError(
+                f"The group of {participant} is no longer in the protocol. Correct it under "
+                "Details."
+            )
 
     @property
     def is_last_visit(self) -> bool:

@@ -41,7 +41,7 @@ def add_assistant(study: Study, name: str, passphrase: str) -> list[str]:
     """Or gives one a new passphrase. Returns what went wrong with the backups."""
     study.require_administrator()
     if not (name := " ".join(name.split())):
-        raise UserError("Give the assistant's name, as the audit trail should have it.")
+        raise UserError("Type the assistant's name. It will appear in the audit trail.")
     name = next((each for each in assistants(study) if each.casefold() == name.casefold()), name)
     own = new_key(passphrase, study.key.salt, [study.name, name])
     if own.opens(study.key) or assistant_with(study, own) not in (None, name):

@@ -63,7 +63,10 @@ def rekey_with_backups(study: Study, key: Key) -> list[str]:
     mark_for_scrubbing(study)
     study.rekey(key)
     problems = back_up(study)
-    return problems + [f"{path} is still under the old key." for path in scrub(study, old_key)]
+    return problems + [
+        f"{path} could not be changed, and still opens with the old passphrase."
+        for path in scrub(study, old_key)
+    ]
 
 
 def own_files(study: Study) -> list[Path]:
@@ -116,7 +119,7 @@ def _read(path: Path, key: Key) -> Records | None:
 
 def _write(study: Study, folder: Path) -> None:
     if not folder.is_dir():
-        raise UserError("The folder is missing. If it is on a stick, plug that in.")
+        raise UserError("The folder cannot be found. If it is on a USB stick, plug the stick in.")
     earlier = backups_in(folder, study.key.salt, study.laptop)
     count = _count(earlier[0]) + 1 if earlier else 1
     name = f"{_prefix(study.key.salt, study.laptop)}{count:06}-{datetime.now(UTC):%Y%m%dT%H%MZ}"

@@ -43,7 +43,9 @@ def read_bundle(path: Path, key: Key) -> Records:
     try:
         return encrypted_copies.load(path, key)
     except encrypted_copies.UndecipherableError:
-        raise WrongPassphraseError(f"{path.name} was written under another passphrase.") from None
+        raise WrongPassphraseError(
+            f"{path.name} was written with a different passphrase from the one that this copy has."
+        ) from None
 
 
 def unlock_bundle(path: Path, typed: str) -> Records:

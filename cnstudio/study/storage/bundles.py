@@ -45,9 +45,10 @@ class Merge:
         lines = [f"Added {new}." if new else "Brought the records up to date."] if self.rows else []
         if self.clashing:
             lines.append(
-                f"Clashing ID: the bundle and this copy have different records for "
-                f"{', '.join(self.clashing)}. That happens when one copy is used on two laptops. "
-                "Both records are kept where they are, and everything else was merged."
+                "Clashing ID: the bundle and this copy have different records for "
+                f"{', '.join(self.clashing)}. That happens when the same copy of a study is used "
+                "on two laptops. Those records were not merged, and each copy keeps its own. "
+                "Everything else was merged."
             )
         lines += map(str, [*self.requests, *self.erasures, *self.problems])
         return "\n".join(lines) or "Nothing new."

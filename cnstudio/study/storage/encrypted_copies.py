@@ -28,7 +28,9 @@ def load(path: Path, key: Key) -> Records:
             memory.close()
         else:
             return Records(memory, path, form)
-    raise UndecipherableError(f"{path.name} cannot be deciphered.")
+    raise UndecipherableError(
+        f"{path.name} cannot be decrypted. The passphrase is wrong, or the file is damaged."
+    )
 
 
 def write(records: Records, partial: Path, key: Key) -> None:

@@ -34,12 +34,18 @@ class Erasure:
     def __str__(self) -> str:
         lines = [f"{self.participant} is erased from this copy of the study."]
         if self.out_of_reach:
-            lines += ["These may still hold their data, and CN Studio cannot reach them:"]
+            lines += [
+                "These may still hold their data, and CN Studio cannot reach them. Delete any "
+                "that you still have:"
+            ]
             lines += [f"• {each}" for each in self.out_of_reach]
         else:
-            lines += ["Its backups are clean, and no export holds their data."]
+            lines += ["They are erased from its backups too, and no export holds their data."]
         if self.other_laptops:
-            lines += [f"A bundle takes the withdrawal to: {', '.join(self.other_laptops)}."]
+            lines += [
+                "To erase them on the other laptops too, write a bundle here and merge it on: "
+                f"{', '.join(self.other_laptops)}."
+            ]
         return "\n".join(lines)
 
 
@@ -88,7 +94,10 @@ def finish_erasing(study: Study, participants: Sequence[str]) -> list[Erasure]:
     with suppress(UserError):  # it needs room, and the deleted rows are already overwritten
         study.compact()
     backups.back_up(study)
-    left = [f"{path} (backups; tried again at each unlocking)" for path in backups.scrub(study)]
+    left = [
+        f"{path} (backups, which the app will try to clean each time you unlock the study)"
+        for path in backups.scrub(study)
+    ]
     left += [f"{path} (an export that was cut off)" for path in remove_unfinished_exports(study)]
     others = [name for number, name in laptop_names(study).items() if number != study.laptop]
     return [

@@ -86,7 +86,7 @@ def derive_key(salt: bytes, typed: str) -> Key:
 
 def new_key(passphrase: str, salt: bytes | None, known_words: Sequence[str]) -> Key:
     if problem := weakness(passphrase, known_words):
-        raise UserError(f"{problem} Four unrelated words make a good one.")
+        raise UserError(f"{problem} Four unrelated words make a good passphrase.")
     return derive_key(salt or secrets.token_bytes(_SALT_BYTES), passphrase)
 
 

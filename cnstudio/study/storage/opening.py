@@ -78,9 +78,9 @@ def open_study(path: Path, typed: str, user: str = "") -> Study:
             raise RestorableStudyError(f"{path.name} is damaged. Restore its backup.") from None
         if isinstance(error, DamagedStudyError):
             raise UserError(
-                f"{error} No backup on this computer opens with that passphrase, and an "
-                "assistant's opens none. Set the study up again from a backup elsewhere, or from "
-                "its last bundle."
+                f"{error} No backup on this computer opens with that passphrase. If you are an "
+                "assistant, ask an administrator to unlock the study. Otherwise, set it up again "
+                "from a backup that is kept elsewhere, or from the last bundle that it wrote."
             ) from None
         note_failed_unlock(path)
         raise wrong_passphrase(path, typed) from None
@@ -118,7 +118,9 @@ def _unlock(path: Path, typed_key: Key, user: str) -> Study:
                 study.user = f"{name} (assistant)"
                 return study
             study.close()
-    raise encrypted_copies.UndecipherableError(f"{path.name} cannot be deciphered.")
+    raise encrypted_copies.UndecipherableError(
+        f"{path.name} cannot be decrypted. The passphrase is wrong, or the file is damaged."
+    )
 
 
 def close_study(study: Study) -> list[str]:
@@ -144,7 +146,10 @@ def set_up_from_bundle(bundle: Path, typed: str, path: Path, user: str = "") -> 
     with closing(bundle_file.unlock_bundle(bundle, typed)) as records:
         laptop = records.fact("laptop")
         if laptop is None:
-            raise UserError(f"{bundle.name} only updates a laptop. Merge it into the study there.")
+            raise UserError(
+                f"{bundle.name} cannot set up a new laptop. Merge it into the study on a laptop "
+                "that is already set up."
+            )
         # An old bundle must not undo a withdrawal, or lose a run, that this computer knows of.
         for backup in backups.backups_in(study_backups_folder(), records.key.salt, laptop)[:1]:
             with (
@@ -165,7 +170,10 @@ def take_over(study: Study) -> None:
         raise UserError(f"This copy is {study.laptop_name} already.")
     laptop, original = study.fact("copy_of"), Path(study.fact("original_path"))
     if original != study.path and original.is_file() and salt_of(original) == study.key.salt:
-        raise UserError(f"{laptop_name(study, laptop)} is not lost: it is {original}.")
+        raise UserError(
+            f"{laptop_name(study, laptop)} is not lost: it is still on this computer, as "
+            f"{original}."
+        )
     earlier = backups.own_files(study)
     with study.change():
         study.set_facts(laptop=laptop)

@@ -20,12 +20,12 @@ class Request:
     def __str__(self) -> str:
         if self.participant:
             return (
-                f"A bundle from {self.source} asks to erase {self.participant}, who is kept out "
+                f"A bundle from {self.source} asks to erase {self.participant}. They are left out "
                 "of exports until an administrator decides."
             )
         return (
-            f"A bundle from {self.source} has version {self.kind} of the protocol, which another "
-            "master copy made. It is not in force here unless an administrator accepts it."
+            f"A bundle from {self.source} has version {self.kind} of the protocol, which was made "
+            "by another master copy. It will not be used here unless an administrator accepts it."
         )
 
 

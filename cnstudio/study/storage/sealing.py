@@ -41,5 +41,5 @@ def unseal(sealed: bytes, private: bytes) -> Any:
         return json.loads(_SUITE.decrypt(sealed.removeprefix(_MARK), key))
     except (InvalidTag, ValueError):
         raise BrokenSealError(
-            "A sealed record has been altered outside CN Studio. Go back to a backup."
+            "An encrypted record has been altered outside CN Studio. Go back to a backup."
         ) from None

@@ -30,7 +30,7 @@ _UNSAVED = (
     "The latest changes to your draft could not be saved. They are still here: save a copy of the "
     "text before you quit.",
 )
-_REPORTING = "It is a fault in CN Studio. If you report it, attach the diagnostics."
+_REPORTING = "This is a fault in CN Studio. If you report it, please attach the diagnostics."
 
 
 class CrashDialog(Dialog):

@@ -19,7 +19,9 @@ _WELCOME = (
     "Start typing, or take a minute to see how it reads a sample story. The tour and the manual "
     "are also under Help.",
 )
-_NO_MODELS = "The scores appear once the models are here: see the panel on the right."
+_NO_MODELS = (
+    "The scores will appear once you have downloaded the models, in the panel on the right."
+)
 
 
 class _Stop(NamedTuple):
@@ -42,14 +44,15 @@ def _stops(write: WriteScreen, rail: QWidget) -> list[_Stop]:
         _Stop(
             "Two scores",
             "Fresh wording is high when plain words are unexpected and still fit. Range of ideas "
-            "is high when a text brings distant things together. Each is a place among other "
-            "stories of this length. Select ten words or more to score those alone.",
+            "is high when a text brings distant things together. Each compares your text with "
+            "other people's stories: 80th means higher than 80 in 100 of them.",
             write.sidebar,
         ),
         _Stop(
             "See it in the text",
-            "Amber words are those that the model least expected. Hover over one to see what it "
-            "expected instead. Other words offers some that mean the same as the cursor's.",
+            "The amber words are the ones that were hardest to predict. Hover over one to see "
+            "what was expected there. Other words suggests replacements for the word at the "
+            "cursor.",
             write.tools,
             shows_surprise=True,
         ),

@@ -46,7 +46,9 @@ class ResultsView(QWidget):
         self.count = label(kind="small")
         self.export_button = button("Export…", self._export)
         self.plane = Plane(norms)
-        self._key = label("Diamonds are your texts, and dots the corpus's.", "small", wrap=True)
+        self._key = label(
+            "Your texts are the diamonds. The dots are texts from the corpus.", "small", wrap=True
+        )
         self.verdict = label(kind="heading")
         self.text = QPlainTextEdit(readOnly=True)
         self._paths: list[Path] = []

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QSpinBox, QWidget
 
+from cnstudio.reports.wording import counted
 from cnstudio.study.running.roster import roster
 from cnstudio.study.storage import assistants, opening
 from cnstudio.study.storage.audit import Action, audit
@@ -25,13 +26,14 @@ from cnstudio.ui.widgets.controls import (
 )
 
 _ASSISTANTS = (
-    "An assistant unlocks the study with a passphrase of their own. They can run participants and "
-    "exchange bundles. Their passphrase cannot decrypt anyone's group, details, arm, order of "
-    "visits, finished texts or answers. Other laptops learn of them from this one's next bundle."
+    "An assistant unlocks the study with a passphrase of their own, and can then run "
+    "participants and exchange bundles. They cannot read anyone's group, details, arm, order of "
+    "visits, finished texts or answers. To add them on another laptop too, write a bundle here "
+    "and merge it there."
 )
 _REMOVING = (
-    "Their passphrase stops opening this copy, and each laptop that merges a later bundle. If they "
-    "may have copied the study's files, change the study's passphrase too."
+    "Their passphrase will no longer open this copy, or any laptop that merges a later bundle "
+    "from it. If they may have copied the study's files, change the study's passphrase too."
 )
 
 
@@ -54,15 +56,23 @@ class AccessTab(QFrame):
         adding = button("Add an assistant…", self._ask_assistant)
         add_section(people, "Assistants", _ASSISTANTS, adding, self._remove)
         people.addWidget(self.assistants, 1)
-        about = "The passphrase or the recovery key opens all of the study. Nothing else can."
+        about = "Only the study's passphrase and its recovery key open the whole study."
         changing = button(
             "Change the passphrase…", lambda: ask_new_passphrase(self, study, self.changed.emit)
         )
-        add_section(keys, "Keys", about, button("Recovery key…", self._ask_key), changing)
+        add_section(
+            keys,
+            "Passphrase and recovery key",
+            about,
+            button("Recovery key…", self._ask_key),
+            changing,
+        )
         about = "This copy locks itself after a run, and when nobody has used the app for a while."
         add_section(keys, "Locking", about, label("Lock after"), self.minutes)
-        about = "When it is over, or was only a try."
-        add_section(keys, "This copy", about, button("Delete it…", self._ask_deletion))
+        about = (
+            "You can delete this computer's copy when the study is over, or if it was only a test."
+        )
+        add_section(keys, "This copy", about, button("Delete this copy…", self._ask_deletion))
         keys.addStretch()
         self.setLayout(row((left, 1), (right, 1), margins=(0, 12, 0, 0), spacing=32))
 
@@ -86,7 +96,8 @@ class AccessTab(QFrame):
                 tell(self, "\n".join(problems))
 
         about = (
-            "Let them type their passphrase. For one who has forgotten it, add their name again."
+            "Let the assistant type a passphrase of their own. If an assistant has forgotten "
+            "theirs, add them again under the same name."
         )
         dialog = ProvenDialog(self, self._study, "Add an assistant", about, "Add", add)
         dialog.form.line("name", "Their name", "For the audit trail")
@@ -108,7 +119,7 @@ class AccessTab(QFrame):
         def note(_: object) -> None:
             audit(self._study, Action.SHOWED_RECOVERY_KEY)
 
-        about = "Let nobody else see it."
+        about = "Make sure that nobody else can see the screen."
         dialog = ProvenDialog(self, self._study, "Show the recovery key", about, "Show", note)
         dialog.accepted.connect(lambda: RecoveryKeyDialog(self, self._study).open())
         dialog.open()
@@ -116,8 +127,9 @@ class AccessTab(QFrame):
     def _ask_deletion(self) -> None:
         study = self._study
         about = (
-            f"Its {len(roster(study))} participants and its backups go too, and it cannot be "
-            "undone. Bundles, exports and other laptops' copies stay."
+            "This deletes this copy of the study and its backups, with the records of "
+            f"{counted(len(roster(study)), 'participant')}. It cannot be undone. Bundles, exports "
+            "and the copies on other laptops are not deleted."
         )
         dialog = ProvenDialog(self, study, f"Delete {study.name}", about, "Delete for good")
         dialog.accepted.connect(self.deletion_wanted)
@@ -135,9 +147,9 @@ def ask_new_passphrase(parent: QWidget, study: Study, then: Callable[[], object]
             tell(shown, "\n".join(problems))
 
     about = (
-        "It changes for this copy and its backups, and so does the recovery key. Give the other "
-        "laptops the same one. Bundles that are already written keep the old, and assistants "
-        "keep theirs."
+        "This changes the passphrase of this copy and its backups, and gives you a new recovery "
+        "key. Change it to the same passphrase on the other laptops. Bundles that you have "
+        "already written keep the old one, and assistants keep their own."
     )
     dialog = ProvenDialog(parent, study, "Change the passphrase", about, "Change it", change)
     add_new_passphrase(dialog.form)

@@ -13,9 +13,10 @@ from cnstudio.ui.widgets.controls import column, label
 from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
 
 _ABOUT = (
-    "Everyone whom this copy knows of, but for pilots, dropouts and exclusions. Numbers are mean "
-    "± SD. The difference is the largest between two groups, in standard deviations, and is marked "
-    f"above {NOTABLE_DIFFERENCE}. Some, such as medication, are meant to differ."
+    "This table leaves out pilots, dropouts and anyone who is excluded. Numbers are shown as "
+    "mean ± SD. The last column is the largest difference between two groups, in standard "
+    f"deviations, and is marked if it is over {NOTABLE_DIFFERENCE}. Some details, such as "
+    "medication, are meant to differ."
 )
 
 

@@ -19,7 +19,7 @@ from cnstudio.ui.widgets.controls import SummaryTable, column, label, primary_bu
 from cnstudio.ui.widgets.dialogs import Dialog, confirm
 
 _REASON, _CHILD = "the reason", "a child"  # which no field can be called
-_NO_NAMES = "Type no names here. Keep the list that links IDs to people somewhere else."
+_NO_NAMES = "Do not type names here. Keep the list that links IDs to people somewhere else."
 
 
 def ask_enrolment(parent: QWidget, study: Study, then: Callable[[str], object]) -> None:
@@ -87,4 +87,4 @@ def _add_fields(form: InputForm, protocol: Protocol, may_be_child: bool = True) 
     form.choice(enrolment.GROUP, "Group", {group: group or "Choose…" for group in groups})
     form.fields(protocol.enrolment_fields)
     if may_be_child and protocol.parent_consent.strip():
-        form.tick(_CHILD, "A parent or guardian must consent, whatever the age")
+        form.tick(_CHILD, "A parent or guardian must consent, whatever their age")

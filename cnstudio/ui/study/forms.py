@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -144,7 +144,9 @@ class InputForm(QWidget):
 
     def note(self, text: str) -> None:
         note = label(text, "small", wrap=True)
-        note.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        policy = note.sizePolicy()  # a new one would forget that its height follows its width
+        policy.setHorizontalPolicy(QSizePolicy.Policy.Expanding)
+        note.setSizePolicy(policy)
         note.setAlignment(Qt.AlignmentFlag.AlignTop)  # close to the field that it explains
         self.rows.addRow("", note)
 
@@ -191,20 +193,25 @@ class FormDialog(Dialog):
             first.setFocus()
         super().open()
 
+    def event(self, event: QEvent) -> bool:
+        """Qt does not make room for a wrapped message that appears, and squashes the form."""
+        is_handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest and self.isVisible():
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        return is_handled
+
     def _submit(self) -> None:
         with self.problem.catching():
             outcome = self._take(self.form.read())
             self.accept()
             self.submitted.emit(outcome)
-            return
-        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
 
 def reason_dialog(
     parent: QWidget, heading: str, about: str, action: str, act: Callable[[str], object]
 ) -> FormDialog:
     dialog = FormDialog(parent, heading, about, action, lambda typed: act(typed["reason"]))
-    dialog.form.line("reason", "Reason", "No names")
+    dialog.form.line("reason", "Reason", "Do not type anyone's name")
     return dialog
 
 

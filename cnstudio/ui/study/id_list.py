@@ -14,8 +14,8 @@ from cnstudio.ui.widgets.controls import SummaryTable, column, label, primary_bu
 from cnstudio.ui.widgets.dialogs import Dialog
 
 _ABOUT = (
-    "The page has room to write each name, which makes it the link between people and their data: "
-    "lock it away from the laptops."
+    "The printed page has room to write each person's name. It will then link people to their "
+    "data, so lock it away, apart from the laptops."
 )
 _SIZE_IN_LINES = 28, 24
 

@@ -33,12 +33,14 @@ from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _BUNDLE = {bundle_file.SUFFIX: "Encrypted bundle"}
 _ABOUT_BUNDLES = (
-    "Laptops exchange encrypted bundles on a USB stick. Write one on each laptop, and merge them "
-    "on the master. Merging again, or in another order, does no harm."
+    "A bundle is an encrypted file that carries a study's data on a USB stick. Write one on each "
+    "laptop, and merge them on the master. It does no harm to merge a bundle twice, or in any "
+    "order."
 )
 _ISSUING = (
-    "It gets its own range of IDs and its own counterbalanced blocks. Open the bundle on that "
-    "laptop, and on no other. Issuing freezes the protocol."
+    "This saves a bundle that sets up one more laptop, with its own IDs and its own "
+    "counterbalancing. Open it on that laptop only. The protocol will be frozen, so any later "
+    "change makes a new version."
 )
 
 
@@ -48,9 +50,9 @@ class LaptopsTab(QFrame):
     def __init__(self, study: Study) -> None:
         super().__init__()
         self._study = study
-        self.laptops = SummaryTable("Laptops", ["Laptop", "IDs", "Has", "Finished"])
+        self.laptops = SummaryTable("Laptops", ["Laptop", "IDs", "Participants", "Finished"])
         self.backups = label(kind="muted", wrap=True)
-        self._one_folder = button("Stop using it", lambda: self._use_folder(None))
+        self._one_folder = button("Stop using that folder", lambda: self._use_folder(None))
         left, right = QWidget(), QWidget()
         laptops, keeping = column(left, spacing=8), column(right, spacing=8)
         exchanging = [
@@ -64,7 +66,7 @@ class LaptopsTab(QFrame):
         second = button("Choose a second folder…", self._choose_folder)
         add_section(keeping, "Backups", self.backups, second, self._one_folder)
         if not study.is_blind:
-            about = "Also of someone whose data is still on another laptop."
+            about = "You can erase someone here even if their data is still on another laptop."
             erasing = button("Erase by ID…", lambda: ask_erasure(self, study, self.changed.emit))
             add_section(keeping, "Withdrawal", about, erasing)
         keeping.addStretch()
@@ -85,12 +87,13 @@ class LaptopsTab(QFrame):
             )
         self.laptops.show_rows(rows)
         second = backups.second_folder(study)
-        lines = [f"Made after each run and merge, in {study_backups_folder()}."]
+        lines = [f"A backup is made after each run and each merge, in {study_backups_folder()}."]
         if second:
             lines.append(f"A second copy goes to {second}.")
         else:
             lines.append(
-                "That is on this computer. Choose a second folder on a stick or another disk."
+                "That folder would be lost with this computer, so choose a second one on a USB "
+                "stick or another disk."
             )
         self.backups.setText("\n".join(lines))
         self._one_folder.setVisible(bool(second))
@@ -116,7 +119,7 @@ class LaptopsTab(QFrame):
             outcome[0] = f"{path.name}: {merged}"
 
         dialog = FormDialog(self, "The bundle's passphrase", why, "Merge", merge)
-        dialog.form.line("passphrase", "Its passphrase", secret=True)
+        dialog.form.line("passphrase", "Passphrase or recovery key", secret=True)
         dialog.finished.connect(lambda: self.merge(paths[1:], reports + outcome))
         dialog.open()
 
@@ -149,15 +152,15 @@ class LaptopsTab(QFrame):
                     self._study, path, with_participants=content != "rules", for_laptop=laptop
                 )
 
-        about = "Each kind carries the protocol's versions, the assistants and every withdrawal."
+        about = "Every bundle also carries the protocol, the assistants and the withdrawals."
         dialog = FormDialog(self, "Write a bundle", about, "Save the bundle…", send)
         contents = {
-            "all": "Everything, to be merged",
-            "rules": "No participants, to update a laptop",
+            "all": "Everything on this laptop",
+            "rules": "No participants, only the updates",
         }
         for number, name in laptop_names(self._study).items():
             if number != self._study.laptop:
-                contents[str(number)] = f"Only the participants whom {name} runs"
+                contents[str(number)] = f"Only the participants on {name}"
         dialog.form.choice("content", "Content", contents)
         dialog.open()
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from cnstudio.study.protocol.definition import Part
 from cnstudio.ui.study.forms import InputForm
 from cnstudio.ui.study.protocol_values import as_values
-from cnstudio.ui.widgets.controls import button, column, frame, row
+from cnstudio.ui.widgets.controls import button, column, frame, label, row
 
 _LIST_IN_LINES = 10
 
@@ -33,8 +33,10 @@ class ListForm(QWidget):
         )
         for each in self.buttons:  # a page may have two such lists
             each.setAccessibleName(f"{each.text()}: {name}")
-        column(left, (6, 6, 6, 6), spacing=6).add((self.list, 1), row(*self.buttons))
-        self.setLayout(row(left, form, spacing=18))
+        column(left, (6, 6, 6, 6), spacing=6).add(row(*self.buttons), (self.list, 1))
+        self._empty = label("There are none yet. Choose Add to make one.", "muted")
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(row(left, (form, 1), (self._empty, 1), spacing=18))
         self.list.currentRowChanged.connect(self._show_current)
         form.changed.connect(self._take)
 
@@ -58,7 +60,9 @@ class ListForm(QWidget):
         self._show_current()
 
     def _show_current(self) -> None:
-        self.form.setEnabled(bool(self._items))
+        self.form.setVisible(bool(self._items))
+        self._empty.setHidden(bool(self._items))
+        self.buttons[1].setEnabled(bool(self._items))
         if 0 <= self.list.currentRow() < len(self._items):
             self.form.fill(self._items[self.list.currentRow()])
 

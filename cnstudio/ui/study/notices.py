@@ -22,7 +22,11 @@ _ERASURE = {
     "accept": "Erase them here too, for good",
     "refuse": "Keep them: they did not withdraw",
 }
-_VERSION = {"": "Choose…", "accept": "Put it in force", "refuse": "Keep this copy's protocol"}
+_VERSION = {
+    "": "Choose…",
+    "accept": "Use the bundle's protocol",
+    "refuse": "Keep this copy's protocol",
+}
 
 
 class Notices(QWidget):
@@ -56,8 +60,9 @@ class Notices(QWidget):
         more = f" Further requests: {len(requests) - 1}." if requests[1:] else ""
         self._request.say(f"{requests[0]}{more}" if requests else "")
         self._reading.say(
-            f"This is a copy of {self._original()} for reading and exporting. It cannot enrol, "
-            "run or change the protocol, unless it takes over from one that is lost."
+            f"This is a copy of {self._original()}, for reading and exporting only. It cannot "
+            "enrol or run participants, or change the protocol. If the original is lost, this "
+            "copy can take over."
             if study.is_reading_copy and not study.is_blind
             else ""
         )
@@ -82,15 +87,18 @@ class Notices(QWidget):
             if erasure:
                 tell(self.window(), str(erasure))
 
-        dialog = ProvenDialog(self, self._study, "A request", str(request), "Do it", decide)
+        dialog = ProvenDialog(
+            self, self._study, "A bundle needs your decision", str(request), "Confirm", decide
+        )
         dialog.form.choice("decision", "Decision", _ERASURE if request.participant else _VERSION)
         dialog.submitted.connect(finish)
         dialog.open()
 
     def _ask_to_take_over(self) -> None:
         about = (
-            f"This copy becomes {self._original()}. Do it only if that one is lost or deleted: two "
-            "computers must not be the same laptop. The audit trail records it."
+            f"This copy will become {self._original()}. Do this only if the original is lost or "
+            "deleted, because two computers must never act as the same laptop. The audit trail "
+            "will record it."
         )
         heading, study = f"Take over as {self._original()}", self._study
         dialog = ProvenDialog(

@@ -13,12 +13,12 @@ from cnstudio.ui.study.forms import FormDialog, InputForm
 
 def add_new_passphrase(form: InputForm, title: str = "New passphrase") -> None:
     form.line("new", title, "Four unrelated words", secret=True)
-    form.line("again", "The same again", secret=True)
+    form.line("again", "Type it again", secret=True)
 
 
 def new_passphrase(values: dict[str, Any]) -> str:
     if values["new"] != values["again"]:
-        raise UserError("The two passphrases differ.")
+        raise UserError("The two passphrases differ. Type the same one in both boxes.")
     return str(values["new"])
 
 

@@ -27,8 +27,9 @@ from cnstudio.ui.study.replay import Replay
 from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_button, row, tell
 
 _ERASING = (
-    "Their details, texts, key logs and scores go from this copy and its backups. Only the ID and "
-    "the date stay. It cannot be undone. A later bundle takes the withdrawal to the other laptops."
+    "Their details, texts, key logs and scores will be erased from this copy and its backups. "
+    "Only the ID and the date are kept. This cannot be undone. Other laptops erase them when "
+    "they merge a later bundle from the master."
 )
 _FIRST_STEPS = (
     "Look through the Protocol tab and try a pilot run. Then enrol someone, or import a table with "
@@ -98,7 +99,7 @@ class PersonView(QFrame):
             time = who.consent.time[:16].replace("T", " ")
             sentences.append(f"{by} to version {who.consent.version} at {time} UTC.")
         elif who.arrangements.is_child:
-            sentences.append("A child, so a parent or guardian must be there.")
+            sentences.append("This is a child, so a parent or guardian must be there.")
         if who.due:
             sentences.append(f"Visit {who.next_visit} is due from {who.due}.")
         size, extra = who.arrangements.type_size, who.arrangements.extra_time
@@ -118,17 +119,27 @@ class PersonView(QFrame):
             for visit in range(1, protocol.visit_count + 1):
                 recording = partial(visit_dialogs.visit_dialog, self, study, who, visit, "Save")
                 self._offer_dialog(f"Details of visit {visit}…", recording)
-        about = "Whatever did not go as the protocol says."
+        about = "Note anything that did not go as the protocol says."
         self._offer("Log a deviation", about, self._logging(Logged.DEVIATION))
         if study.is_blind:
             return
         if who.exclusion:
-            self._offer("Reinstate", "They count again.", self._logging(Logged.REINSTATED))
+            self._offer(
+                "Reinstate",
+                "They will be included in the analysis again.",
+                self._logging(Logged.REINSTATED),
+            )
         else:
-            about = "Their data is kept and marked, and their slot goes to the next in their group."
+            about = (
+                "Their data is kept, but is marked as excluded and left out of the analysis. The "
+                "next person in their group takes their place in the counterbalancing."
+            )
             self._offer("Exclude", about, self._logging(Logged.EXCLUDED))
         if can_run:
-            about = "Their run ends as it stands, and their slot goes to the next in their group."
+            about = (
+                "Their run ends here, and what they have written is kept. The next person in "
+                "their group takes their place in the counterbalancing."
+            )
             self._offer("Mark as dropped out", about, partial(drop_out, study, who.id))
         if who.has_more_to_do and (can_run or study.is_master) and len(laptop_names(study)) > 1:
             handing = partial(visit_dialogs.ask_handover, self, study, who.id, self.changed.emit)
@@ -193,9 +204,19 @@ def _alert(who: Participant, protocol: Protocol, is_revealed: bool, alike: str) 
     if who.exclusion:
         return f"Excluded: {who.exclusion}" if is_revealed else "Excluded."
     if who.state is State.DECLINED:
-        return "They did not consent. Their details are hidden, and not yet erased: see More."
+        return (
+            "They did not consent. Their details are hidden but not yet erased. To erase them, "
+            "choose More, then Withdraw and erase."
+        )
     if who.state is State.UNDER_WAY:
-        return "The run was interrupted. It goes on where it was."
+        return "The run was interrupted. If you resume it, it carries on from where it stopped."
     if who.arrangements.is_child and not (who.consent or protocol.parent_consent.strip()):
-        return "The protocol has no parent's consent or child's assent. Take those on paper."
-    return f"Their details are much like those of {alike}. Is it one person?" if alike else ""
+        return (
+            "This is a child, and the protocol has no text for a parent's consent or a child's "
+            "assent. Take both on paper."
+        )
+    return (
+        f"Their details are much like those of {alike}. Could it be the same person?"
+        if alike
+        else ""
+    )

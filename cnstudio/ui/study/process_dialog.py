@@ -37,7 +37,7 @@ class ProcessDialog(Dialog):
         self.graph.unsetCursor()
         self.pauses = SummaryTable("Pauses by location", ["Pauses", "Number", "Seconds"])
         self.bursts = SummaryTable(
-            "Bursts", ["Bursts, and their means", "Number", "Characters", "Seconds"]
+            "Bursts", ["Bursts of typing", "Number", "Mean characters", "Mean seconds"]
         )
         heading = label(f"{who}, {title}", "heading", wrap=True)
         layout = column(self, (20, 18, 20, 16), spacing=12)
@@ -81,5 +81,5 @@ class ProcessDialog(Dialog):
                 with exporting(self._study, path, "process graph", [self._who]):
                     write_for_user(path, draw(self.graph.chart, Palette(), dpi))
 
-        about = "The file is not encrypted. It shows timings, and no text."
+        about = "The file is not encrypted. It shows when they typed, but not what they wrote."
         ProvenDialog(self, self._study, "Save the graph", about, "Choose where…", save).open()

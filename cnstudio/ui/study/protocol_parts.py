@@ -23,7 +23,7 @@ from cnstudio.ui.widgets.dialogs import choose_file
 
 _SECONDS = range(checks.LONGEST_SECONDS + 1)
 _OUTCOME_TITLES = ("Guarded CN", "CN, as published", "Surprise, S", "Coherence, Δ", "DSI")
-_COLUMN_HINT = "In the export, such as verbal_iq"
+_COLUMN_HINT = "Its name in the export, such as verbal_iq"
 
 
 def pages(sound_files: dict[str, bytes]) -> dict[str, InputForm | ListForm]:
@@ -47,12 +47,13 @@ def pages(sound_files: dict[str, bytes]) -> dict[str, InputForm | ListForm]:
 def _design() -> InputForm:
     form = InputForm()
     form.text("groups", "Groups", 3)
-    form.note("One on each line. Participants never see them.")
-    form.number("group_size", "Participants in each", range(1, 10_001))
+    form.note("Put one group on each line. Participants never see these names.")
+    form.number("group_size", "Participants in each group", range(1, 10_001))
     form.text("topics", "Topics", 7)
     form.note(
-        "One on each line, with commas between its cues. A prompt's {A} becomes the first cue, {B} "
-        "the second, and so on. Topics are counterbalanced over all conditions."
+        "Put one topic on each line, with commas between its cue words. In a prompt, {A} becomes "
+        "the first cue, {B} the second, and so on. Topics are counterbalanced over the "
+        "conditions."
     )
     form.number(
         "trials_per_condition", "Trials in each condition", range(1, checks.MOST_TRIALS + 1)
@@ -62,15 +63,18 @@ def _design() -> InputForm:
         "primary_outcome", "Primary outcome", dict(zip(OUTCOMES, _OUTCOME_TITLES, strict=True))
     )
     form.choice("corpus", "Corpus", {path.stem: path.stem for path in corpus_files().values()})
-    form.note("The corpus, and the models that measured it, freeze with the protocol.")
+    form.note(
+        "A corpus is the collection of texts that the responses are compared with. It is frozen "
+        "with the protocol, and so are the models."
+    )
     return form
 
 
 def _condition(sound_files: dict[str, bytes]) -> InputForm:
     form = InputForm()
     form.line("name", "Name", "Participants never see it")
-    form.text("introduction", "Before the start", 3, "Read before the clock starts")
-    form.text("prompt", "Prompt", 4, "With {A} and {B} for the topic's cues")
+    form.text("introduction", "Before the start", 3, "What they read before the clock starts")
+    form.text("prompt", "Prompt", 4, "The task, with {A} and {B} where the topic's cues go")
     form.number("seconds", "Time limit", _SECONDS, " s", "None")
     form.tick("shows_clock", "Show the time that is left")
     names = ("", *sounds.BUILT_IN, *sound_files)
@@ -95,33 +99,38 @@ def _choose_sound(box: QComboBox, sound_files: dict[str, bytes]) -> None:
 
 def _visits() -> InputForm:
     form = InputForm()
-    form.text("visits", "Visits", 4, "Empty for a single visit")
+    form.text("visits", "Visits", 4, "Leave this empty for a single visit")
     form.note(
-        "One on each line, named for what differs, such as medication and placebo. Everyone does "
-        "each visit, with its own topics. Participants and assistants see only visit 1, visit 2."
+        "Put one visit on each line, and name it for what differs, such as medication or "
+        "placebo. Everyone does every visit, with new topics each time. Participants and "
+        "assistants see only “visit 1” and “visit 2”."
     )
     orders = {"counterbalanced": "Counterbalanced", "fixed": "As listed, such as before and after"}
-    form.choice("visit_order", "Their order", orders)
+    form.choice("visit_order", "Order of visits", orders)
     days = range(checks.MOST_DAYS + 1)
-    form.number("days_between_visits", "Least time between", days, " days", "None")
-    form.text("arms", "Arms", 4, "Empty for none")
+    form.number("days_between_visits", "Shortest gap between visits", days, " days", "None")
+    form.text("arms", "Arms", 4, "Leave this empty for none")
     form.note(
-        "One on each line, such as training and waiting list. Each participant is drawn into one, "
-        "within their group. With visits or arms, the plan is drawn on enrolling, so that it can "
-        "be scheduled."
+        "Put one arm on each line, such as training and waiting list. Each participant is "
+        "assigned to one at random, within their group. With visits or arms, this happens when "
+        "they are enrolled, so that you can schedule them."
     )
     return form
 
 
 def _children() -> InputForm:
     form = InputForm()
-    form.number("adult_age", "An adult from", checks.ADULT_AGES, " years")
-    form.note("By the detail named age. Someone can also be ticked as a child on enrolling.")
+    form.number("adult_age", "Adult from the age of", checks.ADULT_AGES, " years")
+    form.note(
+        "This uses the detail whose column is named age. You can also mark anyone as a child "
+        "when you enrol them."
+    )
     form.text("parent_consent", "Parent's consent", 10)
     form.text("assent", "Child's assent", 8)
     form.note(
-        "A child gets these two in place of the consent, and takes part only if both agree. The "
-        "template's are sketches: use the texts that your ethics committee approved."
+        "A child is shown these two texts in place of the usual consent, and takes part only if "
+        "both parent and child agree. The template's texts are only examples. Use the ones that "
+        "your ethics committee approved."
     )
     return form
 
@@ -130,19 +139,24 @@ def _texts() -> InputForm:
     form = InputForm()
     form.text("consent", "Consent", 11)
     form.note(
-        "The template's is a sketch. Use the text that your ethics committee approved. A child and "
-        "their parent get the texts under Children instead."
+        "The template's text is only an example. Use the one that your ethics committee "
+        "approved. The texts for a child and their parent are under Children."
     )
-    form.text("instructions", "Instructions", 4, "Empty for none")
+    form.text("instructions", "Instructions", 4, "Leave this empty for none")
     form.text("debrief", "Debrief", 7)
     return form
 
 
 def _warm_up() -> InputForm:
     form = InputForm()
-    form.text("baseline_text", "Text to copy", 3, "Empty for no typing baseline")
-    form.text("practice_prompt", "Practice prompt", 3, "Empty for no practice")
-    form.number("practice_seconds", "Its time limit", _SECONDS, " s", "None")
+    form.text(
+        "baseline_text",
+        "Text to copy",
+        3,
+        "Copying this measures their typing speed. Leave it empty to skip that.",
+    )
+    form.text("practice_prompt", "Practice prompt", 3, "Leave this empty for no practice")
+    form.number("practice_seconds", "Time limit of the practice", _SECONDS, " s", "None")
     form.number("break_seconds", "Break between trials", _SECONDS, " s", "None")
     form.text("break_text", "Text in the break", 3)
     return form
@@ -152,9 +166,9 @@ def _question() -> InputForm:
     form = InputForm()
     form.line("name", "Column", _COLUMN_HINT)
     form.line("text", "Question", "Asked after each trial")
-    form.number("points", "Points", range(2, checks.MOST_POINTS + 1))
-    form.line("lowest", "The lowest means")
-    form.line("highest", "The highest means")
+    form.number("points", "Points on the scale", range(2, checks.MOST_POINTS + 1))
+    form.line("lowest", "Label of the lowest")
+    form.line("highest", "Label of the highest")
     return form
 
 
@@ -172,10 +186,10 @@ def _questionnaire() -> InputForm:
     form.choice("when", "When", occasions)
     form.tick("every_visit", "At every visit, and not just before the first or after the last")
     form.text("items", "Items", 6, "One on each line. Check that you may use them.")
-    form.text("labels", "Points", 5, "One label on each line, from the lowest")
-    form.number("first_value", "The first is worth", range(-10, 11))
+    form.text("labels", "Points on the scale", 5, "One label on each line, from the lowest")
+    form.number("first_value", "First point is worth", range(-10, 11))
     form.line("reversed", "Reversed items", "Their numbers, such as 2, 5-7")
-    form.heading("Its total and subscales")
+    form.heading("Total and subscales")
     scores = ListForm("scores", _score(), Score("subscale"))
     form.part(
         "scores", scores, lambda: scores.read()["scores"], lambda v: scores.fill({"scores": v})
@@ -186,12 +200,12 @@ def _questionnaire() -> InputForm:
 def _score() -> InputForm:
     form = InputForm()
     form.line("name", "Name", "Such as total")
-    form.line("items", "Its items", "Such as 1-4, 7. Empty for all.")
+    form.line("items", "Items", "Such as 1-4, 7. Leave empty for all.")
     methods = {"sum": "The sum", "mean": "The mean", "count": "Items that reach a threshold"}
     form.choice("method", "Score", methods)
-    form.line("thresholds", "Thresholds", "Only to count: one value, or one for each item")
+    form.line("thresholds", "Thresholds", "For a count: one value, or one for each item")
     form.number("most_skipped", "May be skipped", range(checks.MOST_ITEMS), " items", "None")
-    form.line("cutoff", "Cut-off", "Met by this score or more. Empty for none.")
+    form.line("cutoff", "Cut-off", "Optional. A score of this or more meets it.")
     return form
 
 
@@ -199,19 +213,23 @@ def _flags() -> InputForm:
     form = InputForm()
     form.ticks("exclude_flagged", "Exclude a trial if", {str(f): t for f, t in FLAG_TITLES.items()})
     form.note(
-        "Such a trial stays in the exports, marked, and is left out of the analysis. The report "
-        "counts every flag, whether it is ticked or not."
+        "An excluded trial stays in the exports, where it is marked, and is left out of the "
+        "analysis. The report counts all of these events, whether you tick them or not."
     )
     form.number("pause_milliseconds", "A pause is at least", checks.PAUSE_THRESHOLDS, " ms")
-    form.note("For pauses and bursts. An export can use another threshold.")
+    form.note(
+        "This decides what counts as a pause in the typing. You can choose another length when "
+        "you export."
+    )
     return form
 
 
 def _wording() -> InputForm:
     form, words = InputForm(), InputForm()
     form.note(
-        "The app's own words on a participant's screen. Keep what is in braces. A study can run "
-        "in any language, but only English texts are scored."
+        "These are the app's own words on a participant's screen, which you can reword or "
+        "translate. Keep anything in braces, such as {time}. Only texts written in English can "
+        "be scored."
     )
     form.tick("right_to_left", "The language is written from right to left")
     for name, usual in structs.asdict(Wording()).items():
@@ -226,8 +244,8 @@ def _field() -> InputForm:
     form.line("label", "Label")
     form.choice("kind", "Kind", {"number": "A number", "choice": "A choice", "text": "Text"})
     form.text("choices", "Choices", 6, "For a choice: one on each line")
-    form.line("lowest", "Lowest", "For a number; empty for no bound")
-    form.line("highest", "Highest", "For a number; empty for no bound")
+    form.line("lowest", "Lowest", "For a number. Leave empty for no limit.")
+    form.line("highest", "Highest", "For a number. Leave empty for no limit.")
     occasions = {
         "enrolment": "On enrolling",
         "visit": "At each visit, by an administrator",

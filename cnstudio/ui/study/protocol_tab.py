@@ -33,11 +33,13 @@ from cnstudio.ui.widgets.dialogs import choose_file, confirm
 from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _NEW_PLANS = (
-    "The design changes, so those who have not yet begun get a new plan. Export the schedule again."
+    "This changes the design, so everyone who has not yet begun will be assigned again. Export "
+    "the schedule again afterwards."
 )
 _NEW_VERSION = (
-    "The protocol is frozen, so this makes a new version. Everyone keeps the version that they "
-    "ran, and exports say which. Other laptops get it with the next bundle from here."
+    "The protocol is frozen, so saving makes a new version. Anyone who has begun keeps the "
+    "version that they began with, and exports say which it was. Other laptops get the new "
+    "version when they merge a bundle from this one."
 )
 
 
@@ -131,13 +133,14 @@ class ProtocolTab(QFrame):
             status = "There are changes that are not saved."
         elif not frozen:
             status = (
-                "A draft. It freezes at the first real participant, or when a laptop is issued."
+                "This is a draft. It freezes when the first real participant starts, or you "
+                "issue a laptop."
             )
         else:
             changing = (
-                "A change makes a new one."
+                "Saving a change makes a new version."
                 if self._study.is_master
-                else "Only the master changes it."
+                else "It can be changed only on the master."
             )
             status = f"Version {frozen[-1].label}, frozen on {frozen[-1].time[:10]}. {changing}"
         self.status.setText(status)

@@ -115,9 +115,17 @@ class Replay(QWidget):
 
     def _ask_exclusion(self) -> None:
         shown = self.which.value
-        action, kind, about = "Exclude", Logged.TRIAL_EXCLUDED, "It stays in the exports, marked."
+        action, kind, about = (
+            "Exclude",
+            Logged.TRIAL_EXCLUDED,
+            ("It will be left out of the analysis, and marked in the exports."),
+        )
         if shown.exclusion:
-            action, kind, about = "Reinstate", Logged.TRIAL_REINSTATED, "It is analysed again."
+            action, kind, about = (
+                "Reinstate",
+                Logged.TRIAL_REINSTATED,
+                ("It will be included in the analysis again."),
+            )
         act = partial(log_with_reason, self._study, shown.who, kind, trial=shown.trial)
         heading = f"{action} trial {shown.trial} of {shown.who}"
         dialog = reason_dialog(self, heading, about, action, act)

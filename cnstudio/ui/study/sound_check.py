@@ -27,8 +27,8 @@ class SoundCheck(FormDialog):
         aim = 0 if player.checked_device else run.sounds()[sound]
         setting = f"Set the computer's volume so that it reads {aim} dB. " if aim else ""
         about = (
-            "Do this before the participant sits down. Play the sound, and hold the meter where "
-            f"their head will be. {setting}Then leave the volume alone."
+            "Do this before the participant sits down. Play the sound, and hold a sound meter "
+            f"where their head will be. {setting}Then leave the volume alone."
         )
         super().__init__(parent, f"Sound check: {sound_title(sound)}", about, "Continue", self._log)
         self._run, self._sound, self._player, self._aim = run, sound, player, aim

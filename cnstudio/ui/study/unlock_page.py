@@ -96,7 +96,9 @@ class UnlockPage(QWidget):
     def _show_current(self) -> None:
         path = self._current()
         self.title.setText(path.stem if path else "No study yet")
-        self.about.setText(f"{self._reason or 'It is locked.'}\n{path}" if path else _WELCOME)
+        self.about.setText(
+            f"{self._reason or 'This study is locked.'}\n{path}" if path else _WELCOME
+        )
         self._unlocking.setVisible(bool(path))
         self.setFocusProxy(self.entry if path else self.list)
         self.problem.say(_OPEN_RUN if path in studies_with_open_runs() else self._problems)
@@ -143,7 +145,10 @@ class UnlockPage(QWidget):
             self._enter(study)
             RecoveryKeyDialog(self.window(), study).open()
 
-        about = "This computer keeps the master copy. All of the template can be changed."
+        about = (
+            "This computer will keep the master copy of the study. A template is only a starting "
+            "point, and you can change all of it."
+        )
         dialog = FormDialog(self, "New study", about, "Create", create)
         dialog.form.line("name", "Name")
         dialog.form.choice("template", "Template", TEMPLATES)
@@ -158,9 +163,10 @@ class UnlockPage(QWidget):
             self._enter(opening.set_up_from_bundle(bundle, typed, path, user))
 
         about = (
-            "A bundle that was issued for a laptop makes this computer that laptop, so open it on "
-            "one computer only. Any other bundle, or a backup, gives a copy for reading. To add a "
-            "bundle's data to a study that is already here, unlock that study and merge it."
+            "If this bundle was issued for a laptop, this computer becomes that laptop, so open "
+            "it on one computer only. Any other bundle, or a backup, gives you a copy for "
+            "reading. To add a bundle's data to a study that is already here, cancel, unlock "
+            "that study and choose Merge bundles."
         )
         dialog = FormDialog(self, f"Set up from {bundle.name}", about, "Set up", set_up)
         dialog.form.line("passphrase", "The study's passphrase", secret=True)

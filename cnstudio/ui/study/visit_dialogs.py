@@ -19,8 +19,8 @@ from cnstudio.study.storage.versions import current_protocol
 from cnstudio.ui.study.forms import FormDialog
 
 _HANDING = (
-    "From then on only that laptop runs them. Write a bundle for it afterwards, and merge that "
-    "there. The master can also take back those on a laptop that is lost."
+    "After this, only that laptop can run them. Write a bundle here afterwards, and merge it on "
+    "that laptop. If a laptop is lost, the master can take its participants back in the same way."
 )
 
 
@@ -38,7 +38,7 @@ def visit_dialog(
     def record(typed: dict[str, Any]) -> None:
         arrangements.record_visit(study, who, visit, read_values(fields, typed))
 
-    about = "Leave empty what is not known. An administrator can add or correct it later."
+    about = "Leave out anything that you do not know. An administrator can add or correct it later."
     dialog = FormDialog(parent, f"Visit {visit} of {who.id}", about, action, record)
     dialog.form.fields(fields)
     dialog.form.fill(
@@ -58,7 +58,7 @@ def early_visit_dialog(parent: QWidget, run: Run) -> FormDialog:
         f"one is due from {run.participant.due}. Going on is logged as a deviation."
     )
     dialog = FormDialog(parent, f"Visit {run.visit} is early", about, "Go on", log)
-    dialog.form.line("reason", "Reason", "No names")
+    dialog.form.line("reason", "Reason", "Do not type anyone's name")
     return dialog
 
 
@@ -66,7 +66,7 @@ def arrangements_dialog(parent: QWidget, study: Study, who: Participant) -> Form
     def arrange(values: dict[str, Any]) -> None:
         arrangements.arrange(study, who, replace(who.arrangements, **values))
 
-    about = "They hold from the next visit that begins, and the exports record them."
+    about = "These apply from the start of their next visit, and are recorded in the exports."
     dialog = FormDialog(parent, f"Type size and extra time for {who.id}", about, "Save", arrange)
     dialog.form.number("type_size", "Type size", arrangements.TYPE_SIZES, "%").setSingleStep(10)
     extra = dialog.form.number("extra_time", "Extra time", arrangements.EXTRA_TIMES, "%", "None")
@@ -78,7 +78,7 @@ def arrangements_dialog(parent: QWidget, study: Study, who: Participant) -> Form
 def ask_handover(parent: QWidget, study: Study, chosen: str, then: Callable[[], object]) -> None:
     def hand_over(values: dict[str, Any]) -> None:
         if not values["people"]:
-            raise UserError("Tick those who are to be handed over.")
+            raise UserError("Tick the participants to hand over.")
         arrangements.hand_over(study, values["people"], int(values["laptop"]))
 
     people = {

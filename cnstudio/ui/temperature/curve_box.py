@@ -12,7 +12,7 @@ from cnstudio.ui.widgets.controls import action_button, column, label, one_shot,
 from cnstudio.ui.write.scores.live_scores import LiveScores
 
 _REDRAW_MS = 500
-_NO_CURVE = "Run an experiment under Temperature, or follow your draft, to see its curve."
+_NO_CURVE = "To see a curve here, run an experiment under Temperature, or choose Follow my draft."
 
 
 class CurveBox(QWidget):

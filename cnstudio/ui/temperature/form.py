@@ -58,7 +58,7 @@ class SweepForm(QWidget):
             "Corpus": self.corpus,
             "Temperatures": self.temperatures,
             "Texts at each": self.samples,
-            "Tokens at most": self.max_tokens,
+            "Length in tokens": self.max_tokens,
             "Seed": self.seed,
             "Top-k": self.top_k,
             "Top-p (1 is off)": self.top_p,

@@ -68,7 +68,7 @@ class IdeasTab(QWidget):
         self._place = self._editor.cursor_over(end, end)
         self._place.setKeepPositionOnInsert(True)
         if not (draft := draft_ending(self._editor.text()[:end])):
-            self._show("Put the cursor after some text to go on from.")
+            self._show("Write something first, and put the cursor where you would like to go on.")
             return
         seed = random.getrandbits(31)
         self.slot.submit(FindIdeas(draft, self.writer.value, self._chosen(), seed))
@@ -97,9 +97,15 @@ class IdeasTab(QWidget):
     def _show_ideas(self, found: Ideas) -> None:
         said = []
         if found.expected:
-            said.append(f"What the model most expects, so avoid it: {_one_line(found.expected)}")
+            said.append(
+                "The most predictable way to go on, which you may want to avoid: "
+                f"{_one_line(found.expected)}"
+            )
         if not found.sentences:
-            said.append("Nothing else that it wrote was usable. Try again, or a little bolder.")
+            said.append(
+                "None of the model's other sentences was usable. Try again, or move the slider "
+                "towards Bolder."
+            )
         self._show("\n".join(said), found.sentences)
 
     def _show(self, note: str, ideas: list[str] | None = None) -> None:
@@ -108,6 +114,7 @@ class IdeasTab(QWidget):
         self.list.clear()
         self.list.addItems([_one_line(each) for each in self.ideas])
         self.list.setCurrentRow(0)
+        self.list.setVisible(bool(self.ideas))
         self.insert_button.setEnabled(bool(self.ideas))
         self.ask_button.setText("Stop writing" if self.slot.busy else _ASK)
 
@@ -136,7 +143,7 @@ class IdeasTab(QWidget):
                 detail.hide()
         layout = column(self, (0, 6, 0, 0), spacing=6)
         layout.add(self.setup, row(self.ask_button, self.insert_button, None))
-        layout.add((self.list, 1), self.note)
+        layout.add((self.list, 100), self.note, None)
         layout.add(row(label("Safer", "muted"), self.slider, label("Bolder", "muted")))
         layout.add(row(self.writer, None))
         layout.add(self.temperature, self.curve)

@@ -45,9 +45,10 @@ from cnstudio.worker.messages import Priority
 _FORM_IN_LINES = 18
 _KINDS = {".csv": "Samples", ".png": "Figure", ".svg": "Figure for print"}
 _EMPTY = (
-    "Temperature is how much risk a model takes with each word. Too cool is dull, and too hot is "
-    "nonsense. Press Run to find where this model's writing is freshest. The usual settings take "
-    "about three minutes."
+    "A language model can write cautiously or take risks with its words, and the setting for "
+    "this is called temperature. Too low is dull, and too high is nonsense.\n\nPress Run to have "
+    "the model write at several temperatures, and to see where its writing is freshest. The "
+    "usual settings take about three minutes."
 )
 
 
@@ -62,7 +63,7 @@ class TemperatureScreen(QFrame):
         self.form = SweepForm(sweeps.draft)
         self.setup = GeneratorSetup(sweeps.download)
         self.run_button = primary_button("Run", self._run)
-        self.experiments, self.compared = Choice("Experiment"), Choice("Beside")
+        self.experiments, self.compared = Choice("Experiment"), Choice("Compare with")
         self.resume_button = button("Resume", sweeps.resume)
         self.refine_button = button("Refine the peak", sweeps.refine)
         self.export_button = button("Export…", self._export)
@@ -185,7 +186,10 @@ class TemperatureScreen(QFrame):
     def _describe(self, experiment: Experiment, curve: Curve) -> None:
         said = [summary.in_plain_words(curve), self._sweeps.where_the_draft_falls(curve)]
         if self._other and self._other[0].sweep.corpus != experiment.sweep.corpus:
-            said.append("These two have different corpora, so their heights cannot be compared.")
+            said.append(
+                "These two experiments used different corpora, so you cannot compare the heights "
+                "of their curves."
+            )
         self.summary.setText(" ".join(filter(None, said)))
         details = (summary.best_temperature, summary.papers_claim, summary.unscored_note)
         self.details.setText(" ".join(filter(None, (say(curve) for say in details))))

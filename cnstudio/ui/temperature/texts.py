@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from cnstudio.reports import wording
@@ -40,6 +41,11 @@ class TextsView(QTextEdit):
             self.clear()  # and so back to the top
         self._slot.submit(MarkTexts([text for text in texts if text not in self.marks], corpus))
         self._draw()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and not self.document().isEmpty():
+            self._draw()
 
     def _add_marks(self, marked: tuple[str, Marks]) -> None:
         self.marks[marked[0]] = marked[1]

@@ -98,6 +98,7 @@ QToolButton {{ border: 1px solid transparent; border-radius: 7px; padding: 6px; 
 QToolButton::menu-indicator {{ image: none; }}
 QToolButton:hover {{ background: {tint}; }}
 QToolButton:checked {{ background: {tint}; color: {accent}; }}
+QToolButton:disabled {{ color: {faded}; }}
 QPushButton {{
     border: 1px solid {line}; border-radius: 7px; padding: 5px 10px; background: {page};
 }}

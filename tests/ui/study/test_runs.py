@@ -363,7 +363,7 @@ def test_the_lab_imports_merges_scores_and_erases(unlock, lab, tmp_path, monkeyp
     assert STORIES[0] not in opened.tabs.participants.person.replay.box.toPlainText()
 
     go_to(opened, "Access")
-    press(opened, "Delete it…")
+    press(opened, "Delete this copy…")
     assert "not the study's passphrase" in submit(passphrase="a guess")
     assert not submit(passphrase=PASSPHRASE)
     assert not study.path.exists()

@@ -9,6 +9,7 @@ from contextlib import closing
 
 import pypdf
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
 
 from cnstudio.study.export.tables import long_table
@@ -302,3 +303,16 @@ def test_a_backup_opens_for_reading_until_it_takes_over(unlock, lab):
     assert not submit(passphrase=PASSPHRASE)
     wait_until(lambda: buttons(opened, "Start the run"))
     assert opened.study.is_master
+
+
+def test_a_dialog_grows_for_a_message_that_comes_by_itself(unlock, server):
+    server.unplug()
+    _, opened = unlock(one_trial(sound="white"))
+    press(opened, "Start the run")
+    check = dialog()
+    height = (entry := check.form.inputs["decibels"]).height()
+    press(check, "Play")
+    wait_until(check.problem.isVisible)
+    QTest.qWait(50)
+    assert entry.height() == height
+    check.reject()
