@@ -25,7 +25,19 @@ from cnstudio.write.drafts.library import Library
 
 FOLDER = Path(__file__).parent
 STORY = read_document(SAMPLE_STORY)
-WORDS_TYPED_LAST = 20  # one by one, so that the plane shows a trail
+# The sample story leaves an editor too little to say.
+DRAFT = "\u2029".join(
+    [
+        "The ferry was late again. Ines stood at the end of the pier with her father's ashes in a "
+        "biscuit tin, and the gulls queued along the rail like creditors.",
+        "When the boat came at last, her heart skipped a beat. The skipper was as white as a "
+        "sheet. Ines took a deep breath, and tried to find the right words.",
+        "“You'll be wanting the far side,” he said. He took the tin while she climbed down, and "
+        "held it level, the way you carry soup.",
+        "Halfway over he cut the engine without being asked. She prised off the lid, and the wind "
+        "took her father the wrong way, back towards the pub.",
+    ]
+)
 
 
 def wait_until(condition: Callable[[], object], milliseconds: int = 20) -> None:
@@ -66,15 +78,13 @@ def set_theme(theme: Theme) -> None:
 
 def writing(window: Window, manuscript: Path) -> None:
     screen, panel = window.write, window.write.sidebar.panel
-    opening, *last_words = STORY.rsplit(" ", WORDS_TYPED_LAST)
-    screen.open_draft.switch_to(screen.open_draft.library.create(opening, "The keeper").id)
-    screen.editor.go_to(len(opening))
-    for word in last_words:
-        screen.editor.insertPlainText(f" {word}")
-        wait_until(lambda: panel.scores)
-    wait_until(lambda: screen.notes.is_current)
+    library = screen.open_draft.library
+    screen.open_draft.switch_to(library.create(DRAFT, "The crossing").id)
+    wait_until(lambda: panel.scores and screen.notes.is_current)
     photograph(window, "write")
 
+    screen.open_draft.switch_to(library.create(STORY, "The keeper").id)
+    wait_until(lambda: panel.scores and screen.notes.is_current)
     screen.layers.switches["surprise"].setChecked(True)
     panel.tabs.setCurrentWidget(screen.why)
     screen.editor.go_to(STORY.index("slid"), STORY.index(" out across"))
@@ -95,7 +105,7 @@ def writing(window: Window, manuscript: Path) -> None:
 
 def linked_file(window: Window) -> None:
     screen, usual = window.write, window.size()
-    write_document(file := home_folder() / "The keeper.docx", f"# The keeper\u2029{STORY}")
+    write_document(file := home_folder() / "The crossing.docx", f"# The crossing\u2029{DRAFT}")
     screen.open_draft.open_file(file, link=True)
     screen.open_draft.announce("")
     screen.sidebar.panel.tabs.setCurrentWidget(screen.notes_tab)

@@ -59,7 +59,7 @@ def test_the_manual_opens_at_the_screen_and_follows_links(start, no_models, qtbo
     window.go_to(window.models)
     qtbot.keyClick(window, Qt.Key.Key_F1)
     manual, view = window.help.manual, window.help.manual.view
-    assert manual.list.currentItem().text() == "Files, corpora and models"
+    assert manual.list.currentItem().text() == "Scoring files, and corpora"
     qtbot.waitUntil(lambda: view.verticalScrollBar().value() > 0)
 
     view.anchorClicked.emit(QUrl("for-writers.md#2-write"))
@@ -73,7 +73,7 @@ def test_the_manual_opens_at_the_screen_and_follows_links(start, no_models, qtbo
     assert "Permission is hereby granted" in view.toPlainText()
     press(manual, "Back")
     press(manual, "Back")
-    assert manual.list.currentItem().text() == "Files, corpora and models"
+    assert manual.list.currentItem().text() == "Scoring files, and corpora"
 
     qtbot.keyClicks(manual.search, "WITHDRAWAL erase\r")
     assert manual.list.currentItem().text() == "Running a study › Withdrawal"
@@ -119,6 +119,6 @@ def test_the_tour_is_offered_until_it_is_answered(start, no_models):
     (window := start()).help.tour.offer()
     assert "Welcome" not in shown(window)
     choose(window, "Take the tour")
-    assert "once the models are here" in shown(window)
+    assert "once you have downloaded the models" in shown(window)
     choose(window, "Focus")
     assert not window.help.tour.isVisible()
