@@ -1,6 +1,11 @@
-"""Writing a SmolLM2 checkpoint as an unquantised GGUF file."""
+"""Writing a SmolLM2 checkpoint as a GGUF file in Q8_0.
+
+`gguf` rounds exactly as llama.cpp's quantiser does. That one needs an unrounded copy on disk, and
+on Windows it cannot write to a folder whose name has an accent.
+"""
 
 import json
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -23,27 +28,38 @@ _LAYER_TENSORS = {
     "ffn_up": "mlp.up_proj",
     "ffn_down": "mlp.down_proj",
 }
+_Q8_0 = gguf.GGMLQuantizationType.Q8_0
 
 
-def export_gguf(sources: Path, weights: Weights, title: str, target: Path) -> None:
+def export_gguf(sources: Path, weights: Weights, title: str, target: Path) -> Iterator[None]:
     config = json.loads((sources / "config.json").read_bytes())
     writer = gguf.GGUFWriter(target, "llama")
     writer.add_name(title)
+    writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
     _describe_network(writer, config)
     _describe_vocabulary(writer, config, json.loads((sources / TOKENIZER_FILE).read_bytes()))
     if (settings := sources / "tokenizer_config.json").exists():  # fetched for a chat model
         writer.add_chat_template(json.loads(settings.read_bytes())["chat_template"])
     # Each is read twice, since all of a large model at once would not fit a laptop's memory.
     for name, tensor in _tensors(weights, config):
-        writer.add_tensor_info(name, tensor.shape, tensor.dtype, tensor.nbytes)
+        kind = _kind(tensor)
+        size = math.prod(gguf.quant_shape_to_byte_shape(tensor.shape, kind))
+        writer.add_tensor_info(name, tensor.shape, tensor.dtype, size, kind)
+        yield
     try:
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
         for _, tensor in _tensors(weights, config):
-            writer.write_tensor_data(tensor)
+            writer.write_tensor_data(gguf.quantize(tensor, _kind(tensor)))
+            yield
     finally:
         writer.close()
+
+
+def _kind(tensor: NDArray[np.float32]) -> gguf.GGMLQuantizationType:
+    return _Q8_0 if tensor.ndim == 2 else gguf.GGMLQuantizationType.F32
 
 
 def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:

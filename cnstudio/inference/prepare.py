@@ -1,14 +1,14 @@
 """Turning a catalogue entry into a model that is ready to run."""
 
 import shutil
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import filelock
 
 from cnstudio.errors import UserError
-from cnstudio.inference import llama, prepared
+from cnstudio.inference import prepared
 from cnstudio.inference.bert_export import export_bert
 from cnstudio.inference.catalogue import ModelSpec
 from cnstudio.inference.download import download, source_url
@@ -16,6 +16,8 @@ from cnstudio.inference.gguf_export import export_gguf
 from cnstudio.inference.weights import Weights
 from cnstudio.locations import models_folder
 from cnstudio.progress import Progress
+
+_WAITING = "Waiting, because the server is busy"
 
 
 def prepare(specs: Sequence[ModelSpec]) -> Iterator[Progress]:
@@ -32,11 +34,13 @@ def prepare(specs: Sequence[ModelSpec]) -> Iterator[Progress]:
             sources.mkdir(parents=True, exist_ok=True)
             for file in spec.files:
                 for held in download(source_url(spec, file), file, sources / Path(file.path).name):
-                    yield Progress(f"Downloading {spec.title}", done + held, total)
+                    activity = _WAITING if held.is_asked_to_wait else f"Downloading {spec.title}"
+                    yield Progress(activity, done + held.size, total)
                 done += file.size
-            yield Progress(f"Preparing {spec.title}", done, total)
             staged.mkdir(exist_ok=True)
-            _RECIPES[spec.recipe](spec, sources, staged)
+            with closing(_RECIPES[spec.recipe](spec, sources, staged)) as steps:
+                for _ in steps:
+                    yield Progress(f"Preparing {spec.title}", done, total)
             prepared.publish(staged, prepared.own_folder(spec), spec.identity)
             shutil.rmtree(sources)
 
@@ -71,7 +75,7 @@ def _is_ready(spec: ModelSpec) -> bool:
 def _check_room(specs: Sequence[ModelSpec]) -> None:
     # Sources are deleted model by model, so only the largest counts on top of what is kept.
     needed = sum(spec.prepared_megabytes for spec in specs)
-    needed += prepared.megabytes(max(map(_working_bytes, specs)))
+    needed += prepared.megabytes(max(map(prepared.remaining_bytes, specs)))
     free = prepared.megabytes(shutil.disk_usage(models_folder()).free)
     if free < needed:
         raise UserError(
@@ -80,34 +84,30 @@ def _check_room(specs: Sequence[ModelSpec]) -> None:
         )
 
 
-def _working_bytes(spec: ModelSpec) -> int:
-    unquantised = 2 * spec.download_bytes if spec.recipe == "gguf-q8_0" else 0  # from 16 bits to 32
-    return prepared.remaining_bytes(spec) + unquantised
-
-
 def _weights(spec: ModelSpec, sources: Path) -> Weights:
     file = next(file for file in spec.files if file.path == "model.safetensors")
     return Weights(sources / file.path, file)
 
 
-def _quantise(spec: ModelSpec, sources: Path, staged: Path) -> None:
-    unquantised = staged / "unquantised.gguf"
-    export_gguf(sources, _weights(spec, sources), spec.title, unquantised)
-    llama.quantise_q8_0(unquantised, staged / prepared.GGUF_FILE)
-    unquantised.unlink()
+def _quantise(spec: ModelSpec, sources: Path, staged: Path) -> Generator[None]:
+    yield
+    target = staged / prepared.GGUF_FILE
+    yield from export_gguf(sources, _weights(spec, sources), spec.title, target)
 
 
-def _copy(spec: ModelSpec, sources: Path, staged: Path) -> None:
+def _copy(spec: ModelSpec, sources: Path, staged: Path) -> Generator[None]:
     for file in spec.files:
+        yield
         shutil.copy(sources / Path(file.path).name, staged)
 
 
-def _truncate_bert(spec: ModelSpec, sources: Path, staged: Path) -> None:
+def _truncate_bert(spec: ModelSpec, sources: Path, staged: Path) -> Generator[None]:
+    yield
     export_bert(sources, _weights(spec, sources), staged / prepared.ONNX_FILE)
     shutil.copy(sources / prepared.TOKENIZER_FILE, staged)
 
 
-_RECIPES: dict[str, Callable[[ModelSpec, Path, Path], None]] = {
+_RECIPES: dict[str, Callable[[ModelSpec, Path, Path], Generator[None]]] = {
     "gguf-q8_0": _quantise,
     "onnx-fp32": _copy,
     "onnx-fp32-7-layers": _truncate_bert,

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
+import gguf
 import pytest
 
 from cnstudio.errors import UserError
@@ -218,3 +219,13 @@ def test_a_damaged_model_in_the_app_is_prepared_again_outside_it(bundled):
     list(prepare([SPEC]))
     assert prepared.require(SPEC) == prepared.own_folder(SPEC)
     assert file.read_bytes() == b"damaged"
+
+
+@pytest.mark.usefixtures("models")
+def test_the_language_model_is_rounded_as_llama_cpp_would():
+    """The checksum is of what `llama_model_quantize` makes of the same checkpoint."""
+    reader = gguf.GGUFReader(model_folder(default_model(Role.LANGUAGE)) / prepared.GGUF_FILE)
+    found = hashlib.sha256()
+    for tensor in sorted(reader.tensors, key=lambda each: each.name):
+        found.update(tensor.data)
+    assert found.hexdigest() == "1230c16bb9168731ac536427b7bf56652bc99333b85b83ca9662f7c4b0bd3803"
