@@ -14,8 +14,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = "Scripts" if os.name == "nt" else "bin"
+_COMPILED = Path(sys.prefix, "compiled")  # where run.py keeps the llama.cpp that it compiled
 _TOP_LEVELS = ("site-packages", "_internal")
-_THESAURUS = ("wn/data/wordnet-3.0/data.noun", "wn-*/METADATA", "lemminflect/resources/*.csv.gz")
 
 
 def run(scratch: Path, *command: str | Path) -> str:
@@ -30,9 +30,6 @@ def run(scratch: Path, *command: str | Path) -> str:
 def check(scratch: Path, kind: str, program: Path, installation: Path) -> None:
     if found := [path for path in installation.rglob("torch") if path.parent.name in _TOP_LEVELS]:
         raise SystemExit(f"{kind} holds PyTorch: {found[0]}")
-    for needed in _THESAURUS:
-        if not any(installation.rglob(needed)):
-            raise SystemExit(f"{kind} lacks {needed}, which Other words needs.")
     if kind != "git install":  # which pip makes into the same wheel
         run(scratch, program, "selftest")
     (row,) = csv.DictReader(run(scratch, program, "score", "story.txt").splitlines())
@@ -53,7 +50,7 @@ def main() -> None:
         pip: list[str | Path] = [environment / PROGRAMS / "python", "-m", "pip"]
         run(scratch, *pip, "install", "--upgrade", "pip")
         for kind, source in (("wheel", str(wheel)), ("git install", f"git+{ROOT.as_uri()}")):
-            run(scratch, *pip, "install", "--no-compile", source)
+            run(scratch, *pip, "install", "--no-compile", "--find-links", _COMPILED, source)
             check(scratch, kind, environment / PROGRAMS / "cnstudio", environment)
             run(scratch, *pip, "uninstall", "--yes", "cnstudio")
 

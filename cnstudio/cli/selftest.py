@@ -19,12 +19,18 @@ from cnstudio.scoring.jobs import ScoreText
 from cnstudio.scoring.scores import SENSELESS, Scores, Verdict
 from cnstudio.worker.state import WorkerState
 from cnstudio.worker.supervisor import BlockingWorker
+from cnstudio.write.note_table import notes_on
+from cnstudio.write.notes.results import FAULTS
 
 # The sample story under transformers in fp32: all of BERT-large, and SmolLM2-135M unquantised.
 SAMPLE_DSI = 0.834401
 SAMPLE_PERPLEXITY = 41.57
 _DSI_TOLERANCE = 0.0001
 _PERPLEXITY_TOLERANCE = 0.05
+_STOCK_PHRASES = (
+    "Marit opened the letter on the stairs. Her heart skipped a beat, and a shiver ran down her "
+    "spine. She took a deep breath and let out a sigh of relief."
+)
 
 _Score = Callable[[str], Scores]
 
@@ -38,10 +44,13 @@ def selftest() -> int:
         checks: dict[str, Callable[[], str]] = {
             "drafts": partial(_in_a_folder, partial(features.drafts, story)),
             "files": partial(_in_a_folder, partial(features.files, story)),
+            "comments": partial(_in_a_folder, partial(features.comments, story)),
             "study": partial(_in_a_folder, partial(features.study, story)),
             "sound": partial(_in_a_folder, features.sound),
+            "volume": features.volume,
             "languages": partial(features.languages, story),
             "spelling": features.spelling,
+            "thesaurus": features.thesaurus,
             "analysis": partial(features.analysis, worker),
             "modules": partial(worker.run, features.ImportEverything()),
             "window": partial(_in_a_folder, features.window),
@@ -50,6 +59,8 @@ def selftest() -> int:
             "perplexity": partial(_perplexity, score, story),
             "processor": partial(worker.run, _RunKernels()),
             "guard": partial(_guard, score, story),
+            "rating": partial(_rating, score, story),
+            "notes": partial(_notes, worker),
         }
         for name, check in checks.items():
             try:
@@ -113,3 +124,16 @@ def _guard(score: _Score, story: str) -> str:
     intact, shuffled = score(story).verdict, score(" ".join(words)).verdict
     holds = intact not in (None, *SENSELESS) and shuffled is Verdict.NOISE
     return expect(holds, f"the sample story is {intact} and its shuffled words are {shuffled}")
+
+
+def _rating(score: _Score, story: str) -> str:
+    opening = "\u2029".join(story.split("\u2029")[:2])  # the whole is too long to be rated
+    found = score(opening).predicted_rating
+    shown = "missing" if found is None else f"{found:.1f}"
+    return expect(found is not None, f"the predicted rating of the sample's opening is {shown}")
+
+
+def _notes(worker: BlockingWorker) -> str:
+    (notes,) = worker.run(notes_on([_STOCK_PHRASES]))
+    found = sum(note.kind in FAULTS for note in notes)
+    return expect(found > 0, f"a passage full of stock phrases gets notes: {found}")

@@ -25,7 +25,8 @@ from cnstudio.analysis.report_files import DOCUMENT, PAGE
 from cnstudio.analysis.requests import GroupByCondition
 from cnstudio.errors import UserError
 from cnstudio.files.cells import Row
-from cnstudio.files.documents import read_document, write_document
+from cnstudio.files.documents import WRITABLE, read_document, write_document
+from cnstudio.files.documents.styled import Styled
 from cnstudio.files.export import export_table
 from cnstudio.files.tables import read_table
 from cnstudio.locations import SAMPLE_STORY
@@ -35,6 +36,7 @@ from cnstudio.study.protocol.file import template
 from cnstudio.study.running.enrolment import Details, enrol
 from cnstudio.study.running.run import Run
 from cnstudio.study.running.steps import Page
+from cnstudio.study.running.system_volume import read_volume
 from cnstudio.study.running.tasks import Ended
 from cnstudio.study.storage import opening
 from cnstudio.study.storage.assistants import add_assistant
@@ -44,6 +46,8 @@ from cnstudio.worker.state import WorkerState
 from cnstudio.worker.supervisor import BlockingWorker
 from cnstudio.write.drafts.library import Library
 from cnstudio.write.drafts.schema import FORMAT, LIBRARY_FILE
+from cnstudio.write.note_comments import write_comments
+from cnstudio.write.notes.results import Kind, Note
 from cnstudio.write.spelling import LANGUAGES, Speller
 
 _PASSPHRASE = "only for the self-test"
@@ -66,11 +70,40 @@ def drafts(story: str, folder: Path) -> str:
 
 
 def files(story: str, folder: Path) -> str:
-    document, table = folder / "story.docx", folder / "stories.xlsx"
-    write_document(document, story)
-    export_table(table, ["text"], [[story]])
-    kept = [read_document(document), *read_table(table).texts].count(story)
-    return expect(kept == 2, f"{kept} of 2 files written and read back")
+    documents = [folder / f"story{suffix}" for suffix in WRITABLE]
+    for document in documents:
+        write_document(document, story)
+    export_table(table := folder / "stories.xlsx", ["text"], [[story]])
+    read = [*map(read_document, documents), *read_table(table).texts]
+    kept = read.count(story)
+    return expect(kept == len(read), f"{kept} of {len(read)} kinds of file written and read back")
+
+
+def comments(story: str, folder: Path) -> str:
+    import docx  # slow to import
+
+    write_document(original := folder / "story.docx", story)
+    note = Note(Kind.FRESH, 4, 14, story[4:14], "A test.")
+    write_comments(copy := folder / "notes.docx", Styled(story), [note], original)
+    found = len(docx.Document(str(copy)).comments)
+    holds = found == 1 and read_document(copy) == story
+    return expect(holds, f"{found} of 1 comments added to a copy of a Word file")
+
+
+def thesaurus() -> str:
+    from cnstudio.write.other_words.thesaurus import synonyms  # slow to import
+
+    pairs = {"sofas": "couches", "began": "started", "huge": "immense", "quickly": "rapidly"}
+    found = sum(pairs[word] in {each.word for each in synonyms(word, [])} for word in pairs)
+    return expect(found == len(pairs), f"{found} of {len(pairs)} synonyms found")
+
+
+def volume() -> str:
+    """A study warns of a muted sound only where this can be read."""
+    found = read_volume()
+    if found is None:
+        return "this computer does not say how loud it is set"
+    return f"set to {found.percent}%{' and muted' if found.is_muted else ''}"
 
 
 def spelling() -> str:
