@@ -1,4 +1,4 @@
-"""Build this system's installers into dist/. It needs Python 3.11.4 or later and a C++ compiler.
+"""Build this system's installers into dist/. It needs Python 3.11.4 to 3.14 and a C++ compiler.
 
 python packaging/release.py [slim] [offline]
 """
@@ -12,7 +12,6 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -26,6 +25,7 @@ WORK, INSTALLERS = ROOT / "build" / sys.platform, ROOT / "dist"
 PROGRAMS = WORK / "environment" / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / "python"
 VERSION: str = runpy.run_path(str(ROOT / "cnstudio" / "__init__.py"))["__version__"]
+PINNED = ROOT / "packaging" / "pinned.txt"
 SIZES = ("slim", "offline")
 
 # A model is read and checked at every start unless it has the time that its manifest records.
@@ -45,20 +45,18 @@ else:
     PROGRAM, SHIPPED = APP / "cnstudio", APP / "_internal" / "cnstudio"
 
 
-def pinned(name: str) -> str:
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    (requirement,) = (each for each in project["dependencies"] if each.startswith(f"{name}=="))
-    return str(requirement.partition("==")[2])
-
-
 def pip(*arguments: str | Path) -> None:
-    subprocess.check_call([PYTHON, "-m", "pip", *arguments])
+    pins = [f"--constraint={PINNED}", f"--build-constraint={PINNED}"]
+    subprocess.check_call([PYTHON, "-m", "pip", *arguments, *pins])
 
 
 def prepare_environment() -> None:
     """Whatever is compiled is kept in WORK, by version, for the next build."""
     subprocess.check_call([sys.executable, "-m", "venv", WORK / "environment"])
-    pip("install", "--upgrade", "pip", "cmake", "pyinstaller")
+    # The pip that comes with Python is too old to pin the tools of a build.
+    subprocess.check_call([PYTHON, "-m", "pip", "install", f"--constraint={PINNED}", "pip"])
+    pip("install", "cmake", "pyinstaller")
+    pinned = runpy.run_path(str(ROOT / "run.py"))["pinned"]
     llama_version, hnswlib_version = pinned("llama-cpp-python"), pinned("hnswlib")
     compiled = WORK / f"llama-{llama_version}-hnswlib-{hnswlib_version}"
     # pip's cache may hold both as compiled for this processor, and must not get ours.
@@ -125,7 +123,7 @@ def main() -> None:
     os.umask(0o022)  # other users must be able to read what is installed
     os.environ.pop("PYTHONPATH", None)
     os.environ.update(HNSWLIB_NO_NATIVE="1", PATH=f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}")
-    os.environ.setdefault("MACOSX_DEPLOYMENT_TARGET", "14.0")
+    os.environ.setdefault("MACOSX_DEPLOYMENT_TARGET", "14.4")  # as Qt's
     os.environ.setdefault("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count()))
 
     prepare_environment()
