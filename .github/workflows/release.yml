@@ -18,26 +18,31 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The app runs on the version that it was built on, and on later ones.
-        system: [ubuntu-22.04, windows-2022, macos-14]
+        include:
+          # A Linux app runs only on systems that are no older than the one it was built on.
+          - { system: ubuntu-24.04, container: "python:3.11-bookworm" }
+          - { system: windows-2025 }
+          - { system: macos-15 }
     runs-on: ${{ matrix.system }}
+    container: ${{ matrix.container }}
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        if: runner.os != 'Linux'
         with:
           python-version: "3.11"
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: build/*/llama-*
-          key: ${{ matrix.system }}-${{ hashFiles('pyproject.toml', 'packaging/llama_libraries.py') }}
+          key: ${{ matrix.system }}-${{ hashFiles('packaging/pinned.txt', 'packaging/llama_libraries.py') }}
 
       - name: Install Qt's libraries
         if: runner.os == 'Linux'
         run: |
-          sudo apt-get update
+          apt-get update
           read -ra packages <<<"$(python -c 'import run; print(*run.QT_PACKAGES)')"
-          sudo apt-get install --yes xvfb "${packages[@]}"
+          apt-get install --yes sudo xauth xvfb "${packages[@]}"
       - name: Install NSIS
         if: runner.os == 'Windows'
         run: choco install nsis --yes --no-progress
@@ -54,7 +59,7 @@ jobs:
 
       - name: Build
         run: python packaging/release.py
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ runner.os }}
           path: dist/
