@@ -7,6 +7,7 @@ import pytest
 import sqlcipher3
 
 from cnstudio.errors import UserError
+from cnstudio.locations import study_backups_folder
 from cnstudio.study.export.files import export_study
 from cnstudio.study.export.tables import long_table, wide_table
 from cnstudio.study.running.log import log_with_reason
@@ -292,3 +293,13 @@ def test_what_macos_puts_beside_a_backup_is_not_taken_for_one(study, lab):
     backup.with_name(f"._{backup.name.replace('-P01-', '-P02-')}").write_bytes(b"attributes")
     backups.mark_for_scrubbing(study)
     assert backups.scrub(study) == []
+
+
+def test_an_erasure_names_a_copy_that_was_opened_from_a_backup(study):
+    take_part(study, who := enrolled(study))
+    backups.back_up(study)
+    newest = backups.backups_in(study_backups_folder())[0]
+    copy = opening.usual_path("To look at")
+    opening.set_up_from_bundle(newest, study.key.recovery_key, copy).close()
+    new_study(opening.usual_path("Another study")).close()
+    assert erase(study, who).out_of_reach == [f"{copy} (another copy of this study)"]

@@ -1,20 +1,23 @@
 """Withdrawal: all that the study holds on a participant goes, and only the ID and the date stay."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 from cnstudio.errors import UserError
+from cnstudio.locations import studies_folder
 from cnstudio.study.storage import backups
 from cnstudio.study.storage.audit import Action, audit
 from cnstudio.study.storage.codes import read_id
 from cnstudio.study.storage.export_log import exports_holding, remove_unfinished_exports
+from cnstudio.study.storage.keys import salt_of
 from cnstudio.study.storage.laptops import laptop_names
 from cnstudio.study.storage.merging import remove_withdrawn, withdrawn
 from cnstudio.study.storage.records import Records
 from cnstudio.study.storage.requests import waiting_requests
-from cnstudio.study.storage.study import Study
+from cnstudio.study.storage.study import SUFFIX, Study
 
 
 class Left(StrEnum):
@@ -99,8 +102,17 @@ def finish_erasing(study: Study, participants: Sequence[str]) -> list[Erasure]:
         for path in backups.scrub(study)
     ]
     left += [f"{path} (an export that was cut off)" for path in remove_unfinished_exports(study)]
+    left += [f"{path} (another copy of this study)" for path in _other_copies(study)]
     others = [name for number, name in laptop_names(study).items() if number != study.laptop]
     return [
         Erasure(each, [*map(str, exports_holding(study, each)), *left], others)
         for each in participants
     ]
+
+
+def _other_copies(study: Study) -> Iterator[Path]:
+    """Such as one that was opened from a backup. No list of exports or laptops has those."""
+    for path in sorted(studies_folder().glob(f"*{SUFFIX}")):
+        with suppress(UserError, OSError):
+            if salt_of(path) == study.key.salt and not path.samefile(study.path):
+                yield path
