@@ -29,13 +29,13 @@ STORY = read_document(SAMPLE_STORY)
 DRAFT = "\u2029".join(
     [
         "The ferry was late again. Ines stood at the end of the pier with her father's ashes in a "
-        "biscuit tin, and the gulls queued along the rail like creditors.",
+        "tin, and the gulls queued along the rail like creditors.",
         "When the boat came at last, her heart skipped a beat. The skipper was as white as a "
         "sheet. Ines took a deep breath, and tried to find the right words.",
         "“You'll be wanting the far side,” he said. He took the tin while she climbed down, and "
         "held it level, the way you carry soup.",
-        "Halfway over he cut the engine without being asked. She prised off the lid, and the wind "
-        "took her father the wrong way, back towards the pub.",
+        "Halfway over he cut the engine without being asked. She took off the lid, and the wind "
+        "carried her father the wrong way, back towards the pub.",
     ]
 )
 

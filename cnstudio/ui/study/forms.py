@@ -144,8 +144,8 @@ class InputForm(QWidget):
 
     def note(self, text: str) -> None:
         note = label(text, "small", wrap=True)
-        policy = note.sizePolicy()  # a new one would forget that its height follows its width
-        policy.setHorizontalPolicy(QSizePolicy.Policy.Expanding)
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        policy.setHeightForWidth(True)  # its own guess, for a narrow column, would leave a gap
         note.setSizePolicy(policy)
         note.setAlignment(Qt.AlignmentFlag.AlignTop)  # close to the field that it explains
         self.rows.addRow("", note)
