@@ -3,11 +3,18 @@
 The models run in the calling process, and stay loaded between calls. Use it from one thread.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from cnstudio.analysis.dataset import read_dataset
+from cnstudio.analysis.jobs import FitRatingModel, MakeReportFiles
+from cnstudio.analysis.missing_codes import Codes
+from cnstudio.analysis.prediction.outcome import FitReport
+from cnstudio.analysis.report_files import check_folder_is_free, report_messages, write_folder
+from cnstudio.analysis.requests import RatingFit
+from cnstudio.analysis.sources import Source
 from cnstudio.batch.batch import Batch
 from cnstudio.batch.results import RANKABLE, Results
 from cnstudio.corpora.jobs import BuildCorpus
@@ -25,7 +32,16 @@ from cnstudio.worker.plans import Plan, carry_out
 from cnstudio.worker.state import WorkerState
 from cnstudio.write.note_table import NOTE_COLUMNS, note_rows
 
-__all__ = ["UserError", "build_corpus", "corpora", "notes", "score", "score_files"]
+__all__ = [
+    "UserError",
+    "build_corpus",
+    "corpora",
+    "fit_rating_model",
+    "notes",
+    "predict_ratings",
+    "score",
+    "score_files",
+]
 
 _Path = str | PathLike[str]
 _Paths = _Path | Iterable[_Path]
@@ -77,6 +93,61 @@ def notes(texts: str | Iterable[str | None], *, progress: _Report = None) -> lis
     return [dict(zip(NOTE_COLUMNS, row, strict=True)) for row in rows]
 
 
+def fit_rating_model(
+    file: _Path,
+    criterion: str | Iterable[str],
+    output: _Path | None = None,
+    *,
+    text_column: str | None = None,
+    participant: str | None = None,
+    prompt: str | None = None,
+    group: str = "",
+    where: Mapping[str, object] | None = None,
+    missing: Iterable[object] = (),
+    real: Iterable[object] = (),
+    report: _Path | None = None,
+    progress: _Report = None,
+) -> dict[str, Any]:
+    """What `cnstudio rate fit` does. Returns the cross-validated figures, and `messages`."""
+    request = RatingFit(_names(criterion), participant, prompt, group, _conditions(where))
+    source = _table(file, text_column, request, Codes(_names(missing), _names(real)))
+    if output:
+        source.check_model_file(Path(output))
+    fitted = _fit(FitRatingModel(source.dataset(), request), _path(report), progress)
+    if output:
+        source.save_model(Path(output), fitted.model)
+    return {**fitted.statistics, "messages": report_messages(fitted)}
+
+
+def predict_ratings(
+    file: _Path,
+    criterion: str | Iterable[str],
+    output: _Path | None = None,
+    *,
+    text_column: str | None = None,
+    participant: str | None = None,
+    prompt: str | None = None,
+    group: str = "",
+    where: Mapping[str, object] | None = None,
+    missing: Iterable[object] = (),
+    real: Iterable[object] = (),
+    report: _Path | None = None,
+    progress: _Report = None,
+) -> list[dict[str, Cell]]:
+    """What `cnstudio rate predict` gives, as a dictionary for each row, and in any `output`."""
+    request = RatingFit(_names(criterion), participant, prompt, group, _conditions(where), True)
+    source = _table(file, text_column, request, Codes(_names(missing), _names(real)))
+    table = source.dataset()
+    if output:
+        check_exportable(Path(output), table.rows, [source.path])
+    fitted = _fit(FitRatingModel(table, request), _path(report), progress)
+    filled = fitted.with_predictions(table)
+    if output:
+        source.export(Path(output), filled)
+    rows = zip(table.rows, *fitted.predictions.values(), strict=True)
+    return _dictionaries(filled.columns, ([*own, *added] for own, *added in rows))
+
+
 def build_corpus(
     name: str,
     files: _Paths,
@@ -102,6 +173,29 @@ def _texts(texts: str | Iterable[str | None]) -> list[str]:
     if not all(isinstance(text, str) for text in given):
         raise UserError("Each text must be a string, or be missing.")
     return given
+
+
+def _names(given: object) -> tuple[str, ...]:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return (str(given),)
+    return tuple(map(str, given))
+
+
+def _conditions(where: Mapping[str, object] | None) -> tuple[tuple[str, str], ...]:
+    return tuple((column, str(value)) for column, value in (where or {}).items())
+
+
+def _table(file: _Path, text_column: str | None, request: RatingFit, codes: Codes) -> Source:
+    return Source(Path(file), read_dataset(Path(file), text_column, request.criteria, codes))
+
+
+def _fit(job: FitRatingModel, folder: Path | None, progress: _Report) -> FitReport:
+    if folder:
+        check_folder_is_free(folder)
+    fitted: FitReport = _run(job, progress)
+    if folder:
+        write_folder(folder, _run(MakeReportFiles(fitted), progress))
+    return fitted
 
 
 def _path(given: _Path | None) -> Path | None:
@@ -131,6 +225,10 @@ def _score(
     if output:
         export_table(output, results.columns, rows)
     batch.forget()
-    names = unique_names(results.columns)
+    return _dictionaries(results.columns, rows)
+
+
+def _dictionaries(columns: list[str], rows: Iterable[list[Cell]]) -> list[dict[str, Cell]]:
+    names = unique_names(columns)
     plain = ([str(cell) if isinstance(cell, Bare) else cell for cell in row] for row in rows)
     return [dict(zip(names, row, strict=True)) for row in plain]

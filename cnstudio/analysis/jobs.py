@@ -6,7 +6,13 @@ from pathlib import Path
 from cnstudio.analysis.dataset import Dataset, read_dataset
 from cnstudio.analysis.missing_codes import Codes
 from cnstudio.analysis.report_files import report_files
-from cnstudio.analysis.requests import GroupByCondition, PowerPlan, RaterAgreement, Validation
+from cnstudio.analysis.requests import (
+    GroupByCondition,
+    PowerPlan,
+    RaterAgreement,
+    RatingFit,
+    Validation,
+)
 from cnstudio.analysis.session import Memory, ScoringSession, Work
 from cnstudio.analysis.sources import Source
 from cnstudio.reports.document import Palette, Report
@@ -49,18 +55,14 @@ class Analyse:
 @dataclass(frozen=True)
 class FitRatingModel:
     dataset: Dataset
-    criteria: tuple[str, ...]  # several are raters, whose mean is predicted
-    participant: str = ""
-    uses_answers: bool = True
+    request: RatingFit
     memory: Memory = field(default_factory=dict)
 
     def run(self, state: WorkerState) -> Work[Report]:
         from cnstudio.analysis.prediction.fit import fit_to_raters
 
-        request = Validation(self.criteria, participant=self.participant)
-        return fit_to_raters(
-            self.dataset, request, self.uses_answers, ScoringSession(scorers_in(state), self.memory)
-        )
+        session = ScoringSession(scorers_in(state), self.memory)
+        return fit_to_raters(self.dataset, self.request, session)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from cnstudio.files.atomic import write_for_user
 from cnstudio.files.export import check_writable, delimited_line, distinct_name
 from cnstudio.locations import RESOURCES
 from cnstudio.progress import Progress, Steps
+from cnstudio.reports import apa
 from cnstudio.reports.document import CsvTable, Palette, Report
 from cnstudio.reports.web_page import embedded, web_page
 
@@ -44,9 +45,14 @@ def report_files(report: Report) -> Steps[dict[str, bytes]]:
         statistics = CsvTable(
             ["statistic", "value"], [[*each] for each in report.statistics.items()]
         )
-        files |= {"data.csv": _csv(report.data), "statistics.csv": _csv(statistics)}
+        files |= {"data.csv": csv_bytes(report.data), "statistics.csv": csv_bytes(statistics)}
         files["analysis.R"] = r_script(report).encode()
     return files
+
+
+def report_messages(report: Report) -> list[str]:
+    """Its findings and cautions as plain text."""
+    return [apa.plain(message).replace("\u00a0", " ") for message in report.messages]
 
 
 def r_script(report: Report) -> str:
@@ -82,6 +88,6 @@ def _r_strings(names: list[str]) -> str:
     return f"c({', '.join(map(json.dumps, names))})"
 
 
-def _csv(table: CsvTable) -> bytes:
+def csv_bytes(table: CsvTable) -> bytes:
     """Without the byte order mark that Excel likes and R does not."""
     return "".join([delimited_line(table.columns), *map(delimited_line, table.rows)]).encode()

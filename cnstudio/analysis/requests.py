@@ -6,6 +6,7 @@ from dataclasses import dataclass
 USUAL_MEASURES = ("cn", "surprise", "coherence", "guarded_cn", "dsi")
 ALL_JUDGES = " (all judges)"  # after a rated scale, where a column has its name
 NO_COLUMN = "none"  # in place of a factor
+FEWEST_RATED = 30  # texts, for a rating model
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,16 @@ class Validation:
     length: bool = False
     only: str | None = None  # "dsi", or "columns" to run no model
     corpus: str | None = None
+
+
+@dataclass(frozen=True)
+class RatingFit:
+    criteria: tuple[str, ...]  # several are raters, whose mean is predicted
+    participant: str | None = None  # None looks for a column of that name, and "" for none
+    prompt: str | None = None  # likewise
+    group: str = ""
+    where: tuple[tuple[str, str], ...] = ()  # the rows to learn from
+    predicts: bool = False  # for every row of the table
 
 
 @dataclass(frozen=True)

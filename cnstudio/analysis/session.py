@@ -22,12 +22,12 @@ from cnstudio.scoring.columns import (
     rounded,
     score_cells,
 )
-from cnstudio.scoring.scores import MAX_CHARACTERS, Provenance, Scores
+from cnstudio.scoring.scores import MAX_CHARACTERS, Provenance, Scores, Status
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words
 
 if TYPE_CHECKING:
-    from cnstudio.scoring.predicted_rating.model import Features
+    from cnstudio.scoring.predicted_rating.profile import Profile
     from cnstudio.scoring.scorers import Scorers
 
 T = TypeVar("T")
@@ -63,13 +63,13 @@ class ScoringSession:
 
         return (yield from self._each(texts, "scores", basis, activity, score))
 
-    def examples(self, texts: Sequence[str]) -> Work[list["tuple[Features, Floats] | None"]]:
-        """What a rating model is fitted to."""
-        from cnstudio.scoring.predicted_rating.examples import measure_example
+    def profiles(self, texts: Sequence[str], activity: str) -> Work[list["Profile | Status"]]:
+        """What a rating model sees of each text, or why it sees nothing."""
+        from cnstudio.scoring.predicted_rating.profile import measure_profile
 
-        scorer = yield from self._scorers.scorer(DEFAULT_CORPUS)
-        measure = partial(measure_example, scorer.measurer)
-        return (yield from self._each(texts, "example", scorer.provenance, "Measuring", measure))
+        scorer = yield from self._scorers.scorer(None)
+        measure = partial(measure_profile, scorer.measurer)
+        return (yield from self._each(texts, "profile", scorer.provenance, activity, measure))
 
     def centroid_distances(self, texts: Sequence[str], corpus: str) -> Work[Floats]:
         """The cosine distance to the corpus's mean vector, over passages weighted as for Δ."""

@@ -6,12 +6,21 @@ from pathlib import Path
 
 from cnstudio.analysis.cells import fold, quoted
 from cnstudio.analysis.dataset import Dataset
-from cnstudio.analysis.rating.blinding import Mark, Ratings, row_codes, texts_for, with_ratings
-from cnstudio.analysis.rating.scales import Scale
+from cnstudio.analysis.rating.blinding import (
+    Mark,
+    Ratings,
+    next_texts,
+    row_codes,
+    texts_for,
+    with_ratings,
+)
+from cnstudio.analysis.rating.scales import Assignment
 from cnstudio.analysis.rating.sheets import check_new_sheet, read_sheet, write_sheet
 from cnstudio.analysis.rating.store import store_ratings, stored_ratings
 from cnstudio.errors import UserError
-from cnstudio.files.export import check_exportable, export_table
+from cnstudio.files.atomic import write_for_user
+from cnstudio.files.export import check_exportable, check_writable, export_table
+from cnstudio.scoring.predicted_rating.file import SUFFIX
 
 
 class Source:
@@ -35,12 +44,18 @@ class Source:
         """Write within it a file that will hold participants' data. No path is standard output."""
         return nullcontext()
 
-    def write_sheet(self, path: Path, judge: str, scales: Sequence[Scale]) -> int:
+    def texts_to_rate(self, task: Assignment) -> dict[str, str]:
+        """By code."""
+        if task.count is None:
+            return texts_for(self.unrated, task.judge)
+        return next_texts(self.unrated, task.judge, task.scales[0].key, self.ratings(), task.count)
+
+    def write_sheet(self, path: Path, task: Assignment) -> int:
         """Returns how many texts it holds."""
         check_new_sheet(path)
-        texts = texts_for(self.unrated, judge)
+        texts = self.texts_to_rate(task)
         with self.exporting(path, "rating sheet"):
-            write_sheet(path, texts, judge, scales)
+            write_sheet(path, texts, task.judge, task.scales)
         return len(texts)
 
     def read_sheets(self, paths: Sequence[Path]) -> list[str]:
@@ -63,12 +78,21 @@ class Source:
         self.keep(dict.fromkeys(theirs))
         return len(theirs)
 
-    def export(self, path: Path) -> None:
-        """The table with its ratings."""
-        dataset = self.dataset()
+    def export(self, path: Path, dataset: Dataset) -> None:
+        """`dataset` is this table with its ratings, and perhaps with predicted ones."""
         check_exportable(path, dataset.rows, [self.path])
         with self.exporting(path, "table with ratings"):
             export_table(path, dataset.columns, dataset.rows)
+
+    def check_model_file(self, path: Path) -> None:
+        if path.suffix.lower() != SUFFIX:
+            raise UserError(f"Cannot write {path}: end a rating model's name in {SUFFIX}.")
+        check_writable(path)
+
+    def save_model(self, path: Path, content: bytes) -> None:
+        self.check_model_file(path)
+        with self.exporting(path, "rating model"):
+            write_for_user(path, content)
 
 
 def exporting_from(source: Source | None, path: Path, kind: str) -> AbstractContextManager[None]:

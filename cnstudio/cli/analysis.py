@@ -9,7 +9,13 @@ from typing import Any
 from cnstudio.analysis.dataset import read_dataset
 from cnstudio.analysis.jobs import Analyse, MakeReportFiles, PlanPower
 from cnstudio.analysis.missing_codes import Codes
-from cnstudio.analysis.report_files import DOCUMENT, PAGE, check_folder_is_free, write_folder
+from cnstudio.analysis.report_files import (
+    DOCUMENT,
+    PAGE,
+    check_folder_is_free,
+    report_messages,
+    write_folder,
+)
 from cnstudio.analysis.requests import GroupByCondition, PowerPlan, Validation
 from cnstudio.analysis.sources import Source, exporting_from
 from cnstudio.analysis.study_source import StudySource
@@ -18,7 +24,6 @@ from cnstudio.cli.passphrase import unlocked
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import write_for_user
 from cnstudio.files.export import check_exportable, check_writable, export_table
-from cnstudio.reports import apa
 from cnstudio.reports.document import Report
 from cnstudio.scoring.columns import rounded
 from cnstudio.study.storage.study import SUFFIX
@@ -31,8 +36,8 @@ _DOCUMENTS = {".html": PAGE, ".docx": DOCUMENT}
 def analyze(
     file: Path, text_column: str | None, output: list[Path], report: Path | None, **options: Any
 ) -> None:
-    codes = _codes(options)
-    request = GroupByCondition(**_frozen(options))
+    codes = take_codes(options)
+    request = GroupByCondition(**request_fields(options))
     if request.first_words is None and not (report or any(map(_is_document, output))):
         request = replace(request, first_words=0)  # it needs the models, and is not in the table
     check_outputs(output, report, [file])
@@ -44,11 +49,8 @@ def analyze(
 def validate(
     file: Path, text_column: str | None, output: list[Path], report: Path | None, **options: Any
 ) -> None:
-    conditions = [each.partition("=") for each in options.pop("where")]
-    if not all(equals for _, equals, _ in conditions):
-        raise UserError("Write --where as COLUMN=VALUE.")
-    codes = _codes(options)
-    request = Validation(**_frozen(options), where=tuple((a, b) for a, _, b in conditions))
+    codes = take_codes(options)
+    request = Validation(**request_fields(options))
     check_outputs(output, report, [file])
     with opened(file, text_column, request.criteria, codes) as source:
         deliver(Analyse(source.dataset(), request), output, report, source)
@@ -87,33 +89,44 @@ def check_outputs(files: Sequence[Path], folder: Path | None, inputs: Sequence[P
 def deliver(
     job: Job, files: Sequence[Path], folder: Path | None, source: Source | None = None
 ) -> None:
-    with BlockingWorker() as worker, ProgressLine() as line:
-        report: Report = worker.run(job, line.update)
-        is_needed = folder or any(map(_is_document, files))
-        contents = worker.run(MakeReportFiles(report), line.update) if is_needed else {}
+    report = analysed(job, [*filter(_is_document, files)], folder, source)
     rows = [[rounded(cell) for cell in row] for row in report.main.rows]
-    if folder:
-        with exporting_from(source, folder, "report and its data"):
-            write_folder(folder, contents)
     for path in files:
-        if _is_document(path):
-            with exporting_from(source, path, "report"):
-                write_for_user(path, contents[_DOCUMENTS[path.suffix.lower()]])
-        else:
+        if not _is_document(path):
             export_table(path, report.main.columns, rows)
     if not files:
         print_table(report.main.columns, rows)
-    for message in report.messages:
-        say(apa.plain(message).replace("\u00a0", " "))
+    say(*report_messages(report))
+
+
+def analysed(
+    job: Job, documents: Sequence[Path], folder: Path | None, source: Source | None
+) -> Any:
+    """Runs it, writes its report wherever that is wanted, and returns the report."""
+    with BlockingWorker() as worker, ProgressLine() as line:
+        report: Report = worker.run(job, line.update)
+        contents = worker.run(MakeReportFiles(report), line.update) if folder or documents else {}
+    if folder:
+        with exporting_from(source, folder, "report and its data"):
+            write_folder(folder, contents)
+    for path in documents:
+        with exporting_from(source, path, "report"):
+            write_for_user(path, contents[_DOCUMENTS[path.suffix.lower()]])
+    return report
 
 
 def _is_document(path: Path) -> bool:
     return path.suffix.lower() in _DOCUMENTS
 
 
-def _codes(options: dict[str, Any]) -> Codes:
+def take_codes(options: dict[str, Any]) -> Codes:
     return Codes(tuple(options.pop("missing")), tuple(options.pop("real")))
 
 
-def _frozen(options: dict[str, Any]) -> dict[str, Any]:
+def request_fields(options: dict[str, Any]) -> dict[str, Any]:
+    if "where" in options:
+        conditions = [each.partition("=") for each in options["where"]]
+        if not all(equals for _, equals, _ in conditions):
+            raise UserError("Write --where as COLUMN=VALUE.")
+        options = options | {"where": [(column, value) for column, _, value in conditions]}
     return {name: tuple(each) if isinstance(each, list) else each for name, each in options.items()}

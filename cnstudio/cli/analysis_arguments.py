@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cnstudio.analysis.rating.scales import POINTS, USUAL_POINTS
+from cnstudio.analysis.rating.scales import POINTS, QUESTIONS, USUAL_POINTS
 from cnstudio.analysis.requests import GroupByCondition, PowerPlan
 from cnstudio.cli import analysis, rating
 from cnstudio.cli.arguments import Add, Parser, define_codes, define_output, subcommands
@@ -14,7 +14,7 @@ def define_analyses(add: Add) -> None:
     _define_analyze(add("analyze", analysis.analyze, summary, "file"))
     summary = "test the scores against ratings or citations"
     _define_validate(add("validate", analysis.validate, summary, "file"))
-    _define_rate(subcommands(add("rate", None, "have judges rate texts blind, by spreadsheet")))
+    _define_rate(subcommands(add("rate", None, "have judges rate texts, and predict the rest")))
     _define_power(add("power", analysis.power, "plan the size of a group-by-condition study"))
 
 
@@ -65,7 +65,11 @@ def _define_rate(add: Add) -> None:
     sheet = add("sheet", rating.sheet, "write a judge's shuffled, recoded sheet", "file")
     sheet.add_argument("--judge", metavar="NAME", required=True)
     sheet.add_argument("--points", type=int, choices=POINTS, default=USUAL_POINTS)
-    sheet.add_argument("--torrance", action="store_true", help="add the four Torrance scales")
+    scales = sheet.add_mutually_exclusive_group()
+    scales.add_argument("--torrance", action="store_true", help="add the four Torrance scales")
+    scales.add_argument("--scale", choices=QUESTIONS, help="ask for this one alone")
+    summary = "only N texts that this judge has yet to rate, for a rating model to learn from"
+    sheet.add_argument("--next", dest="count", metavar="N", type=int, help=summary)
     define_output(sheet, "the sheet, as .xlsx or .csv", required=True)
     read = add("read", rating.read, "take in sheets that judges have filled in", "file")
     read.add_argument("sheets", metavar="SHEET", nargs="+", type=Path)
@@ -75,8 +79,33 @@ def _define_rate(add: Add) -> None:
     define_output(export, "a table as for `score` (default: CSV on standard output)")
     remove = add("remove", rating.remove, "delete one judge's ratings", "file")
     remove.add_argument("--judge", metavar="NAME", required=True)
-    for parser in (sheet, read, agreement, export, remove):
+    fit = add("fit", rating.fit, "fit a rating model to the rated texts, and test it", "file")
+    define_output(fit, "the model, as a .cnrating file")
+    predict = add(
+        "predict", rating.predict, "fit one, and predict the other texts' ratings", "file"
+    )
+    define_output(predict, "the table with predictions (default: CSV on standard output)")
+    for parser in (fit, predict):
+        _define_fit(parser)
+    for parser in (sheet, read, agreement, export, remove, fit, predict):
         _define_text_column(parser)
+
+
+def _define_fit(parser: Parser) -> None:
+    summary = "the ratings to learn; several columns are raters, and are averaged"
+    _columns(parser, "--criterion", "criteria", summary, required=True)
+    option = parser.add_argument
+    summary = "who wrote each text; their texts are held out together (default: participant)"
+    option("--participant", metavar="COL", help=summary)
+    option("--prompt", metavar="COL", help="also test on each prompt, unseen (default: prompt)")
+    option("--group", metavar="COL", default="", help="compare validity between these groups")
+    option(
+        "--where", metavar="COL=VALUE", action="append", default=[], help="learn from these rows"
+    )
+    define_codes(parser)
+    option(
+        "--report", metavar="FOLDER", type=Path, help="a new folder for the report and the model"
+    )
 
 
 def _define_power(parser: Parser) -> None:

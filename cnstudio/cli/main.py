@@ -70,7 +70,7 @@ def _define_score(parser: Parser) -> None:
     parser.add_argument(
         "--only", choices=["dsi", FAST_DSI], help="compute DSI alone, exactly or within about 0.001"
     )
-    parser.add_argument("--rating-model", metavar="FILE", type=Path, help="one fitted on Analysis")
+    parser.add_argument("--rating-model", metavar="FILE", type=Path, help="one from `rate fit`")
     parser.add_argument("--rank-by", choices=RANKABLE, help="add a column `rank`; 1 is the highest")
     parser.add_argument(
         "--word-vectors",

@@ -17,9 +17,9 @@ from cnstudio.reference.file import STARTER_FOLDER, SUFFIX
 from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.measure import Measurer
 from cnstudio.scoring.predicted_rating.examples import measure_example
+from cnstudio.scoring.predicted_rating.features import COVERAGE
 from cnstudio.scoring.predicted_rating.file import STARTER_RATING, model_bytes
-from cnstudio.scoring.predicted_rating.fitting import Example, Fitter, predict_all
-from cnstudio.scoring.predicted_rating.model import COVERAGE
+from cnstudio.scoring.predicted_rating.story_fitting import Example, Fitter, predict_all
 from cnstudio.scoring.renew import renew
 
 _CREDIT = (

@@ -13,8 +13,8 @@ from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.formulas import EARLIER_METHODS, METHOD
 from cnstudio.scoring.measure import Measurer
-from cnstudio.scoring.predicted_rating.file import STARTER_RATING, read_model
-from cnstudio.scoring.predicted_rating.model import Features, RatingModel
+from cnstudio.scoring.predicted_rating.features import Features
+from cnstudio.scoring.predicted_rating.file import STARTER_RATING, RatingModel, read_model
 from cnstudio.scoring.predicted_rating.rater import Rater
 from cnstudio.scoring.ranking import Measure, Ranking
 from cnstudio.scoring.scores import (
@@ -58,9 +58,7 @@ class Scorer:
         """A copy that predicts ratings with a lab's own model."""
         if self._corpus is None:
             raise UserError("A rating model needs more than DSI, so choose a corpus too.")
-        size = self._corpus.contents.vectors.shape[1]
-        misfits = model.answers and model.answers.vectors.shape[1] != size
-        if misfits or model.models != self._corpus.models:
+        if not model.suits(self._corpus):
             raise UserError(
                 f"The rating model {model.name} was fitted with other models than those of the "
                 f"corpus '{self._corpus.name}'."

@@ -5,7 +5,7 @@ import pytest
 
 from cnstudio.analysis.dataset import read_dataset
 from cnstudio.analysis.rating.blinding import Mark, texts_for
-from cnstudio.analysis.rating.scales import scales_for
+from cnstudio.analysis.rating.scales import Assignment, scales_for
 from cnstudio.analysis.requests import RaterAgreement, Validation
 from cnstudio.analysis.sources import Source
 from cnstudio.errors import UserError
@@ -30,7 +30,7 @@ def source(tmp_path, monkeypatch):
 def filled(source, judge, rating):
     """A judge's workbook, with creativity filled in."""
     path = source.path.with_name(f"{judge}.xlsx")
-    source.write_sheet(path, judge, scales_for())
+    source.write_sheet(path, Assignment(judge, scales_for()))
     book = openpyxl.load_workbook(path)
     for _, _, text, creativity, *_ in book.active.iter_rows(min_row=2):
         creativity.value = rating(TEXTS.index(text.value))
@@ -39,7 +39,9 @@ def filled(source, judge, rating):
 
 
 def test_a_sheet_shows_the_texts_alone_in_an_order_of_the_judges_own(source, tmp_path):
-    source.write_sheet(path := tmp_path / "ann.xlsx", "Ann", scales_for(5, torrance=True))
+    source.write_sheet(
+        path := tmp_path / "ann.xlsx", Assignment("Ann", scales_for(5, torrance=True))
+    )
     header, *rows = openpyxl.load_workbook(path, data_only=True).active.values
     assert header[:4] == ("judge", "code", "text", "creativity (1-5)")
     assert header[-1] == "elaboration (1-5)"
@@ -48,7 +50,7 @@ def test_a_sheet_shows_the_texts_alone_in_an_order_of_the_judges_own(source, tmp
     assert order not in (TEXTS, list(texts_for(source.unrated, "Bo").values()))
     assert {cell for row in rows for cell in (row[0], *row[3:])} == {"Ann", None}
     with pytest.raises(UserError, match="may hold ratings"):
-        source.write_sheet(path, "Ann", scales_for())
+        source.write_sheet(path, Assignment("Ann", scales_for()))
 
 
 def test_sheets_come_back_to_their_texts_and_give_the_icc_of_r(source, run, tmp_path):

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from cnstudio.analysis.rating.blinding import Mark, code_of, texts_for
-from cnstudio.analysis.rating.scales import scales_for
+from cnstudio.analysis.rating.scales import Assignment, scales_for
 from cnstudio.analysis.report_files import report_files
 from cnstudio.analysis.requests import GroupByCondition
 from cnstudio.analysis.study_source import StudySource
@@ -64,7 +64,7 @@ def test_ratings_stay_in_the_study_and_its_sheets_are_logged(study, home, tmp_pa
     assert sorted(StudySource(study).dataset().cells("creativity_by_Ann"))[-3:] == ["", "5", "5"]
     assert not (home / "ratings.sqlite").exists()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "no temporary file can be made"))
-    source.write_sheet(tmp_path / "bo.xlsx", "Bo", scales_for())
+    source.write_sheet(tmp_path / "bo.xlsx", Assignment("Bo", scales_for()))
     assert [each.kind for each in exports_holding(study, who)] == ["rating sheet"]
     erase(study, who)
     assert list(StudySource(study).ratings()) == [Mark(code_of(TEXTS[2]), "Ann", "creativity")]

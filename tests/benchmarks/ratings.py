@@ -22,7 +22,7 @@ from cnstudio.scoring.predicted_rating.figures import (
     correlation_beyond_length,
 )
 from cnstudio.scoring.predicted_rating.file import STARTER_RATING, read_model
-from cnstudio.scoring.predicted_rating.fitting import Example, Fitter, predict_all
+from cnstudio.scoring.predicted_rating.story_fitting import Example, Fitter, predict_all
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.text.narrative import narrative_share
 from cnstudio.text.normalise import normalise

@@ -16,14 +16,14 @@ from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.guard.reading import Reading, Tally
 from cnstudio.scoring.predicted_rating.answers import Answers, shared_cues
 from cnstudio.scoring.predicted_rating.examples import measure_example
+from cnstudio.scoring.predicted_rating.features import Features
 from cnstudio.scoring.predicted_rating.figures import (
     agreement,
     correlation,
     correlation_beyond_length,
 )
 from cnstudio.scoring.predicted_rating.file import STARTER_RATING, model_bytes, read_model
-from cnstudio.scoring.predicted_rating.fitting import Example, Fitter, predict_all
-from cnstudio.scoring.predicted_rating.model import Features
+from cnstudio.scoring.predicted_rating.story_fitting import Example, Fitter, predict_all
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import Unrated
 from tests.support import SHORT_STORY, STORY, data_rows, random_words
@@ -165,7 +165,8 @@ def test_a_saved_model_predicts_as_it_did_however_an_editor_saves_it(tmp_path, m
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "newer CN Studio"),
+        ({"format": 3}, "newer CN Studio"),
+        ({"format": 2}, "damaged"),
         ({"method": "text 1, guard 1"}, "Fit it again"),
         ({"scale": [1, float("nan")]}, "damaged"),
         ({"alone": {"intercept": "1"}}, "damaged"),

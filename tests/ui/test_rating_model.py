@@ -1,68 +1,69 @@
-"""A researcher fits the rating model on Analysis, and uses it on Score files and from Python."""
+"""A simulated judge rates some texts on Analysis, and the model that learns it rates the rest."""
 
-import re
+import csv
 
-import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
-from cnstudio import api
-from cnstudio.analysis.dataset import Dataset
-from cnstudio.analysis.jobs import FitRatingModel
-from cnstudio.errors import UserError
-from cnstudio.progress import finish
-from cnstudio.worker.state import WorkerState
-from tests.support import SHORT_STORY, little_stories, write_csv
-from tests.ui.driving import PATIENCE_MS, press
+from tests.analysis.test_prediction import liking
+from tests.support import little_stories, write_csv
+from tests.ui.driving import PATIENCE_MS, press, save_to
+from tests.ui.test_analysis import shown
 
-STORIES = sorted(little_stories(56))  # so that neighbours share an opening, which is read once
+STORIES = little_stories(44)
 
 
-def test_a_rating_model_is_fitted_saved_and_used(start, qtbot, tmp_path, monkeypatch):
-    # These simulated raters mark out of 100, and reward length alone.
-    rows = [[story, 5 * len(story.split())] for story in STORIES]
-    rows += [["Too short.", 10], [SHORT_STORY, ""]]
+def rate_a_round(qtbot, screen):
+    press(screen, "Rate here…")
+    qtbot.waitUntil((dialog := screen.prediction.dialog).isActiveWindow)
+    seen = []
+    while screen.prediction.dialog:
+        seen.append(dialog.text.toPlainText())
+        qtbot.keyClicks(dialog.focusWidget(), f"1{liking(seen[-1])}")  # a slip, put right
+        qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+    return seen
+
+
+def test_some_are_rated_and_the_rest_predicted(start, qtbot, tmp_path, monkeypatch):
+    monkeypatch.setenv("CNSTUDIO_HOME", str(tmp_path / "home"))
     window = start()
-    screen = window.analysis
-    window.go_to(screen)
-    screen.open_files([write_csv(tmp_path / "rated.csv", ["text", "Judge"], rows)])
-    qtbot.waitUntil(lambda: screen.source is not None, timeout=PATIENCE_MS)
+    window.go_to(screen := window.analysis)
+    table = write_csv(tmp_path / "texts.csv", ["text"], [[each] for each in STORIES])
+    screen.open_files([table])
     screen.tabs.setCurrentIndex(screen.tabs.count() - 1)
-    screen.prediction.criteria.ticks.item(0).setCheckState(Qt.CheckState.Checked)
-    qtbot.waitUntil(lambda: not screen.is_busy, timeout=PATIENCE_MS)
-    report = screen.results.view.report
-    said = " ".join(report.messages)
-    # A story at the edge of making sense is in or out by the processor's rounding.
-    assert re.fullmatch(r"5[3-6] texts of rated\.csv\.", report.subtitle)
-    assert re.search(r"data rows? [\d, and]*57", said)
-    assert "no better than" in said
+    assert "Rate some of the texts" in shown(qtbot, screen)
+    form = screen.prediction
+    form.judge.setText("Ann")
+    form.points.setCurrentText("1 to 5")
+    form.count.setValue(18)
+    seen = rate_a_round(qtbot, screen)
+    assert "Rate at least 12 more" in shown(qtbot, screen)
+    assert not form.predict_button.isEnabled()
 
-    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
-    press(screen, "Save report…")
-    qtbot.waitUntil(lambda: not screen.is_busy, timeout=PATIENCE_MS)
-    (file,) = tmp_path.glob("*/*.cnrating")
-    assert "sailor" not in file.read_text("utf-8")
+    form.points.setCurrentText("1 to 7")
+    screen.open_files([table])  # as on another day
+    shown(qtbot, screen)
+    form.judge.setText("ann")
+    seen += rate_a_round(qtbot, screen)
+    assert len(set(seen)) == 36
+    assert all(each in shown(qtbot, screen) for each in ("36 rated texts", "Keep rating"))
 
-    scoring = window.score_files
-    window.go_to(scoring)
-    scoring.open_files([write_csv(tmp_path / "new.csv", ["text"], [[STORIES[0]], [SHORT_STORY]])])
+    save_to(monkeypatch, filled := tmp_path / "filled.csv")
+    press(screen, "Export the table with predictions…")
+    assert "a rating for 8 further texts" in shown(qtbot, screen)
+    with filled.open(encoding="utf-8") as file:
+        rest = [row for row in csv.DictReader(file) if row["text"] not in seen]
+    predicted = [float(row["predicted_rating"]) for row in rest]
+    assert predicted == pytest.approx([liking(row["text"]) for row in rest], abs=1)
+    save_to(monkeypatch, model := tmp_path / "ann.cnrating")
+    press(screen, "Save the model…")
+
+    window.go_to(scoring := window.score_files)
+    scoring.open_files([write_csv(tmp_path / "new.csv", ["text"], [[rest[0]["text"]]])])
     qtbot.waitUntil(lambda: scoring.batch is not None, timeout=PATIENCE_MS)
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(file), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(model), ""))
     press(scoring, "Add rating model…")
     press(scoring, "Score")
     qtbot.waitUntil(lambda: not scoring.slot.busy, timeout=PATIENCE_MS)
-    rated, too_long = scoring.batch.scores
-    assert rated.predicted_rating == pytest.approx(np.mean([row[1] for row in rows[:56]]), abs=10)
-    assert (rated.rating_basis[:8], too_long.rating_basis) == ("ratings@", "too_long")
-    (row,) = api.score(STORIES[0], rating_model=file)
-    assert row["predicted_rating"] == pytest.approx(rated.predicted_rating, abs=0.05)
-    assert row["rating_basis"] == rated.rating_basis
-
-
-def test_too_few_texts_are_refused_before_any_is_measured(model_runs):
-    rows = [[story, number] for number, story in enumerate(STORIES[:20])]
-    job = FitRatingModel(Dataset.of("few.csv", ["text", "mark"], rows, "text"), ("mark",))
-    with pytest.raises(UserError, match=r"needs from 50 .* there are 20"):
-        finish(job.run(WorkerState()))
-    assert not model_runs
+    assert scoring.batch.scores[0].predicted_rating == pytest.approx(predicted[0], abs=0.001)

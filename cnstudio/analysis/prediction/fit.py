@@ -1,70 +1,55 @@
-"""From a table of rated texts to a fitted model and its cross-validated figures."""
+"""From a table with some rated texts to a model, its report, and ratings for the rest."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
-from cnstudio.analysis.cells import fold
 from cnstudio.analysis.dataset import Dataset
-from cnstudio.analysis.prediction.write_up import write_up
-from cnstudio.analysis.requests import Validation
+from cnstudio.analysis.prediction import breakdowns, filling, write_up
+from cnstudio.analysis.prediction.growth import add_growth
+from cnstudio.analysis.prediction.outcome import MODEL_FILE, FitReport
+from cnstudio.analysis.prediction.sample import Sample, measure_sample
+from cnstudio.analysis.requests import FEWEST_RATED, RatingFit
 from cnstudio.analysis.session import ScoringSession, Work
-from cnstudio.analysis.stats.correlation import varies
-from cnstudio.analysis.validation.selection import select
 from cnstudio.errors import UserError
 from cnstudio.inference.installed import default_identities
 from cnstudio.reports import apa
-from cnstudio.reports.document import Report
-from cnstudio.scoring.predicted_rating.file import SUFFIX, model_bytes
-from cnstudio.scoring.predicted_rating.fitting import FEWEST_TEXTS, FOLDS, Example, Fitter
+from cnstudio.scoring.predicted_rating.file import model_bytes
+from cnstudio.scoring.predicted_rating.lab_fitting import Fit
+from cnstudio.scoring.predicted_rating.lab_model import LabModel
+from cnstudio.scoring.predicted_rating.lab_testing import cross_validate, hold_out_prompts
 
-MODEL_FILE = f"ratings{SUFFIX}"
-_MOST_TEXTS = 3000  # every fold compares each text with all the others
+_MOST_FOR_ONE_TEXT = 0.4  # of the weights; among 30 ordinary texts the weightiest has about 0.2
 
 
-def fit_to_raters(
-    table: Dataset, request: Validation, uses_answers: bool, session: ScoringSession
-) -> Work[Report]:
-    if not table.text_column:
-        raise UserError(f"The model is fitted to texts. Choose the text column of {table.name}.")
-    selection = select(table, request)
-    dataset, ratings = selection.dataset, selection.frame["criterion"].tolist()
-    texts = dataset.texts
-    authors = (
-        selection.frame["participant"].tolist() if request.participant else [*map(fold, texts)]
-    )
-    _check_enough(authors)
-    examples, left_out = [], []
-    for place, measured in enumerate((yield from session.examples(texts))):
-        if measured and measured[0].makes_sense:
-            examples.append(Example(*measured, ratings[place], authors[place]))
-        else:
-            left_out.append(dataset.row_numbers[place])
-    _check_enough([each.author for each in examples])
-    if not varies(np.array([each.rating for each in examples])):
-        raise UserError("The texts that can be scored all have the same rating.")
+def fit_to_raters(table: Dataset, request: RatingFit, session: ScoringSession) -> Work[FitReport]:
+    sample = yield from measure_sample(table, request, session)
+    size = f"{apa.counted(len(sample.rated.ratings), 'rated text')} of {table.name}"
+    model = _model(sample, f"{size}. It predicts {sample.selection.criterion}.")
+    tested = yield from cross_validate(sample.rated)
 
-    size = f"{apa.counted(len(examples), 'text')} of {dataset.name}"
-    fitter = Fitter(f"{size}, rated by {selection.criterion}.", default_identities(), uses_answers)
-    held_out = yield from fitter.cross_validate(examples)
-    model = fitter.fit(examples)
-    report = Report("Rating model", f"{size}.", attachments={MODEL_FILE: model_bytes(model)})
-    for caution in selection.cautions:
-        report.caution(caution)
-    if left_out:
-        report.caution(
-            "Left out as too short, in another language or partly nonsense: "
-            f"data {'rows' if left_out[1:] else 'row'} {apa.listed(left_out, 20)}."
-        )
-    write_up(report, model, examples, held_out, selection.criterion)
+    report = FitReport("Rating model", f"{size}.")
+    report.attachments = {
+        MODEL_FILE: model_bytes(model),
+        "held-out-predictions.csv": write_up.held_out_file(sample, tested),
+    }
+    write_up.add_findings(report, sample, tested)
+    add_growth(report, sample, tested)
+    write_up.add_agreement(report, sample, tested)
+    if (prompts := sample.labels("prompt")) is not None:
+        others = yield from hold_out_prompts(sample.rated, prompts, FEWEST_RATED)
+        breakdowns.add_prompts(report, sample, prompts, tested, others)
+    if (groups := sample.labels("group")) is not None:
+        breakdowns.add_groups(report, sample, groups, tested)
+    if request.predicts:
+        yield from filling.add_predictions(report, table, sample, model, tested, session)
+    write_up.add_methods(report, sample, model, tested)
     return report
 
 
-def _check_enough(authors: Sequence[str]) -> None:
-    if not FEWEST_TEXTS <= len(authors) <= _MOST_TEXTS:
+def _model(sample: Sample, fitted_on: str) -> LabModel:
+    fit = Fit(sample.rated)
+    place, share = fit.weightiest()
+    if share > _MOST_FOR_ONE_TEXT:
         raise UserError(
-            f"A model needs from {FEWEST_TEXTS} to {_MOST_TEXTS:,} rated texts that can be scored, "
-            f"and there are {len(authors):,}."
+            f"The rating in data row {sample.selection.dataset.row_numbers[place]} is so far from "
+            "the others that the model would be little more than a description of that text. "
+            "Check the rating, or rate more texts."
         )
-    if len(set(authors)) < FOLDS:
-        raise UserError(f"Cross-validation needs texts from at least {FOLDS} participants.")
+    return fit.model(fitted_on, default_identities())

@@ -48,10 +48,28 @@ def texts_for(dataset: Dataset, judge: str) -> dict[str, str]:
     texts = {code: text for code, text, is_excluded in rows if code and not is_excluded}
     if not texts:
         raise UserError(f"{dataset.name} has no texts to rate.")
-    order = sorted(
-        texts, key=lambda code: hashlib.sha256(f"{fold(judge)} {code}".encode()).digest()
-    )
+    order = sorted(texts, key=lambda code: _lot(fold(judge), code))
     return {code: texts[code] for code in order}
+
+
+def next_texts(
+    dataset: Dataset, judge: str, scale: str, ratings: Mapping[Mark, float], count: int
+) -> dict[str, str]:
+    """Some that the judge has yet to rate: any that others have rated, and then a random sample.
+
+    Every judge gets the same sample, so that their agreement can be measured.
+    """
+    texts = texts_for(dataset, judge)
+    begun = {mark.code for mark in ratings if mark.scale == scale}
+    left = [code for code in texts if Mark(code, judge, scale) not in ratings]
+    if not left:
+        raise UserError(f"{judge} has rated all the texts of {dataset.name}.")
+    chosen = set(sorted(left, key=lambda code: (code not in begun, _lot("", code)))[:count])
+    return {code: text for code, text in texts.items() if code in chosen}
+
+
+def _lot(drawer: str, code: str) -> bytes:
+    return hashlib.sha256(f"{drawer} {code}".encode()).digest()
 
 
 def judge_named(typed: str, ratings: Mapping[Mark, float]) -> str:

@@ -39,6 +39,12 @@ class Scale(NamedTuple):
         return QUESTIONS[self.name]
 
 
+class Assignment(NamedTuple):
+    judge: str
+    scales: list[Scale]
+    count: int | None = None  # of texts that they have yet to rate; None gives them all the texts
+
+
 def scales_for(points: int = USUAL_POINTS, *, torrance: bool = False) -> list[Scale]:
     return [Scale(name, points) for name in (QUESTIONS if torrance else USUAL)]
 

@@ -18,7 +18,7 @@ from cnstudio.analysis.stats.correlation import (
 )
 from cnstudio.analysis.stats.intervals import ALPHA, UNKNOWN
 from cnstudio.analysis.validation.cases import Cases
-from cnstudio.analysis.validation.selection import MEAN_DECIMALS
+from cnstudio.analysis.validation.selection import means_of_others
 from cnstudio.metrics import Floats
 from cnstudio.reports import apa
 from cnstudio.reports.document import (
@@ -175,11 +175,8 @@ def _single_raters(cases: Cases) -> dict[str, tuple[Correlation, Correlation]]:
     if not cases.raters:
         return {}
     count = min(complete(cases[key]).shape[1] for key in cases.raters)
-    others = [cases.frame[cases.raters].drop(columns=key).mean(axis=1) for key in cases.raters]
-    targets = (
-        [cases["rater_mean"]] * len(others),
-        [each.round(MEAN_DECIMALS).to_numpy() for each in others],
-    )
+    others = means_of_others(cases.frame[cases.raters])
+    targets = [cases["rater_mean"]] * len(others), others
 
     def average(means: list[Floats], ranks: bool) -> Correlation:
         pairs = zip(cases.raters, means, strict=True)

@@ -12,7 +12,7 @@ from cnstudio.errors import UserError
 from cnstudio.reports.apa import counted, data_rows, listed
 
 FEWEST_TEXTS = 10
-_MOST_LEVELS = 12
+MOST_LEVELS = 12
 _UNLIKE_SCALES = 5  # one rater's standard deviation over another's
 _REPEATS_THAT_ARE_A_LAYOUT = 0.2
 
@@ -56,11 +56,9 @@ def check_criterion(frame: pd.DataFrame, ratings: pd.DataFrame, title: str) -> N
 def check_labels(frame: pd.DataFrame, request: Validation) -> None:
     for role in frame.filter(["group", "prompt"]).columns:
         name, levels = getattr(request, role), frame[role].dropna().unique()
-        if not 2 <= len(levels) <= _MOST_LEVELS:
+        if not 2 <= len(levels) <= MOST_LEVELS:
             found = f"only one {role}" if len(levels) == 1 else counted(len(levels), role)
-            raise UserError(
-                f"The column {quoted(name)} has {found}, and needs 2 to {_MOST_LEVELS}."
-            )
+            raise UserError(f"The column {quoted(name)} has {found}, and needs 2 to {MOST_LEVELS}.")
     if "participant" in frame and "group" in frame:
         groups = frame.groupby("participant")["group"].nunique()
         if groups.max() > 1:

@@ -50,7 +50,7 @@ class Selection:
         is_out = np.array(list(marks), bool)
         if numbers := [self.dataset.row_numbers[row] for row in np.flatnonzero(is_out)]:
             self.cautions.append(f"Left out {reason}: {data_rows(numbers)}.")
-            self._keep((~is_out).tolist())
+            self.keep((~is_out).tolist())
 
     def rank_within(self, strata: Sequence[str]) -> None:
         within = self.frame["criterion"].groupby([np.array(self.dataset.labels(n)) for n in strata])
@@ -79,9 +79,9 @@ class Selection:
             f"Only the top and bottom tenths are analysed: {is_extreme.sum():,} of "
             f"{len(self.frame):,} rows. That inflates correlations, and their intervals are rough."
         )
-        self._keep(is_extreme.tolist())
+        self.keep(is_extreme.tolist())
 
-    def _keep(self, kept: list[bool]) -> None:
+    def keep(self, kept: list[bool]) -> None:
         self.dataset = self.dataset.keeping(kept)
         self.frame = self.frame[kept].reset_index(drop=True)
 
@@ -144,6 +144,12 @@ def scale_named(dataset: Dataset, name: str) -> str:
     scale = fold(name).removesuffix(ALL_JUDGES)
     is_own = dataset.has(name) and dataset.spelt(name) not in dataset.score_columns().values()
     return scale if scale in dataset.raters and not is_own else ""
+
+
+def means_of_others(ratings: pd.DataFrame) -> list[Floats]:
+    """For each rater's column, the mean of all the other columns."""
+    means = (ratings.drop(columns=name).mean(axis=1).astype(float) for name in ratings)
+    return [each.round(MEAN_DECIMALS).to_numpy() for each in means]
 
 
 def tenths(values: "pd.Series[float]") -> Floats:

@@ -1,9 +1,9 @@
-"""Measuring a rated text for fitting, exactly as scoring would."""
+"""Measuring a rated text for fitting the included model, exactly as scoring would."""
 
 from cnstudio.metrics import Floats
 from cnstudio.progress import Steps
 from cnstudio.scoring.measure import Measurer
-from cnstudio.scoring.predicted_rating.model import Features
+from cnstudio.scoring.predicted_rating.features import Features
 from cnstudio.scoring.scores import MAX_CHARACTERS, MIN_WORDS
 from cnstudio.text.language import is_another_language
 from cnstudio.text.normalise import normalise

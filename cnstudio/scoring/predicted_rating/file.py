@@ -1,4 +1,4 @@
-"""A rating model on disk: JSON that a person can read, apart from the answers' vectors."""
+"""A rating model on disk: JSON that a person can read, apart from the vectors."""
 
 import base64
 import hashlib
@@ -16,18 +16,23 @@ from cnstudio.locations import RESOURCES
 from cnstudio.metrics import Floats, cn
 from cnstudio.reference.file import HALF, from_blob, to_blob
 from cnstudio.scoring.formulas import EARLIER_METHODS, METHOD
-from cnstudio.scoring.predicted_rating.model import PREDICTORS, RatingModel
+from cnstudio.scoring.predicted_rating.lab_model import ALL_TERMS, LabModel
+from cnstudio.scoring.predicted_rating.profile import ROLES
+from cnstudio.scoring.predicted_rating.story_model import PREDICTORS, StoryModel
+
+RatingModel = StoryModel | LabModel
 
 SUFFIX = ".cnrating"
 STARTER_RATING = RESOURCES / "ratings" / f"short-stories{SUFFIX}"
-_FORMAT = 1
+_FORMATS: dict[type[RatingModel], int] = {StoryModel: 1, LabModel: 2}
 _LIMIT_MEGABYTES = 50
 
 
 def model_bytes(model: RatingModel) -> bytes:
     fields = msgspec.to_builtins(model, enc_hook=lambda rows: [to_blob(row, HALF) for row in rows])
     del fields["name"]
-    return f"{json.dumps({'format': _FORMAT} | fields, indent=1, ensure_ascii=False)}\n".encode()
+    fields = {"format": _FORMATS[type(model)]} | fields
+    return f"{json.dumps(fields, indent=1, ensure_ascii=False)}\n".encode()
 
 
 def read_model(path: Path) -> RatingModel:
@@ -35,12 +40,13 @@ def read_model(path: Path) -> RatingModel:
     data = read_file(path, _LIMIT_MEGABYTES)
     try:
         content = json.loads(data)
-        if content["format"] > _FORMAT:
+        if content["format"] > max(_FORMATS.values()):
             raise UserError(f"The rating model {path} is from a newer CN Studio. Update the app.")
         # Of the content, since line ends change in a checkout or an editor.
         digest = hashlib.sha256(json.dumps(content).encode()).hexdigest()
         named = content | {"name": f"{path.stem}@{digest[:12]}"}
-        model = msgspec.convert(named, RatingModel, dec_hook=_vectors)
+        (kind,) = (kind for kind, number in _FORMATS.items() if number == content["format"])
+        model: RatingModel = msgspec.convert(named, kind, dec_hook=_vectors)
         if not _is_sound(model):
             raise ValueError("reported as damage")
     except (msgspec.DecodeError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
@@ -61,8 +67,24 @@ def _vectors(kind: type, rows: list[str]) -> Floats:
 
 
 def _is_sound(model: RatingModel) -> bool:
+    is_whole, numbers = _lab_parts(model) if isinstance(model, LabModel) else _story_parts(model)
+    is_finite = all(map(math.isfinite, [*model.scale, *numbers]))
+    return is_whole and is_finite and model.scale[0] < model.scale[1]
+
+
+def _lab_parts(model: LabModel) -> tuple[bool, list[float]]:
+    """Whether its parts go together, and its numbers."""
+    numbers = [model.intercept, model.margin, *map(model.terms.__getitem__, ALL_TERMS)]
+    is_whole = set(model.models) >= set(ROLES) and model.margin >= 0
+    for part in map(model.vectors.__getitem__, ROLES):
+        numbers += [part.usual_distance, *part.mean, *part.signed, *part.unsigned]
+        is_whole &= len(part.mean) == len(part.signed) == len(part.unsigned) > 0
+    return is_whole, numbers
+
+
+def _story_parts(model: StoryModel) -> tuple[bool, list[float]]:
     formulas = {PREDICTORS[:-1]: model.alone, PREDICTORS: model.among_answers}
-    numbers = [*model.scale, model.least_narrative]
+    numbers = [model.least_narrative]
     for predictors, formula in formulas.items():
         if formula:
             numbers += [
@@ -70,9 +92,5 @@ def _is_sound(model: RatingModel) -> bool:
                 formula.margin,
                 *map(formula.weights.__getitem__, predictors),
             ]
-    return (
-        all(map(math.isfinite, numbers))
-        and model.scale[0] < model.scale[1]
-        and set(model.models) >= set(SCORING_ROLES)
-        and bool(model.among_answers) == bool(model.answers)
-    )
+    has_models = set(model.models) >= set(SCORING_ROLES)
+    return has_models and bool(model.among_answers) == bool(model.answers), numbers

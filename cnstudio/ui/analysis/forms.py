@@ -32,7 +32,7 @@ def _levels(dataset: Dataset, column: str) -> list[str]:
     return sorted(found, key=natural_order)[:_MOST_LEVELS]
 
 
-def _own_columns(dataset: Dataset, names: list[str]) -> dict[str, str]:
+def own_columns(dataset: Dataset, names: list[str]) -> dict[str, str]:
     """Without our scores, the text, and any name that does not pick out one column."""
     counts = Counter(map(fold, dataset.columns))
     names = [name for name in names if counts[fold(name)] == 1]
@@ -76,7 +76,7 @@ class GroupsForm(AnalysisForm):
 
     def show_dataset(self, dataset: Dataset) -> None:
         has_same_factors = dataset.study_factors() == self._dataset.study_factors()
-        self._dataset, own = dataset, _own_columns(dataset, dataset.columns)
+        self._dataset, own = dataset, own_columns(dataset, dataset.columns)
         further = [name for name in dataset.study_factors() if name != "condition"]
         none = {"(None)": NO_COLUMN} if own else {}
         self.participant.offer_columns(list(own), "Choose…", _PARTICIPANT)
@@ -84,7 +84,7 @@ class GroupsForm(AnalysisForm):
         self.within.offer_columns(list(own), "Choose…", ("condition",), **none)
         self.factors.offer(own, None if has_same_factors else further)
         self.order.offer_columns(list(own), "None", ("order", "position"))
-        columns, numbers = dataset.score_columns(), _own_columns(dataset, dataset.number_columns())
+        columns, numbers = dataset.score_columns(), own_columns(dataset, dataset.number_columns())
         computable = LEADING_COLUMNS if dataset.text_column else ()
         scores = {
             title: columns.get(name, name) if dataset.is_scored else name
@@ -130,7 +130,7 @@ class GroupsForm(AnalysisForm):
 
     def _offer_levels(self) -> None:
         for box, column in ((self.adhd, self.between), (self.supported, self.within)):
-            box.offer_columns(_levels(self._dataset, column.value), "By its name")
+            box.offer_columns(_levels(self._dataset, column.value), "Guess from the names")
 
 
 class ValidationForm(AnalysisForm):
@@ -169,8 +169,8 @@ class ValidationForm(AnalysisForm):
         self.where.activated.connect(self._offer_values)
 
     def show_dataset(self, dataset: Dataset) -> None:
-        self._dataset, own = dataset, _own_columns(dataset, dataset.columns)
-        numbers = _own_columns(dataset, dataset.number_columns())
+        self._dataset, own = dataset, own_columns(dataset, dataset.columns)
+        numbers = own_columns(dataset, dataset.number_columns())
         scales = {scale + ALL_JUDGES: scale + ALL_JUDGES for scale in dataset.raters}
         for several in (self.criteria, self.also):
             several.offer(scales | numbers)

@@ -1,6 +1,5 @@
 """A judge's window: one text at a time, with nothing of who wrote it or how it scored."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -14,8 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cnstudio.analysis.rating.blinding import Mark, texts_for
-from cnstudio.analysis.rating.scales import Scale
+from cnstudio.analysis.rating.blinding import Mark
+from cnstudio.analysis.rating.scales import Assignment
 from cnstudio.analysis.sources import Source
 from cnstudio.ui.widgets.controls import (
     button,
@@ -36,10 +35,9 @@ class RatingDialog(QDialog):
 
     ABANDONED = 2
 
-    def __init__(
-        self, parent: QWidget, source: Source, judge: str, scales: Sequence[Scale]
-    ) -> None:
-        self._texts = texts_for(source.unrated, judge)  # either may fail, and leave no dialog
+    def __init__(self, parent: QWidget, source: Source, task: Assignment) -> None:
+        judge, scales, _ = task
+        self._texts = source.texts_to_rate(task)  # either may fail, and leave no dialog
         self._ratings = source.ratings()
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Blind rating")
@@ -121,7 +119,9 @@ class RatingDialog(QDialog):
             self._show(place)
 
     def _type(self, points: int) -> None:
-        if self._scale < len(self._scales):  # a stray digit must not change the first rating
+        if len(self._scales) == 1:  # a second digit can only be a correction
+            self._rate(0, points)
+        elif self._scale < len(self._scales):  # a stray digit must not change the first rating
             self._rate(self._scale, points)
 
     def _rate(self, scale: int, points: int) -> None:
@@ -151,9 +151,12 @@ class RatingDialog(QDialog):
             group.idClicked.connect(partial(self._rate, number))
         grid.setColumnStretch(1, 1)
         grid.setColumnMinimumWidth(0, 6 * self.fontMetrics().height())
-        keys = (
-            f"1 is very low and {points} very high. Type the digits, then Enter. Backspace goes up."
+        typing = (
+            "the digits, then Enter. Backspace goes up"
+            if self._scales[1:]
+            else "a digit, then Enter"
         )
+        keys = f"1 is very low and {points} very high. Type {typing}."
         page = QWidget()
         page.setMaximumWidth(_COLUMN_IN_LINES * self.fontMetrics().height())
         layout = column(page, (0, 24, 0, 24), spacing=16)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from cnstudio.analysis.jobs import MakeReportFiles
 from cnstudio.analysis.report_files import write_folder
@@ -36,6 +36,7 @@ from cnstudio.worker.messages import Job, Priority
 
 class Results(QWidget):
     wanted_again = Signal()
+    ended = Signal(object)  # with the report, or with None if there will be none
 
     def __init__(self, jobs: Jobs, source: Callable[[], Source | None]) -> None:
         """`source` gives what the report in view is about, if anything."""
@@ -46,6 +47,7 @@ class Results(QWidget):
         self.problem = Notice()
         self.bar = JobBar("Stop", self._stop)
         self.part = Choice("Go to")
+        self.part.box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.part.box.activated.connect(lambda: self.view.scrollToAnchor(self.part.value))
         self.saved = label(kind="muted")
         self.saved.setMinimumWidth(1)
@@ -55,7 +57,7 @@ class Results(QWidget):
             "Save report…",
             lambda: when_allowed(self, source(), "Save the report", self._choose_folder),
         )
-        self.save_button.setToolTip(tooltip("HTML and Word, with figures, data and an R script"))
+        self.save_button.setToolTip(tooltip("A folder with the report as HTML and Word"))
         self._source = source
         self._folder = Path()
         self._saving_from: Source | None = None
@@ -86,6 +88,7 @@ class Results(QWidget):
         self.message.say("" if is_problem else text)
         self.problem.say(text if is_problem else "")
         self._show_controls()
+        self.ended.emit(None)
 
     def forget(self) -> None:
         """Everything that came from the data."""
@@ -103,6 +106,7 @@ class Results(QWidget):
     def _show_report(self, report: Report) -> None:
         self.view.show_report(report)
         self._show_controls()
+        self.ended.emit(report)
 
     def _stop(self) -> None:
         if self._saving.busy:

@@ -75,6 +75,8 @@ class AnalysisScreen(QFrame):
         self.text_column.box.activated.connect(self._read_again)
         self.codes_question.answered.connect(self._read_again)
         self.rating.rated.connect(self._show_data)
+        self.prediction.rated.connect(self._show_data)
+        self.results.ended.connect(self.prediction.take_report)
         self.results.wanted_again.connect(self._run)
         for form in self._forms.values():
             form.changed.connect(self._unsettle)
@@ -149,7 +151,8 @@ class AnalysisScreen(QFrame):
     def _show_data(self) -> None:
         try:
             self.dataset = dataset = self.source.dataset() if self.source else _NOTHING
-            self.rating.show_source(self.source)
+            for judging in (self.rating, self.prediction):
+                judging.show_source(self.source)
             for form in (self.groups, self.validation):
                 form.show_dataset(dataset)
                 form.setEnabled(self.source is not None)

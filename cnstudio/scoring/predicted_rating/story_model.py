@@ -1,40 +1,19 @@
-"""A fitted model, and the texts for which it gives a rating. docs/guard.md describes it."""
+"""The included kind of model, with three terms, and the texts for which it gives a rating."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from cnstudio.inference.catalogue import Role
 from cnstudio.metrics import Floats
-from cnstudio.scoring.guard.reading import Reading
+from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.predicted_rating.answers import Answers
+from cnstudio.scoring.predicted_rating.features import Features
 from cnstudio.scoring.scores import Unrated
 from cnstudio.text.narrative import narrative_share
 
 PREDICTORS = ("dsi", "log_earned_surprisal", "answer_distance")
-COVERAGE = 0.95
-# DSI and the distance both rise with padding, so a text that has any gets no rating.
-_SENSE_NEEDED = 0.95
-
-
-class Features(NamedTuple):
-    """All that the model needs of one normalised text, but for its vector."""
-
-    text: str
-    words: int
-    dsi: float
-    reading: Reading
-
-    @property
-    def own_predictors(self) -> list[float]:
-        return [self.dsi, math.log1p(self.reading.total.bounded_surprisal)]
-
-    @property
-    def makes_sense(self) -> bool:
-        return self.reading.sense >= _SENSE_NEEDED
 
 
 @dataclass(frozen=True)
@@ -49,7 +28,7 @@ class Formula:
 
 
 @dataclass(frozen=True, eq=False)
-class RatingModel:
+class StoryModel:
     name: str
     fitted_on: str
     models: Mapping[Role, str]
@@ -60,6 +39,11 @@ class RatingModel:
     alone: Formula
     among_answers: Formula | None
     answers: Answers | None
+
+    def suits(self, corpus: ReferenceCorpus) -> bool:
+        size = corpus.contents.vectors.shape[1]
+        misfits = self.answers and self.answers.vectors.shape[1] != size
+        return not misfits and self.models == corpus.models
 
     def refusal(self, features: Features) -> Unrated | None:
         if not features.makes_sense:

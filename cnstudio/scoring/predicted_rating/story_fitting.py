@@ -1,4 +1,4 @@
-"""Fitting the model to ratings, and finding out how well it does on texts that it has not seen."""
+"""Fitting the included model, and finding out how well it does on texts that it has not seen."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -15,19 +15,13 @@ from cnstudio.metrics import Floats
 from cnstudio.progress import Progress, Steps
 from cnstudio.scoring.formulas import METHOD
 from cnstudio.scoring.predicted_rating.answers import Answers, shared_cues
-from cnstudio.scoring.predicted_rating.model import (
-    COVERAGE,
-    PREDICTORS,
-    Features,
-    Formula,
-    RatingModel,
-)
+from cnstudio.scoring.predicted_rating.features import COVERAGE, Features
+from cnstudio.scoring.predicted_rating.story_model import PREDICTORS, Formula, StoryModel
 from cnstudio.text.narrative import narrative_share
 
-FEWEST_TEXTS = 50
 FOLDS, REPEATS = 10, 10
 _PENALTIES = np.logspace(-1, 3, 13)
-# How far it reaches past the texts that it was fitted on. docs/guard.md has the test of this.
+# How far it reaches past the texts that it was fitted on.
 _REACH = 1.25
 
 
@@ -44,7 +38,7 @@ class Fitter:
     models: Mapping[Role, str]
     uses_answers: bool = True
 
-    def fit(self, examples: Sequence[Example]) -> RatingModel:
+    def fit(self, examples: Sequence[Example]) -> StoryModel:
         features = [each.features for each in examples]
         ratings = np.array([each.rating for each in examples])
         predictors = np.array([each.own_predictors for each in features])
@@ -55,7 +49,7 @@ class Fitter:
             distances = answers.distances(vectors)
             among_answers = _ridge(np.column_stack([predictors, distances]), ratings)
         lengths = [each.words for each in features]
-        return RatingModel(
+        return StoryModel(
             "unsaved",  # a model is named after its file
             self.fitted_on,
             self.models,
@@ -84,7 +78,7 @@ class Fitter:
         return found
 
 
-def predict_all(model: RatingModel, examples: Sequence[Example]) -> Floats:
+def predict_all(model: StoryModel, examples: Sequence[Example]) -> Floats:
     """As scoring would, but for texts of any length or kind."""
     answers = model.answers
     if answers is None:

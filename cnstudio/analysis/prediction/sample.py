@@ -1,0 +1,111 @@
+"""The rated texts that a model learns from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array, csgraph
+
+from cnstudio.analysis.cells import fold
+from cnstudio.analysis.dataset import Dataset
+from cnstudio.analysis.requests import FEWEST_RATED, RatingFit, Validation
+from cnstudio.analysis.session import ScoringSession, Work
+from cnstudio.analysis.stats.correlation import varies
+from cnstudio.analysis.validation import faults
+from cnstudio.analysis.validation.selection import Selection
+from cnstudio.errors import UserError
+from cnstudio.reports import apa
+from cnstudio.scoring.predicted_rating.lab_fitting import Rated
+from cnstudio.scoring.predicted_rating.lab_testing import FOLDS
+from cnstudio.scoring.predicted_rating.profile import Profile, Profiles
+
+_MOST_RATED = 3000  # a fit's time grows with the cube of their number
+
+
+@dataclass(frozen=True)
+class Sample:
+    selection: Selection
+    rated: Rated
+
+    @property
+    def cases(self) -> int:
+        """One person's texts are not independent, so intervals for r count each person once."""
+        return len(np.unique(self.rated.authors))
+
+    def labels(self, role: str) -> np.ndarray | None:
+        """Each text's participant, prompt or group, if there is such a column."""
+        frame = self.selection.frame
+        return frame[role].fillna("").to_numpy(object) if role in frame else None
+
+
+def measure_sample(table: Dataset, request: RatingFit, session: ScoringSession) -> Work[Sample]:
+    """Whatever is wrong with the table is found before the wait."""
+    chosen = _select(table, request)
+    profiles = yield from session.profiles(chosen.dataset.texts, "Measuring the rated texts")
+    reason = "as empty, too short or not in English"
+    chosen.leave_out(reason, (not isinstance(each, Profile) for each in profiles))
+    _check(chosen)
+    texts = Profiles.of([each for each in profiles if isinstance(each, Profile)])
+    return Sample(chosen, Rated(texts, chosen.frame["criterion"].to_numpy(), _authors(chosen)))
+
+
+def _select(table: Dataset, request: RatingFit) -> Selection:
+    if not table.text_column:
+        raise UserError(f"{table.name} has no clear column of texts. Name it (--text-column).")
+
+    def column(role: str) -> str:
+        named: str | None = getattr(request, role)
+        return (role if table.has(role) else "") if named is None else named
+
+    columns = Validation(
+        request.criteria,
+        where=request.where,
+        participant=column("participant"),
+        prompt=column("prompt"),
+        group=request.group,
+    )
+    chosen = Selection(table, columns)
+    chosen.keep(chosen.frame["criterion"].notna().tolist())
+    chosen.leave_out("as excluded", chosen.dataset.exclusions())
+    _check(chosen)
+    if "prompt" in chosen.frame:
+        prompts = chosen.frame["prompt"].nunique()
+        if prompts < 2 or (prompts > faults.MOST_LEVELS and request.prompt is None):
+            del chosen.frame["prompt"]
+    faults.check_labels(chosen.frame, columns)
+    chosen.cautions += faults.repeated_texts(chosen.dataset)
+    return chosen
+
+
+def _check(chosen: Selection) -> None:
+    count = len(chosen.frame)
+    if count < FEWEST_RATED:
+        raise UserError(
+            f"A model needs {FEWEST_RATED} rated texts that it can read, and has {count}. "
+            f"Rate at least {FEWEST_RATED - count} more."
+        )
+    if count > _MOST_RATED:
+        raise UserError(
+            f"A model takes up to {_MOST_RATED:,} rated texts, and these are {count:,}."
+        )
+    ratings = chosen.ratings()
+    # A judge who has only just begun may have given one rating so far.
+    varied = [name for name, values in ratings.items() if varies(values.to_numpy())]
+    faults.check_criterion(chosen.frame[["criterion"]], ratings[varied], chosen.criterion)
+    if (people := len(np.unique(_authors(chosen)))) < FOLDS:
+        raise UserError(
+            f"The rated texts are by {apa.counted(people, 'participant')}, and testing the model "
+            f"takes {FOLDS}. Check the participant column (--participant)."
+        )
+
+
+def _authors(chosen: Selection) -> np.ndarray:
+    """A number for each text. Texts share one if they have one writer, or the same words."""
+    count, rows = len(chosen.frame), np.arange(len(chosen.frame))
+    texts = pd.Series([fold(text) or None for text in chosen.dataset.texts])
+    links = []
+    for labels in (texts, chosen.frame.get("participant", texts)):
+        first = pd.Series(rows).groupby(labels).transform("min")
+        links.append(np.where(labels.isna(), rows, first).astype(int))
+    graph = coo_array((np.ones(2 * count), (np.tile(rows, 2), np.hstack(links))), (count, count))
+    return np.asarray(csgraph.connected_components(graph, directed=False)[1])
