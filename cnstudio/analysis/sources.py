@@ -46,9 +46,11 @@ class Source:
 
     def texts_to_rate(self, task: Assignment) -> dict[str, str]:
         """By code."""
-        if task.count is None:
+        if task.how_many is None:
             return texts_for(self.unrated, task.judge)
-        return next_texts(self.unrated, task.judge, task.scales[0].key, self.ratings(), task.count)
+        return next_texts(
+            self.unrated, task.judge, task.scales[0].key, self.ratings(), task.how_many
+        )
 
     def write_sheet(self, path: Path, task: Assignment) -> int:
         """Returns how many texts it holds."""

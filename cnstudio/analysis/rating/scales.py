@@ -42,7 +42,7 @@ class Scale(NamedTuple):
 class Assignment(NamedTuple):
     judge: str
     scales: list[Scale]
-    count: int | None = None  # of texts that they have yet to rate; None gives them all the texts
+    how_many: int | None = None  # of the texts that they have yet to rate; None gives all
 
 
 def scales_for(points: int = USUAL_POINTS, *, torrance: bool = False) -> list[Scale]:

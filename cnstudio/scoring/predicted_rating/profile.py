@@ -66,7 +66,7 @@ def profile_of(measurer: Measurer, text: str) -> Steps[Profile | None]:
         return None
     sentences = dsi_sentences(text)
     tallies = yield from measurer.dsi_tallies(sentences)
-    total = np.sum([tallies[each] for each in sentences if each in tallies], 0, np.float64)
+    total = np.array([tallies[each] for each in sentences if each in tallies], float).sum(axis=0)
     if not tallies or (dsi := mean_pairwise_distance(total)) is None:
         return None
     # A typo is no rare word, so it counts only where there is nothing else.
