@@ -1,9 +1,14 @@
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from cnstudio.errors import UserError
+from cnstudio.files.decoding import read_text_file
 from cnstudio.files.documents import read_document, write_document
+from cnstudio.files.export import delimited_line
 from cnstudio.files.tables import read_table
 from cnstudio.text.normalise import normalise
+from tests.support import STORY
 
 TEXT = "“Café,” she said; it’s open."
 
@@ -24,21 +29,40 @@ def test_encodings(saved, encoding):
     assert read_table(saved(f'text,id\r\n"{TEXT}",1\r\n', encoding=encoding)).texts == [TEXT]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac_roman"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
-    "word",
-    ["café", "déjà vu", "naïve", "Zoë", "über", "Émile", "£5", "didn’t", "“no”", "–", "so—", "oh…"],
+    "text",
+    [
+        "home.”",
+        "é",
+        "He paid €5 for it, and left the shop.",
+        "It cost €5, €10 or €20.",
+        "µm ≈ 你好",
+    ],
 )
-def test_one_accent_or_mark_in_a_long_text_is_enough(saved, encoding, word):
-    text = f"{'The keeper counted gulls. ' * 300}{word} {'The fog came in. ' * 300}"
+def test_unicode_is_read_as_it_is_however_odd_it_looks(saved, encoding, text):
     assert read_document(saved(text, "story.txt", encoding)) == text
 
 
+@settings(derandomize=True, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
+def test_any_valid_utf_8_is_read_as_it_is(saved, text):
+    assert read_text_file(saved(text), 1) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac_roman"])
+def test_marks_far_down_a_table_are_enough(saved, encoding):
+    texts = [*[STORY] * 30, TEXT, *[STORY] * 7]
+    content = "".join(delimited_line([text]) for text in ["text", *texts])
+    assert read_table(saved(content, encoding=encoding)).texts == texts
+
+
 @pytest.mark.parametrize("stray", [b"\x92", b"\xd5", b"\xe9"])
-@pytest.mark.parametrize("opening", ["café", "it’s", "🐝", "\ufeff"])
-def test_a_mixture_of_encodings_is_refused_at_its_line(saved, opening, stray):
-    with pytest.raises(UserError, match=r"mixes UTF-8 .* line 3"):
-        read_document(saved(f"{opening}\r\n\r\ndidn".encode() + stray + b"t", "story.txt"))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_mixture_of_encodings_is_refused(saved, encoding, stray):
+    content = f"{STORY} {TEXT}\r\n\r\nIt didn".encode(encoding) + stray + b"t."
+    with pytest.raises(UserError, match=r"story.txt is not .* one known encoding.* may mix two"):
+        read_document(saved(content, "story.txt"))
 
 
 def test_a_text_that_mentions_an_encoding_is_not_read_in_it(saved):
