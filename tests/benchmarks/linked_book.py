@@ -1,6 +1,10 @@
 """From saving one edited paragraph of a linked 80,000-word Word file to the whole book's scores.
 
 python -m tests.benchmarks.linked_book [WORDS]
+
+A first reading takes a quarter of an hour, so the book's saved measurements are simulated from
+those of one passage. Its scores then mean nothing, but a save costs the same: the real models read
+what it changes, and the real window takes it in.
 """
 
 import os
@@ -8,22 +12,30 @@ import random
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
+from unittest.mock import patch
 
-from cnstudio.files.documents import write_document
+import numpy as np
+import psutil
+
+from cnstudio.files.documents import read_styled, write_document
 from cnstudio.files.documents.styled import ITALIC, Styled
-from tests.benchmarks.window import (
-    manuscript,
-    milliseconds,
-    opened,
-    pause,
-    until_fresh,
-    wait_until,
-)
+from cnstudio.inference.language_model import Predictions, tokenise
+from cnstudio.progress import finish
+from cnstudio.reference.file import DEFAULT_CORPUS
+from cnstudio.scoring.jobs import scorers_in
+from cnstudio.worker.state import WorkerState
+from cnstudio.write.drafts import measurements
+from cnstudio.write.drafts.library import Library
+from cnstudio.write.session import DraftSession
+from tests.benchmarks.window import manuscript, opened, pause, until_fresh, wait_until
+from tests.support import STORY
 
 WORDS = 80_000
-SAVES = 10
+SAVES = 6
 ADDED = " Then door number {} opened, and nobody at all came in."
+IDLE_SHARE = 0.1  # of one core
 
 
 def save(file, paragraphs):
@@ -31,33 +43,75 @@ def save(file, paragraphs):
     parts = (Styled(text, bytes(20) + bytes([ITALIC]) * 12) for text in paragraphs)
     write_document(hidden := file.with_name(".saving.docx"), Styled.joined(parts, "\u2029"))
     hidden.replace(file)
-    return time.perf_counter()
+
+
+def simulate_first_reading(text, file):
+    scorers = scorers_in(WorkerState())
+    corpus = scorers.corpus(DEFAULT_CORPUS)
+    models = scorers.models_of(corpus)
+    rows = finish(models.reader().predictions(tokenise(models.language, STORY).ids)).rows
+    [part], vector = (
+        next(models.word_encoder.encode([ADDED])),
+        models.passage_encoder.embed(STORY),
+    )
+
+    def predictions(ids):
+        yield None
+        return Predictions(np.resize(rows, (len(ids), rows.shape[1])))
+
+    def encode(sentences):
+        return ([part._replace(sentence=number)] for number in range(len(sentences)))
+
+    with (
+        patch.object(models.reader(), "predictions", predictions),
+        patch.object(models.word_encoder, "encode", encode),
+        patch.object(models.passage_encoder, "embed", lambda _: vector),
+    ):
+        session = DraftSession(models, corpus, file)
+        finish(session.outliner.steps(session.layout(text), 0))
+        finish(session.background.steps(text))
+        finish(session.notes.steps(session.layout(text)))
+        measurements.apply(finish(session.unsaved(text)))
+
+
+def processor_seconds():
+    """Of the window, and of its worker."""
+    own = psutil.Process()
+    return np.array([sum(sum(p.cpu_times()[:2]) for p in each) for each in ([own], own.children())])
+
+
+def until_idle():
+    """A writer saves less often than the outline and the notes take to catch up."""
+    while True:
+        before = processor_seconds()
+        pause(1000)
+        if (processor_seconds() - before)[1] < IDLE_SHARE:
+            return
 
 
 def main(folder, words):
-    paragraphs, file, rng = (
-        manuscript(words).split("\u2029"),
-        folder / "book.docx",
-        random.Random(0),
-    )
-    save(file, paragraphs)
+    rng, file = random.Random(0), folder / "book.docx"
+    save(file, paragraphs := manuscript(words).split("\u2029"))
+    with closing(Library(folder / "home")) as library:
+        draft = library.open(library.sources.take_in(file, read_styled(file).text, link=True))
+        simulate_first_reading(draft.body, library.measurements_file(draft.id))
     with opened(folder / "home") as window:
         screen = window.write
-        first = until_fresh(screen, lambda: screen.open_draft.open_file(file, link=True))
-        print(f"{screen.editor.word_count():,} words, first read in {first:.0f} s")
-        shown, scored = [], []
-        for number in range(SAVES):
-            pause(2000 + rng.randrange(500))
-            long_ones = [n for n, text in enumerate(paragraphs) if len(text) > 200]
-            paragraphs[rng.choice(long_ones)] += (added := ADDED.format(number))
-            before, saved = screen.editor.typed, save(file, paragraphs)
-            shown.append(wait_until(lambda old=before: screen.editor.typed is not old) - saved)
+        until_fresh(screen)
+        print(f"{screen.editor.word_count():,} words")
+        print("| Words in the paragraph | Text on screen | Scores | Window's work | Worker's work |")
+        long_ones = [number for number, text in enumerate(paragraphs) if len(text) > 200]
+        for number, place in enumerate(rng.sample(long_ones, SAVES)):
+            until_idle()
+            paragraphs[place] += (added := ADDED.format(number))
+            before = screen.editor.typed
+            save(file, paragraphs)
+            saved, used = time.perf_counter(), processor_seconds()
+            shown = wait_until(lambda old=before: screen.editor.typed is not old) - saved
             until_fresh(screen)
-            scored.append(time.perf_counter() - saved)
+            times = shown, time.perf_counter() - saved, *(processor_seconds() - used)
             assert added in screen.editor.text()
-    print(f"save to text on screen: {milliseconds(shown)}")
-    print(f"save to the whole book's scores: {milliseconds(scored)}, slowest {max(scored):.2f} s")
-    print(f"as a share of the first reading: {max(scored) / first:.2%} at most")
+            print(f"| {len(paragraphs[place].split())} |", *(f"{each:.2f} s |" for each in times))
 
 
 if __name__ == "__main__":
