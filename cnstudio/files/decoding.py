@@ -5,6 +5,8 @@ from pathlib import Path
 
 from cnstudio.errors import UserError, explaining
 
+_ONE_BYTE_MEGABYTES = 25  # judging those encodings takes 30 times the file's size in memory
+
 
 def read_file(path: Path, limit_megabytes: int) -> bytes:
     limit = limit_megabytes * 1_000_000
@@ -20,9 +22,10 @@ def read_text_file(path: Path, limit_megabytes: int) -> str:
     from charset_normalizer import from_bytes  # slow to import
 
     data = read_file(path, limit_megabytes)
+    is_large = len(data) > _ONE_BYTE_MEGABYTES * 1_000_000
     found = from_bytes(
         data,
-        cp_isolation=["utf_8", "utf_16", "cp1252", "mac_roman"],
+        cp_isolation=["utf_8", "utf_16", *([] if is_large else ["cp1252", "mac_roman"])],
         # One sample, which runs past the end. The library then judges a one-byte encoding on the
         # whole file, and takes valid UTF-8 as it is. Otherwise it prefers "â‚¬5" to "€5".
         steps=0.01,  # type: ignore[arg-type]
@@ -32,8 +35,8 @@ def read_text_file(path: Path, limit_megabytes: int) -> str:
     ).best()
     if found is None or "\0" in (text := str(found)):
         raise UserError(
-            f"{path} is not plain text in one known encoding: UTF-8, UTF-16, Windows-1252 or "
-            "Mac Roman. It may mix two. Open it, check its quotation marks and accents, and save "
-            "it as UTF-8."
+            f"{path} is not plain text in one known encoding: UTF-8, UTF-16 or, up to "
+            f"{_ONE_BYTE_MEGABYTES} MB, Windows-1252 or Mac Roman. It may mix two. Open it, check "
+            "its quotation marks and accents, and save it as UTF-8."
         )
     return text

@@ -65,6 +65,19 @@ def test_a_mixture_of_encodings_is_refused(saved, encoding, stray):
         read_document(saved(content, "story.txt"))
 
 
+def test_one_row_in_another_encoding_does_not_garble_the_rest(saved):
+    first = "id,text\n1,The keeper’s café was shut—so he counted gulls until the fog came in.\n"
+    with pytest.raises(UserError, match="may mix two"):
+        read_table(saved(first.encode() + "2,The violin didn’t stop.\n".encode("cp1252")))
+
+
+def test_a_very_large_file_must_be_unicode(saved):
+    text = f"{TEXT}\n" * 900_000
+    assert read_text_file(saved(text), 200) == text
+    with pytest.raises(UserError, match="up to 25 MB, Windows-1252"):
+        read_text_file(saved(text, encoding="cp1252"), 200)
+
+
 def test_a_text_that_mentions_an_encoding_is_not_read_in_it(saved):
     text = f'<?xml version="1.0" encoding="koi8-r"?> {TEXT}'
     assert read_document(saved(text, "story.txt", "cp1252")) == text
