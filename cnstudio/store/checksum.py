@@ -1,4 +1,4 @@
-"""A checksum of a finished SQLite file, in the two fields that its header leaves to programs."""
+"""A checksum of an SQLite file, in the two fields that its header leaves to programs."""
 
 import io
 import os
@@ -10,6 +10,7 @@ from typing import BinaryIO
 _HEADER_BYTES = 100
 _USER_VERSION, _APPLICATION_ID = slice(60, 64), slice(68, 72)
 _SEALED = b"CNSc"  # so that no damage to one field makes a file look as if it never had a checksum
+_SEALED_PAGES = b"CNSp"
 _EMPTY = bytes(4)
 _CHUNK_BYTES = 1 << 20
 
@@ -39,6 +40,28 @@ def is_damaged(path: Path) -> bool:
         header, checksum = _read(file)
     fields = bytes(header[_USER_VERSION]), bytes(header[_APPLICATION_ID])
     return fields not in ((checksum, _SEALED), (_EMPTY, _EMPTY))
+
+
+def seal_pages(connection: sqlite3.Connection) -> None:
+    """For a file that keeps changing. It is a transaction's last step, so a crash loses both.
+
+    The header is left out, as the commit has yet to change it.
+    """
+    checksum = int.from_bytes(_of_pages(connection.serialize()), signed=True)
+    connection.execute(f"PRAGMA user_version = {checksum}")
+    connection.execute(f"PRAGMA application_id = {int.from_bytes(_SEALED_PAGES)}")
+
+
+def are_pages_damaged(connection: sqlite3.Connection) -> bool:
+    if not connection.execute("PRAGMA page_count").fetchone()[0]:
+        return False
+    image = connection.serialize()
+    fields = image[_USER_VERSION], image[_APPLICATION_ID]
+    return fields not in ((_of_pages(image), _SEALED_PAGES), (_EMPTY, _EMPTY))
+
+
+def _of_pages(image: bytes) -> bytes:
+    return zlib.crc32(memoryview(image)[_HEADER_BYTES:]).to_bytes(4)
 
 
 def _seal(file: BinaryIO) -> None:

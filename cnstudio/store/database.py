@@ -11,6 +11,7 @@ from urllib.parse import quote
 from sqlite_utils import Database, Migrations
 
 from cnstudio.errors import UserError
+from cnstudio.store.checksum import are_pages_damaged, seal_pages, unseal
 
 # Any other fault, such as a missing column or a value that is no JSON, is damage.
 _NOT_DAMAGE = ("BUSY", "LOCKED", "NOMEM", "READONLY", "IOERR", "FULL", "CANTOPEN", "PERM")
@@ -35,7 +36,9 @@ def database_address(absolute: PurePath, mode: str) -> str:
     return f"file://{'' if path.startswith('/') else '/'}{quote(os.fsencode(path))}?mode={mode}"
 
 
-def open_database(path: Path, file_format: Format, *, read_only: bool = False) -> Database:
+def open_database(
+    path: Path, file_format: Format, *, read_only: bool = False, is_sealed: bool = False
+) -> Database:
     """Open or create a file. Unless it is only read, it is brought up to date.
 
     One from a newer release is refused, and left untouched.
@@ -48,6 +51,8 @@ def open_database(path: Path, file_format: Format, *, read_only: bool = False) -
         # Callers may hand the connection to a thread, but never use it from two at once.
         connection = sqlite3.connect(address, uri=True, check_same_thread=False)
         database = Database(connection, execute_plugins=False)
+        if is_sealed and are_pages_damaged(connection):
+            raise file_format.damaged(path)
         if read_only:
             _refuse_unknown(database, path, file_format)
             if not file_format.migrations.applied(database):
@@ -65,10 +70,15 @@ def open_database(path: Path, file_format: Format, *, read_only: bool = False) -
 
 @contextmanager
 def using_database(path: Path, file_format: Format) -> Iterator[Database]:
-    """For a short piece of work, whose faults become messages."""
-    with closing(open_database(path, file_format)) as database:
+    """One transaction in a small file that has a checksum. Its faults become messages."""
+    with closing(open_database(path, file_format, is_sealed=True)) as database:
         try:
-            yield database
+            with database.conn:
+                database.execute("BEGIN IMMEDIATE")  # or one of two writers fails without waiting
+                before = database.conn.total_changes
+                yield database
+                if database.conn.total_changes != before:
+                    seal_pages(database.conn)
         except _FAULTS as error:
             raise _explained(error, path, file_format) from None
 
@@ -90,7 +100,9 @@ def bring_up_to_date(database: Database, path: Path, file_format: Format) -> Non
     _refuse_unknown(database, path, file_format)
     database.execute("PRAGMA foreign_keys = ON")
     database.execute("PRAGMA secure_delete = ON")
-    file_format.migrations.apply(database)
+    if file_format.migrations.pending(database):
+        unseal(database.conn)
+        file_format.migrations.apply(database)
 
 
 def _refuse_unknown(database: Database, path: Path, file_format: Format) -> None:
