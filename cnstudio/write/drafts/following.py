@@ -23,6 +23,7 @@ PATIENCE_SECONDS = 1.2
 _RETRY_SECONDS = 1.0
 _MOST_FILES = 1000
 _ENDING_CHARACTERS = 40
+_UNREADABLE_IF_CUT = (".docx", ".odt", ".rtf")
 
 
 class _Stamp(NamedTuple):
@@ -72,6 +73,8 @@ class Follower:
         return document
 
     def _is_cut_short(self, text: str) -> bool:
+        if self.path.suffix.lower() in _UNREADABLE_IF_CUT:
+            return False
         return len(text) < len(self._known) and (
             text[-_ENDING_CHARACTERS:] != self._known[-_ENDING_CHARACTERS:]
         )

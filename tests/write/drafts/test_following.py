@@ -67,7 +67,8 @@ def test_a_half_written_file_is_never_taken(file):
 def test_an_ending_that_was_really_cut_arrives_within_two_seconds(file):
     watch = Watch(file)
     write_document(file, OLD[:200].strip())
-    assert watch.during(1.5) == [OLD[:200].strip()]
+    # A Word file that can be read is whole, so it need not wait.
+    assert watch.during(0.3 if file.suffix == ".docx" else 1.5) == [OLD[:200].strip()]
 
 
 def test_a_locked_file_is_tried_until_it_is_free(file, monkeypatch):
