@@ -14,6 +14,7 @@ from cnstudio.files.headers import TOP_ROWS, Grid, Header, are_names, find_heade
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\0"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_SPACED_BY_R = re.compile(r'"[^"\r\n]*"(?: "[^"\r\n]*")+[\r\n]')  # write.table's usual header
 _QUOTED_FOR_ITS_QUOTES = re.compile(r'"(?:[^"]*+"")++[^"]*+"')
 
 
@@ -50,7 +51,8 @@ def parse_delimited(path: Path, content: str, names: Sequence[str]) -> Grid | No
     """None if it is empty. `names` are the columns that are expected, folded."""
     csv.field_size_limit(max(len(content), csv.field_size_limit()))
     usual = "\t" if path.suffix.lower() == ".tsv" else ","
-    dialects = (_dialect(content, each) for each in dict.fromkeys(usual + _DELIMITERS))
+    delimiters = " " if _SPACED_BY_R.match(content) else dict.fromkeys(usual + _DELIMITERS)
+    dialects = (_dialect(content, each) for each in delimiters)
     dialect = max(dialects, key=lambda each: _fit(each.top(content), names))
     if dialect.delimiter == "\t" and _is_unquoted(content, dialect, names):
         dialect = replace(dialect, has_quotes=False)

@@ -11,6 +11,7 @@ from pathlib import Path
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import write_for_user
 from cnstudio.files.cells import Row
+from cnstudio.files.folders import matching_paths
 from cnstudio.files.formulas import escape_formula
 from cnstudio.files.json_lines import encode_json_lines
 
@@ -88,7 +89,8 @@ def check_exportable(path: Path, rows: Sequence[Row], inputs: Sequence[Path] = (
     suffix = path.suffix.lower()
     if suffix not in _ENCODERS:
         raise UserError(f"Cannot write {path}: end its name in one of {', '.join(_ENCODERS)}.")
-    if path.exists() and any(file.exists() and path.samefile(file) for file in inputs):
+    files = (file for typed in inputs for file in matching_paths(typed))
+    if path.exists() and any(file.exists() and path.samefile(file) for file in files):
         raise UserError(f"{path} is one of the inputs. Write the scores to another file.")
     check_writable(path)
     if suffix == ".xlsx" and (

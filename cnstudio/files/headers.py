@@ -137,6 +137,14 @@ def _signs_of_labels(header: list[str], under: _Rows) -> int:
     second, *data = under
     if (data and _is_import_ids(data[0])) or matching(second, [_SURVEY_LABEL]):
         return _SURE
+    # A header's cell that is merged downwards is in both rows.
+    repeated = {
+        place
+        for place, (name, label) in enumerate(zip(header, second, strict=False))
+        if name.strip() and _squeezed(label) == _squeezed(name)
+    }
+    if len(repeated) > 1:
+        return _SURE
     signs: dict[int, int] = {}  # by column of values; 0 where the second row has one too
     for place, (name, label) in enumerate(zip(header, second, strict=False)):
         below = [cell for row in data for cell in row[place : place + 1] if not _is_missing(cell)]
@@ -144,8 +152,7 @@ def _signs_of_labels(header: list[str], under: _Rows) -> int:
         if not _is_missing(label) and (below or is_survey) and all(map(_is_value, below)):
             is_phrase = place == 0 and len(label.split()) > 1
             of_words = _SURE if is_survey or is_phrase else 1
-            is_own_name = _squeezed(label) == _squeezed(name)
-            signs[place] = _SURE if is_own_name else 0 if _is_value(label) else of_words
+            signs[place] = _SURE if place in repeated else 0 if _is_value(label) else of_words
     # A question may be called 1, but a survey's own columns leave no doubt.
     of_survey = [signs[place] for place in matching(header, _SURVEY_COLUMNS) if place in signs]
     if 0 in (of_survey or signs.values()):

@@ -8,15 +8,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from cnstudio.errors import UserError
-from cnstudio.files.cells import check_size
+from cnstudio.files.cells import check_size, filled, folded, matching
 from cnstudio.files.documents import READABLE, read_document
 from cnstudio.files.export import distinct_name
-from cnstudio.files.folders import HIDDEN, files_under, natural_order
-from cnstudio.files.tables import TABLE_SUFFIXES, Table, read_table
+from cnstudio.files.folders import files_under, matching_paths
+from cnstudio.files.tables import TABLE_SUFFIXES, USUAL_TEXT_COLUMNS, Table, read_table
 
 INPUT_SUFFIXES = READABLE + TABLE_SUFFIXES
 _NAMED_IN_A_NOTE = 3
-_WILDCARD = re.compile(r"[*?]")
+_LINE_END = re.compile(r"[\u2028\u2029]")
 # A column's name in lower case, and which of that name it is in its table.
 _Column = tuple[str, int]
 
@@ -54,7 +54,7 @@ def read_inputs(paths: Sequence[Path], text_column: str | None, *, guess: bool =
 
 def _expand(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
     files, notes = [], []
-    for path in (match for typed in paths for match in _matching(typed)):
+    for path in (match for typed in paths for match in matching_paths(typed)):
         if not path.is_dir():
             files.append(path)
             continue
@@ -73,24 +73,26 @@ def _a_few(names: Sequence[str]) -> str:
     return ", ".join(names[:_NAMED_IN_A_NOTE]) + (f" and {more:,} more" if more > 0 else "")
 
 
-def _matching(path: Path) -> list[Path]:
-    """Windows' shells leave `*.docx` to the program."""
-    if not _WILDCARD.search(path.name) or os.path.lexists(path):
-        return [path]
-    pattern = re.sub(r"\*+", "*", path.name).replace("[", "[[]")
-    found = (each for each in path.parent.glob(pattern) if not each.name.startswith(HIDDEN))
-    return sorted(found, key=natural_order) or [path]
-
-
 def _read(path: Path, text_column: str | None, guess: bool) -> Table:
     suffix = path.suffix.lower()
     if suffix in TABLE_SUFFIXES:
         return read_table(path, text_column, guess=guess)
     if suffix in READABLE:
-        return Table([], [[]], [read_document(path)])
+        text = read_document(path)
+        if suffix != ".txt" or not _opens_with_header(text, text_column):
+            return Table([], [[]], [text])
+        table = read_table(path, text_column, guess=guess)
+        return replace(table, notes=["It has a header, so it was read as a table.", *table.notes])
     if not path.exists():
         raise UserError(f"Could not read {path}: No such file or directory.")
     raise UserError(f"Cannot read {path}. Save it as one of {', '.join(INPUT_SUFFIXES)}.")
+
+
+def _opens_with_header(text: str, text_column: str | None) -> bool:
+    """Excel and R save a table with tabs as .txt."""
+    cells = [cell.strip('"') for cell in _LINE_END.split(text, maxsplit=1)[0].split("\t")]
+    names = [folded(text_column)] if text_column else USUAL_TEXT_COLUMNS
+    return filled(cells) > 1 and bool(matching(cells, names))
 
 
 def _columns(table: Table) -> list[_Column]:

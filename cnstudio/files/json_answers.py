@@ -1,5 +1,7 @@
 """jsPsych keeps the answers to a page of questions in one cell, as {"Q0": "...", "Q1": "..."}."""
 
+import ast
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +18,7 @@ def with_answers(path: Path, grid: Grid, place: int) -> tuple[Grid, list[int]]:
     The column itself is kept as it is.
     """
     cells = [row[place] for row in grid.rows]
-    answers = [parse_object(cell) if cell.lstrip().startswith("{") else None for cell in cells]
+    answers = [_parsed(cell) if cell.lstrip().startswith("{") else None for cell in cells]
     questions = dict.fromkeys(question for each in answers for question in each or ())
     # A story may be written as JSON, but not most of a table's.
     prose = sum(each is None and _is_prose(cell) for each, cell in zip(answers, cells, strict=True))
@@ -35,6 +37,16 @@ def with_answers(path: Path, grid: Grid, place: int) -> tuple[Grid, list[int]]:
     wanted = set(map(folded, names.values()))
     found = [number for number, name in enumerate(columns) if folded(name) in wanted]
     return replace(grid, header=replace(grid.header, cells=columns), rows=rows), found
+
+
+def _parsed(cell: str) -> dict[str, str] | None:
+    """Data that went through pandas are spelt as Python spells them: {'Q0': '...'}."""
+    if not cell.startswith("{'"):
+        return parse_object(cell)
+    try:
+        return parse_object(json.dumps(ast.literal_eval(cell)))
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+        return None
 
 
 def _answer(answers: dict[str, str] | None, question: str, cell: str) -> str:

@@ -87,10 +87,11 @@ def _read(path: Path, names: Sequence[str], for_texts: bool) -> tuple[Grid, dict
         from cnstudio.files.spss import read_spss  # slow to import, and seldom needed
 
         grid = read_spss(path)
-    elif suffix == ".jsonl":
-        grid = parse_json_lines(path, read_text_file(path, _LIMIT_MEGABYTES))
     else:
-        grid = parse_delimited(path, read_text_file(path, _LIMIT_MEGABYTES), names)
+        # Files that were joined end to end each bring their byte order mark.
+        content = read_text_file(path, _LIMIT_MEGABYTES).replace("\n\ufeff", "\n")
+        is_json = suffix == ".jsonl"
+        grid = parse_json_lines(path, content) if is_json else parse_delimited(path, content, names)
     if grid is None:
         raise UserError(f"{path} is empty.")
     questions = {}

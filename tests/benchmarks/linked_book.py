@@ -99,7 +99,9 @@ def main(folder, words):
         screen = window.write
         until_fresh(screen)
         print(f"{screen.editor.word_count():,} words")
-        print("| Words in the paragraph | Text on screen | Scores | Window's work | Worker's work |")
+        print(
+            "| Words in the paragraph | Text on screen | Scores | Window's work | Worker's work |"
+        )
         long_ones = [number for number, text in enumerate(paragraphs) if len(text) > 200]
         for number, place in enumerate(rng.sample(long_ones, SAVES)):
             until_idle()

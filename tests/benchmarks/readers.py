@@ -36,6 +36,7 @@ def files(times):
     import openpyxl
     import pandas as pd
     import pyreadstat
+    import xlwt
 
     from cnstudio.files.export import delimited_line
     from cnstudio.files.workbooks import encode_workbook, workbook_bytes
@@ -52,6 +53,14 @@ def files(times):
         with tempfile.TemporaryDirectory() as folder:
             pyreadstat.write_sav(pd.DataFrame(rows[1:], columns=rows[0]), f"{folder}/a.sav")
             return Path(folder, "a.sav").read_bytes()
+
+    def old_workbook():
+        sheet = (book := xlwt.Workbook()).add_sheet("A")
+        for number, row in enumerate(rows):
+            for place, cell in enumerate(row):
+                sheet.write(number, place, cell)
+        book.save(data := io.BytesIO())
+        return data.getvalue()
 
     def coloured():
         book = openpyxl.load_workbook(io.BytesIO(encode_workbook(rows[0], rows[1:])))
@@ -70,9 +79,11 @@ def files(times):
         "a.odt": lambda: stories.odt_file("".join(f"<text:p>{t}</text:p>" for t in prose)),
         "a.rtf": lambda: stories.rtf_file(prose),
         "a.csv": lambda: "".join(map(delimited_line, rows)),
+        "windows-1252.csv": lambda: "".join(map(delimited_line, rows)).encode("cp1252"),
         "unquoted.tsv": lambda: "\n".join("\t".join(map(str, row)) for row in rows),
         "a.jsonl": lambda: json_lines(dict(zip(rows[0], row, strict=True)) for row in rows[1:]),
         "a.xlsx": lambda: encode_workbook(rows[0], rows[1:]),
+        "a.xls": old_workbook,
         "a.ods": lambda: stories.ods_file("".join(stories.ods_row(*map(str, r)) for r in rows)),
         "a.sav": spss,
         "coloured-far-away.xlsx": coloured,
@@ -83,6 +94,7 @@ def files(times):
         "empty-lines.csv": lambda: "id,text\n1,a" + "\n" * 200_000 * times,
         "one-paragraph.md": lambda: plain.replace("\n", " ").replace(",", " -"),
         "brackets.md": lambda: "[a <!-- ^[ " * 2000 * times,
+        "hidden.md": lambda: "<span hidden>a [b]{. " * 2000 * times,
         "one-word.txt": lambda: "a" * 200_000 * times,
     }
 

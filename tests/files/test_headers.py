@@ -39,6 +39,11 @@ ABOVE_TWO_TEXTS = {
     "columns with no name": ([["id", "text", "", ""], ["Ann", A, "x", "y"], ["Bo", B]], None, ""),
     "a missing ID": ([["id", "text"], ["", A], [2, B]], None, ""),
     "a missing age": ([["who", "age", "text"], ["Ann", "NA", A], ["Bo", 30, B]], None, ""),
+    "a header merged downwards": (
+        [["id", "text", "rater", ""], ["id", "text", "r1", "r2"], [1, A, 3, 4], [2, B, 4, 5]],
+        None,
+        "Row 2",
+    ),
     "a title": ([["Story"], [], ["id", "text"], [1, A], [2, B]], None, "header is row 3"),
     "two titles": (
         [["Study", "Ferries"], ["Run", 2], ["id", "age", "text"], [1, 20, A], [2, 30, B]],
@@ -154,6 +159,8 @@ SPEECH = '"Wait," he said, "for me."'
         (f"id\ttext\nAnn\tp1\t{A}\nBo\tp2\t{B}\n", [A, B]),
         (f'"id","text"\n"1","p1","{A}"\n"2","p2","{B}"\n', [A, B]),
         ('"id"\t"text"\n"1"\t"p1"\t"\\"Wait,\\" he said, \\"for me.\\""\n', [SPEECH]),
+        (f'"id" "text"\n"1" 5 "{A}"\n"2" 6 "{B}"\n', [A, B]),
+        (f'\ufeff"id","text"\n1,"{A}"\n\ufeff"id","text"\n2,"{B}"\n', [A, B]),
         (f'id, text\n1, "{A}"\n2, "{B}"\n', [A, B]),
         (f'"id", "text"\r1, "{A}"\r2, Short\r', [A, "Short"]),
         (f'id,text\n1, "{A}"\n', [A]),
@@ -190,6 +197,20 @@ def test_jspsych_answers_come_out_of_their_json(saved):
     assert read_table(saved(older)).texts == [A]
     nested = json.dumps({"response": {"Q0": A}})
     assert read_table(saved(f"{nested}\r{nested}\r", ".jsonl")).texts == [A, A]
+
+
+def test_jspsych_answers_may_have_gone_through_pandas(saved):
+    path = saved(trials(str({"Q0": SPEECH, "done": True}), str({"Q0": A}), "{'"))
+    assert read_table(path, "response.Q0").texts == [SPEECH, A, ""]
+
+
+def test_a_txt_file_is_a_table_only_under_a_header(saved):
+    for header, column in (("id\ttext", None), ('"id"\t"Essay"', "essay")):
+        path = saved(f"{header}\r\n1\t{A}\r\n2\t{B}\r\n".encode("utf-16"), ".txt")
+        table = read_inputs([path], column)
+        assert table.texts == [A, B]
+        assert "read as a table" in table.notes[0]
+    assert read_inputs([saved(f"\tStory\n\n{A}", ".txt")], None).texts == [f"\tStory\u2029{A}"]
 
 
 def test_two_stories_in_one_jspsych_cell_need_a_choice(saved):

@@ -10,7 +10,7 @@ from cnstudio.errors import UserError
 from cnstudio.files.documents import read_document
 from cnstudio.files.documents.lengths import check_editable
 from cnstudio.text.normalise import normalise
-from tests.files.stories import ODT_NAMES, docx_file, zipped
+from tests.files.stories import ODT_NAMES, docx_file, odt_file, rtf_file, zipped
 
 FERRY = "The ferry left at dawn."
 VIOLIN = "A violin washed up."
@@ -137,6 +137,17 @@ def test_odt(read):
     assert read(".odt", zipped(parts)) == f"## One\u2029{FERRY}"
 
 
+def test_odt_leaves_out_a_prompt_and_takes_a_line_end_for_a_space(read):
+    prompt = '<text:content-control text:showing-place-holder="true">No</text:content-control>'
+    assert read(".odt", odt_file(f"<text:p>The&#13;ferry{prompt}</text:p>")) == "The ferry"
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".md"])
+def test_rich_text_under_another_name_is_refused(read, suffix):
+    with pytest.raises(UserError, match=r"End its name in \.rtf"):
+        read(suffix, rtf_file([FERRY]))
+
+
 CAFE = "“café”"
 RTF = {
     "hidden": (rf"{{\v No{{\i No}}}}The \v No\v0 ferry \v No\plain {FERRY[10:]}", FERRY),
@@ -191,6 +202,10 @@ EXTRAS = {
     "HTML": '<p align="center">{}<img src="no.png"></p>\n<style>p {{ no }}</style>',
     "address": "{} <https://example.org/no>",
     "contents": "[TOC]\n\n- [No](#no)\n  1. [No\t2](#no-1)\n\n{}",
+    "hidden HTML": '{}<span hidden>No</span>\n\n<div style="display: none">No</div>',
+    "Pandoc's layout": "![](a.png){{width=50%}}\n\n::: center\n[{}]{{.mark}}\n:::\n\n\\newpage",
+    "Scrivener's styles": "<$Scr_Ps::0>{}<!$Scr_Ps::0>",
+    "call-out": "> [!quote]\n> {}",
     "embedded file": "![[no.png]]\n\n{}",
 }
 

@@ -6,7 +6,7 @@ import pytest
 
 from cnstudio.errors import UserError
 from cnstudio.files import atomic
-from cnstudio.files.export import file_name_from
+from cnstudio.files.export import check_exportable, file_name_from
 from cnstudio.files.inputs import read_inputs
 
 
@@ -57,3 +57,9 @@ def test_wildcards_that_the_shell_left_are_expanded(tmp_path):
     assert read_inputs([tmp_path / "*[a] *.txt"], None).texts == ["[a] 2.txt", "[a] 10.txt"]
     with pytest.raises(UserError, match=r"\*\.docx"):
         read_inputs([tmp_path / "*.docx"], None)
+
+
+def test_a_file_that_a_wildcard_read_is_not_written_over(tmp_path):
+    (table := tmp_path / "a.csv").write_text("text")
+    with pytest.raises(UserError, match="one of the inputs"):
+        check_exportable(table, [], [tmp_path / "*.csv"])

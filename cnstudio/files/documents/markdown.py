@@ -11,11 +11,10 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
 from cnstudio.errors import UserError
-from cnstudio.files.decoding import read_text_file
 from cnstudio.files.documents.left_out import LeftOut
 from cnstudio.files.documents.markdown_extras import METADATA, without_extras
 from cnstudio.files.documents.marks import heading_mark, marked, without_mark
-from cnstudio.files.documents.plain import LIMIT_MEGABYTES, LINE_END, split_paragraphs
+from cnstudio.files.documents.plain import LINE_END, read_typed, split_paragraphs
 from cnstudio.files.documents.styled import BOLD, ITALIC, Styled, emphasis_of
 
 _MOST_MARKS = 300_000  # each takes the parser a kilobyte
@@ -61,7 +60,7 @@ _MARKDOWN.use(footnote_plugin, always_match_refs=True)
 
 
 def read(path: Path, left_out: Counter[LeftOut]) -> list[Styled]:
-    source = without_extras(LINE_END.sub("\n", read_text_file(path, LIMIT_MEGABYTES)), left_out)
+    source = without_extras(LINE_END.sub("\n", read_typed(path)), left_out)
     if sum(map(source.count, "\n*_[<>`|~\\")) > _MOST_MARKS:
         raise UserError(
             f"{path} is over the limit of {_MOST_MARKS:,} lines and marks. Split it into parts."

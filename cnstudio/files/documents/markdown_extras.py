@@ -17,6 +17,7 @@ METADATA = re.compile(
     )""",
     re.MULTILINE | re.VERBOSE,
 )
+_HIDDEN_HTML = r"<(?:span|div|p)(?= )[^<>]{0,200}?(?: hidden\b|display: ?none)[^<>]{0,200}>"
 
 
 def _between(opening: str, closing: str) -> str:
@@ -29,6 +30,7 @@ _UNPRINTED = "|".join(
         _between("<!--", "-->"),
         _between("<style[ >]", "</style>"),
         _between("<script[ >]", "</script>"),
+        _between(_HIDDEN_HTML, "</(?:span|div|p)>"),
         _between(r"(?<![\d%])%%", "%%"),  # Obsidian's comments
         _between(r"\{>>", r"<<\}"),  # CriticMarkup's comments and deletions
         _between(r"\{--", r"--\}"),
@@ -36,6 +38,10 @@ _UNPRINTED = "|".join(
         r"\{(?:\+\+|==)|(?:\+\+|==|~~)\}",
         r"!\[\[[^\[\]\n]*\]\]",  # an embedded file
         r"\{[#.][a-zA-Z][^{}\n]*\}[ \t]*$",  # a heading's own address or style
+        r"(?<=\))\{(?:[#.]|[\w-]+=)[^{}\n]*\}",  # a picture's size, from Pandoc
+        r"^(?::{3,}[^\n]*|\\(?:newpage|pagebreak|clearpage))[ \t]*$",  # Pandoc's layout
+        r"<!?\$Scr\w*(?:::\d+)?>",  # Scrivener's styles
+        r"(?<=^> )\[!\w+\][-+]?",  # the kind of a call-out
         r"^(?:\[TOC\]|\[\[_TOC_\]\]|\{\{TOC\}\})[ \t]*$",
         r"^[ \t]*+(?:[-*+] |[\d.]+ )?[*_]*\[[^\[\]\n]+\]\(#\S*\)[*_ \t]*$\n?",  # a line of contents
     ]
@@ -44,9 +50,12 @@ _KINDS = {
     ("<!--", "%%", "{>>"): LeftOut.COMMENT,
     ("{--", "{~~", "{++"): LeftOut.TRACKED,
     ("![[",): LeftOut.PICTURE,
+    ("<span", "<div", "<p "): LeftOut.HIDDEN,
 }
+_PAGE_LINK = r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]+)\]\](?![(\[])"
+_STYLED_SPAN = r"\[([^\[\]\n]+)\]\{[#.][^{}\n]*\}"
 # An escaped character is matched only so that it opens nothing.
-_EXTRA = re.compile(rf"(\\.)|{_UNPRINTED}|\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]+)\]\](?![(\[])", re.M)
+_EXTRA = re.compile(rf"{_UNPRINTED}|(\\.)|{_PAGE_LINK}|{_STYLED_SPAN}", re.MULTILINE)
 
 
 def without_extras(source: str, left_out: Counter[LeftOut]) -> str:
@@ -56,6 +65,6 @@ def without_extras(source: str, left_out: Counter[LeftOut]) -> str:
 
     def kept(extra: re.Match[str]) -> str:
         left_out.update(kind for opening, kind in _KINDS.items() if extra[0].startswith(opening))
-        return extra[1] or extra[2] or ""
+        return extra[1] or extra[2] or extra[3] or ""
 
     return _EXTRA.sub(kept, source[metadata.end() :] if metadata else source)

@@ -9,6 +9,7 @@ from cnstudio.files.documents.left_out import LeftOut
 from cnstudio.files.documents.marks import marked
 from cnstudio.files.documents.styled import Styled, emphasis_of
 from cnstudio.files.documents.word_names import heading_level, is_contents_style
+from cnstudio.files.documents.xml_text import AS_SPACES
 from cnstudio.files.package import Element, Package, attribute, name
 
 _LEFT_OUT = {
@@ -82,7 +83,7 @@ class _Body:
             if text and style.get("display") == "none":
                 self._left_out[LeftOut.HIDDEN] += 1
                 return "", kind
-            return (text or "").replace("\n", " "), kind
+            return (text or "").translate(AS_SPACES), kind
 
         yield shown(parent.text)
         for child in parent:
@@ -117,4 +118,6 @@ def _is_left_out(element: Element) -> bool:
 
 
 def _is_hidden(element: Element) -> bool:
-    return attribute(element, "is-hidden") == "true" or attribute(element, "display") == "none"
+    """Or it is the prompt in a box that nobody has filled."""
+    flags = (attribute(element, each) for each in ("is-hidden", "showing-place-holder"))
+    return "true" in flags or attribute(element, "display") == "none"

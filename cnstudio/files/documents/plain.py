@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from textwrap import TextWrapper
 
+from cnstudio.errors import UserError
 from cnstudio.files.decoding import read_text_file
 from cnstudio.files.documents.left_out import LeftOut
 from cnstudio.files.documents.styled import Styled
@@ -18,7 +19,14 @@ _LONG_LINE_AND_ANOTHER = re.compile(rf"(?m)^.{{{_WIDEST_WRAP + 1},}}\n[^\S\n]*\S
 
 
 def read(path: Path, left_out: Counter[LeftOut]) -> list[Styled]:
-    return [*map(Styled, split_paragraphs(read_text_file(path, LIMIT_MEGABYTES)))]
+    return [*map(Styled, split_paragraphs(read_typed(path)))]
+
+
+def read_typed(path: Path) -> str:
+    text = read_text_file(path, LIMIT_MEGABYTES)
+    if text.startswith("{\\rtf"):  # as TextEdit saves, whatever the name
+        raise UserError(f"{path} is rich text under another name. End its name in .rtf.")
+    return text
 
 
 def split_paragraphs(text: str) -> list[str]:

@@ -13,7 +13,7 @@ from cnstudio.files.documents.marks import heading_mark, marked, without_mark
 from cnstudio.files.documents.styled import BOLD, ITALIC, Styled, emphasis_of
 from cnstudio.files.documents.word_names import is_generated_field
 from cnstudio.files.documents.word_styles import Format, Styles, is_on
-from cnstudio.files.documents.xml_text import storable
+from cnstudio.files.documents.xml_text import AS_SPACES, storable
 from cnstudio.files.package import Element, Package, attribute, name
 
 # Deleted text, text boxes, pictures, readings above a word, and properties.
@@ -194,7 +194,7 @@ def _is_generated(kind: str, element: Element) -> bool:
 
 def _text(kind: str, part: Element) -> str:
     if kind == "t":
-        return (part.text or "").replace("\n", " ")
+        return (part.text or "").translate(AS_SPACES)
     if kind in ("sym", "symEx") and _CHARACTER_CODE.fullmatch(code := attribute(part, "char")):
         return chr(int(code, 16))
     return _CHARACTERS.get(kind, "")

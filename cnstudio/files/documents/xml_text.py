@@ -2,6 +2,7 @@
 
 import re
 
+AS_SPACES = str.maketrans("\r\n", "  ")  # a line ends only at an element that says so
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
