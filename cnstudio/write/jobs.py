@@ -17,6 +17,7 @@ from cnstudio.worker.state import WorkerState
 from cnstudio.write.drafts.measurements import Changes
 from cnstudio.write.notes.results import (
     DraftScores,
+    Kind,
     Marks,
     Note,
     Outline,
@@ -134,6 +135,7 @@ class MakeReportPage(_DraftJob):
     title: str
     for_browser: bool
     dismissed: frozenset[str]
+    kinds: frozenset[Kind]  # of the notes that the writer has chosen to see
 
     def steps(self, session: "DraftSession", text: str) -> Generator[object, None, str]:
         from cnstudio.reports.figures import draw
@@ -149,10 +151,10 @@ class MakeReportPage(_DraftJob):
         notes = yield from quietly(session.notes.steps(layout))
         notes = [note for note in notes if note.key not in self.dismissed]
         if outline:
-            details = long_text(text, notes, outline)
+            details = long_text(text, notes, self.kinds, outline)
         else:
             reasons = yield from FindReasons(request).steps(session, text)
-            details = short_text(text, notes, reasons)
+            details = short_text(text, notes, self.kinds, reasons)
         report = draft_report(self.title, scores, session.corpus, *details)
         pictures = [draw(figure.plot, Palette(), _REPORT_DPI) for figure in report.figures]
         return web_page(report, Palette(), embedded(pictures), alone=self.for_browser)

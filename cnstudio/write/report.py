@@ -1,7 +1,7 @@
 """A draft's report. After the notes comes a short text whole, or a long one in outline."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -41,10 +41,12 @@ def draft_report(title: str, scores: Scores, corpus: ReferenceCorpus, *details: 
     return report
 
 
-def short_text(text: str, notes: Sequence[Note], reasons: Reasons) -> Iterator[Block]:
-    yield from _notes(notes, lambda note: "")
+def short_text(
+    text: str, notes: Sequence[Note], kinds: Collection[Kind], reasons: Reasons
+) -> Iterator[Block]:
+    yield from _notes(notes, kinds, lambda note: "")
     yield Heading("The text")
-    faults = [note for note in notes if note.kind is not Kind.FRESH]
+    faults = [note for note in notes if note.kind in kinds and note.kind is not Kind.FRESH]
     if faults:
         yield _note("The words that a note queries are shaded.")
     yield Prose(text, [(note.start, note.end, _SHADE) for note in faults])
@@ -52,12 +54,14 @@ def short_text(text: str, notes: Sequence[Note], reasons: Reasons) -> Iterator[B
         yield from (Heading(title), Prose(quote.text), _note(advice))
 
 
-def long_text(text: str, notes: Sequence[Note], outline: Outline) -> Iterator[Block]:
+def long_text(
+    text: str, notes: Sequence[Note], kinds: Collection[Kind], outline: Outline
+) -> Iterator[Block]:
     def place(note: Note) -> str:
         titles = [each.title for each in outline.chapters if each.start <= note.start < each.end]
         return titles[0] if titles else f"{note.start / len(text):.0%} of the way in"
 
-    yield from _notes(notes, place)
+    yield from _notes(notes, kinds, place)
     chart = percentile_chart(outline_points(outline, text), chapter_starts(outline))
     yield Heading("Along the text")
     yield Figure("Fresh wording and range of ideas, passage by passage", chart)
@@ -75,14 +79,22 @@ def long_text(text: str, notes: Sequence[Note], outline: Outline) -> Iterator[Bl
             yield Prose(text[point.start : point.end])
 
 
-def _notes(notes: Sequence[Note], place: Callable[[Note], str]) -> Iterator[Block]:
+def _notes(
+    found: Sequence[Note], kinds: Collection[Kind], place: Callable[[Note], str]
+) -> Iterator[Block]:
+    """A kind that is left out is named, or the reader would take it that there are none."""
     yield Heading("Notes")
-    if not notes:
+    if not found:
         yield Paragraph(explanations.NO_NOTES)
         return
-    counts = Counter(note.kind for note in notes)
-    tally = (f"{title}: {counts[kind]:,}" for kind, title in explanations.KINDS.items())
+    counts = Counter(note.kind for note in found)
+    tally = (
+        f"{title}: {counts[kind]:,}" if kind in kinds else f"{title}: not shown"
+        for kind, title in explanations.KINDS.items()
+    )
     yield _note(" · ".join(tally))
+    if not (notes := [note for note in found if note.kind in kinds]):
+        return
     rows = []
     for note in notes[:_MOST_NOTES]:
         kind = "\u2028".join(filter(None, [explanations.KINDS[note.kind], place(note)]))

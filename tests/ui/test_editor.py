@@ -171,9 +171,10 @@ def test_the_font_and_the_theme_are_remembered(start):
 
 def test_write_fits_beside_a_word_processor(start, qtbot):
     screen = (window := start()).write
-    window.rail.buttons.button(3).click()  # a wide screen that was seen must not hold it open
-    window.rail.buttons.button(0).click()
-    qtbot.wait(20)
+    for button in window.rail.buttons.buttons():  # no screen that was seen may hold it open
+        button.click()
+        qtbot.wait(20)
+    window.go_to(screen)
     screen.find_bar.open()
     window.resize(680, 700)
     for panel in (screen.sidebar, screen.draft_list):

@@ -71,6 +71,11 @@ def test_a_dismissed_note_stays_away_in_that_draft(start, qtbot, tmp_path, monke
     page = report(qtbot, window, monkeypatch, tmp_path / "report.html")
     assert (f"“{first}”" in page, f"“{second}”" in page) == (False, True)
     assert page.index(f"“{second}”") < page.index("Percentiles are among")
+    assert ("Stock phrase: 1" in page, "Echo: not shown" in page) == (True, True)
+    (switch := window.write.notes.switches[Kind.STOCK_PHRASE]).setChecked(False)
+    page = report(qtbot, window, monkeypatch, tmp_path / "filtered.html")
+    assert (f"“{second}”" in page, "Stock phrase: not shown" in page) == (False, True)
+    switch.setChecked(True)
 
     window = start()
     assert noted(qtbot, window) == [second]

@@ -1,11 +1,15 @@
 """The window opens with the draft alone, and the rest follows."""
 
+import multiprocessing
+import shutil
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from cnstudio.reference import fallback, file
 from cnstudio.ui.shell.startup import Startup
 from cnstudio.ui.shell.window import Window
 from cnstudio.write.drafts.library import Library
@@ -54,13 +58,61 @@ def test_a_screen_chosen_meanwhile_is_shown(window):
     assert window.screens.currentWidget() is window.score_files
 
 
+def spoil_starter_corpora(monkeypatch, folder, but=()):
+    folder.mkdir()
+    for path in file.STARTER_FOLDER.glob("*.cncorpus"):
+        (folder / path.name).write_bytes(b"SQLite format 3\0" + bytes(500))
+        if path.stem in but:
+            shutil.copy(path, folder)
+    for module in (file, fallback):
+        monkeypatch.setattr(module, "STARTER_FOLDER", folder)
+
+
+def test_another_starter_corpus_stands_in_for_a_damaged_one(window, monkeypatch, tmp_path):
+    spoil_starter_corpora(monkeypatch, tmp_path / "corpora", but=["fiction"])
+    window.complete()
+    said = window.open_draft.notice.message.text()
+    assert said.startswith("Scores now compare with fiction.")
+    assert "stories.cncorpus is damaged" in said
+    assert window.write.live.corpus.name == "fiction"
+
+
+def test_with_no_sound_corpus_the_draft_is_still_saved(window, qtbot, monkeypatch, tmp_path):
+    spoil_starter_corpora(monkeypatch, tmp_path / "corpora")
+    Startup(window, lambda: None)
+    qtbot.waitUntil(lambda: "is damaged" in window.open_draft.notice.message.text(), timeout=60_000)
+    qtbot.keyClicks(window.focusWidget(), "Still. ")
+    assert window.close()
+    assert window.open_draft.library.latest().body.startswith("Still. ")
+
+
+def test_an_app_that_was_left_on_study_starts_no_worker(window, start, monkeypatch, tmp_path):
+    monkeypatch.setenv("CNSTUDIO_HOME", str(tmp_path / "lab"))
+    (earlier := start()).go_to(earlier.study)
+    assert earlier.close()
+    window.begin_on(None)
+    window.warm_up()
+    window.complete()
+    assert (window.study.isVisible(), window.write.live.is_on) == (True, False)
+    assert not multiprocessing.active_children()
+    window.go_to(window.write)
+    assert window.write.live.is_on
+
+
+@pytest.mark.parametrize(("name", "screen"), [("a.cnstudy", "study"), ("a.docx", "write")])
+def test_a_file_decides_where_the_app_begins(window, name, screen):
+    window.begin_on(Path(name))
+    assert window.screen_in_view == screen
+
+
 def imported_by(modules):
-    code = f"import sys, {modules}; print(*sys.modules)"
+    first = "from cnstudio.__main__ import import_sqlite_utils; import_sqlite_utils()"
+    code = f"{first}; import sys, {modules}; print(*sys.modules)"
     return set(subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split())
 
 
 def test_the_first_window_imports_nothing_slow():
-    slow = {"pyqtgraph", "markdown_it", "lxml", "scipy", "onnxruntime", "psutil"}
+    slow = {"pyqtgraph", "markdown_it", "lxml", "scipy", "onnxruntime", "psutil", "pandas"}
     assert not slow & imported_by("cnstudio.ui.shell.app")
 
 

@@ -31,6 +31,7 @@ def run_app(file: Path | None) -> int:
     try:
         with closing(Library(home_folder())) as library, FaultWatch() as faults:
             window = Window(library, draft_only=True)
+            window.begin_on(file)
             Startup(window, lambda: window.open_files([file]) if file else window.help.tour.offer())
             window.show()
             faults.report_on(window.open_draft)

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject
 
+from cnstudio.errors import UserError
 from cnstudio.ui.shell.window import Window
 from cnstudio.ui.widgets.controls import one_shot
 
@@ -45,5 +46,9 @@ class Startup(QObject):
 
     def _go_on(self) -> None:
         if self._slices and self._window.isVisible():
-            self._slices.pop(0)()
+            try:
+                self._slices.pop(0)()
+            except UserError as error:  # the draft can still be written in, and is saved
+                self._slices.clear()
+                self._window.open_draft.announce(str(error))
             self._next.start(_BETWEEN_SLICES_MS)

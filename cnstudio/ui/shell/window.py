@@ -6,9 +6,9 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QSizePolicy, QStackedWidget, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.store.settings import read_setting, write_setting
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from cnstudio.ui.temperature.screen import TemperatureScreen
     from cnstudio.ui.widgets.jobs import Jobs
 
-_WRITING_CORPUS = "writing corpus"
+_WRITING_CORPUS, _CLOSED_ON_STUDY = "writing corpus", "closed on Study"
 # Each is an attribute of the window, and has an icon, of that name.
 _SCREENS = ("write", "temperature", "score_files", "corpora", "study", "analysis", "models")
 _Screen = TypeVar("_Screen", bound=QWidget)
@@ -66,28 +66,39 @@ class Window(QMainWindow):
 
         return Jobs(self)
 
+    def begin_on(self, file: Path | None) -> None:
+        """Study, for a study's file or if it was left there. Only Write loads models unasked."""
+        with suppress(UserError):
+            if _owner_of(file) == "study" if file else read_setting(_CLOSED_ON_STUDY):
+                self.rail.buttons.button(_SCREENS.index("study")).click()
+
     def warm_up(self) -> None:
         """Lets the models load while the window is completed. What fails, scoring reports."""
         from cnstudio.worker.messages import Priority, Slot
         from cnstudio.write.jobs import LoadModels
 
-        with suppress(UserError):
-            job = LoadModels(read_setting(_WRITING_CORPUS))
-            self.jobs.worker.submit(Slot(Priority.TYPING), job)
+        if self.screen_in_view == "write":
+            with suppress(UserError):
+                job = LoadModels(read_setting(_WRITING_CORPUS))
+                self.jobs.worker.submit(Slot(Priority.TYPING), job)
 
     def complete(self) -> None:
+        """If it raises a UserError, the window stays as it was."""
         from cnstudio.inference.catalogue import scoring_models
+        from cnstudio.reference.fallback import corpus_or_starter
+        from cnstudio.reference.file import DEFAULT_CORPUS
         from cnstudio.ui.models.preparation import Preparation
         from cnstudio.ui.temperature.controller import SweepController
         from cnstudio.ui.temperature.ideas import IdeasTab
         from cnstudio.ui.write.screen import WriteScreen
 
+        corpus, _ = corpus_or_starter(DEFAULT_CORPUS)
         starting = self.screens.currentWidget()
         assert isinstance(starting, StartingScreen)
         self.preparation = Preparation(self, scoring_models())
-        self.write = self._adopt(WriteScreen(starting.release_draft(), self.jobs, self.preparation))
-        self.screens.removeWidget(starting)
-        starting.deleteLater()
+        self.write = self._adopt(
+            WriteScreen(starting.release_draft(), corpus, self.jobs, self.preparation)
+        )
         self.sweeps = SweepController(self, self.jobs, self.write.live)
         self.open_draft.erased.connect(self.sweeps.forget)
         panel = self.write.sidebar.panel
@@ -96,14 +107,20 @@ class Window(QMainWindow):
         self.rail.chosen.connect(self._show_screen)
         self.open_draft.opened.connect(self.rail.buttons.button(0).click)
         self.write.focus_mode.toggled.connect(self.rail.setHidden)
+        name = None
         with suppress(UserError):  # the screens that change settings say what is wrong
-            if name := read_setting(_WRITING_CORPUS):
-                self._write_with(name)
+            name = read_setting(_WRITING_CORPUS)
+        if name:
+            self._write_with(name)
+        elif corpus.name != DEFAULT_CORPUS:
+            self.write.use_corpus(DEFAULT_CORPUS)  # which says what is wrong with it
         self.setAcceptDrops(True)
         self._fill_menus()
         if studies_with_open_runs():
             self.open_run.say("A participant's run was cut off. It can go on where it was.")
         self._show_screen(self.rail.buttons.checkedId())
+        self.screens.removeWidget(starting)  # only now, or Write would be shown in its place
+        starting.deleteLater()
 
     @property
     def screen_in_view(self) -> str:
@@ -140,6 +157,7 @@ class Window(QMainWindow):
 
         screen = StudyScreen(self.jobs)
         screen.confined.connect(self._confine)
+        screen.run_began.connect(self._let_models_go)
         return self._adopt(screen)
 
     @cached_property
@@ -168,6 +186,9 @@ class Window(QMainWindow):
             event.ignore()
             return
         self._closed = True
+        with suppress(UserError):
+            if bool(read_setting(_CLOSED_ON_STUDY)) != (is_study := self.screen_in_view == "study"):
+                write_setting(_CLOSED_ON_STUDY, is_study)
         if "sweeps" in built:
             self.write.live.stop()
             self.sweeps.close()
@@ -193,18 +214,10 @@ class Window(QMainWindow):
     def open_files(self, paths: Sequence[Path]) -> None:
         """On the screen in view, unless they are of a kind that belongs to another."""
         from cnstudio.files.tables import TABLE_SUFFIXES
-        from cnstudio.reference.file import SUFFIX
-        from cnstudio.study.storage import bundle_file, study
 
         name, suffix = self.screen_in_view, paths[0].suffix.lower()
-        owners = {
-            SUFFIX: "corpora",
-            study.SUFFIX: "study",
-            bundle_file.SUFFIX: "study",
-            ".gguf": "models",
-        }
-        if suffix in owners:
-            name = owners[suffix]
+        if owner := _owner_of(paths[0]):
+            name = owner
         elif name in ("write", "temperature"):  # Temperature takes no files
             name = "score_files" if suffix in TABLE_SUFFIXES or paths[0].is_dir() else "write"
         self.go_to(screen := getattr(self, name))
@@ -224,6 +237,11 @@ class Window(QMainWindow):
         self.menuBar().setDisabled(is_confined)
         self.setAcceptDrops(not is_confined)
 
+    def _let_models_go(self) -> None:
+        """A run has the computer to itself. Write loads them again when it is next shown."""
+        self.write.live.switch(False)
+        self.jobs.worker.purge()
+
     def _write_with(self, name: str) -> None:
         self.write.use_corpus(name)
         with suppress(UserError):  # the choice then holds until the app closes
@@ -235,9 +253,17 @@ class Window(QMainWindow):
         if _SCREENS[index] == "study":  # which says it from there on
             self.open_run.say("")
         self.screens.setCurrentWidget(screen := getattr(self, _SCREENS[index]))
-        # Only the screen in view may keep the window wide, so that Write fits beside another app.
-        self.screens.setMinimumSize(screen.minimumSize() if screen is self.write else QSize(0, 0))
+        self._fit_to(screen)
         screen.setFocus()
+
+    def _fit_to(self, shown: QWidget) -> None:
+        """Only the screen in view may keep the window wide, so Write fits beside another app."""
+        for screen in filter(None, map(self.screens.widget, range(self.screens.count()))):
+            policy = QSizePolicy.Policy.Preferred if screen is shown else QSizePolicy.Policy.Ignored
+            screen.setSizePolicy(policy, policy)
+        for widget in (self.screens, self.centralWidget(), self):
+            if layout := widget.layout():
+                layout.activate()  # or the old limit would hold until Qt came to it
 
     def _fill_menus(self) -> None:
         from cnstudio.ui.help.menu import Help
@@ -254,6 +280,20 @@ class Window(QMainWindow):
         file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
         tour = Tour(self.write, self.rail, self.preparation)
         self.help = Help(self, help_menu, tour, lambda: self.screen_in_view)
+
+
+def _owner_of(file: Path) -> str | None:
+    """The screen, for a kind of file that only one takes."""
+    from cnstudio.reference.file import SUFFIX
+    from cnstudio.study.storage import bundle_file, study
+
+    owners = {
+        SUFFIX: "corpora",
+        study.SUFFIX: "study",
+        bundle_file.SUFFIX: "study",
+        ".gguf": "models",
+    }
+    return owners.get(file.suffix.lower())
 
 
 def _dropped_files(event: QDropEvent) -> list[Path]:

@@ -23,6 +23,7 @@ _AFTER_A_WHILE = "It was locked, as nobody had used the app for a while."
 class StudyScreen(QFrame):
     study_changed = Signal(object)  # see `readable_study`
     confined = Signal(bool)  # whether the rest of the app is to be kept from a participant
+    run_began = Signal()  # a real one
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
@@ -88,6 +89,7 @@ class StudyScreen(QFrame):
     def _begin_run(self) -> None:
         if self.opened and not self.opened.tabs:  # a real one, in which sitting still is no fault
             self.idle_watch.stop()
+            self.run_began.emit()
 
     def _delete(self) -> None:
         with telling_failure(self):

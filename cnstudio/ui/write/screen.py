@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShowEvent
 
 from cnstudio.errors import UserError
-from cnstudio.reference.file import DEFAULT_CORPUS, corpus_path
+from cnstudio.reference.fallback import corpus_or_starter
 from cnstudio.reference.reference import ReferenceCorpus, file_stamp
 from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.widgets.controls import action_button, frame, label, row
@@ -40,14 +40,14 @@ _OFF_AT_FIRST = ("layer surprise", "layer dsi", "details")
 
 
 class WriteScreen(Panes):
-    def __init__(self, open_draft: OpenDraft, jobs: Jobs, preparation: Preparation) -> None:
+    def __init__(
+        self, open_draft: OpenDraft, corpus: ReferenceCorpus, jobs: Jobs, preparation: Preparation
+    ) -> None:
         super().__init__()
         self._library = open_draft.library
         self.open_draft = open_draft
         self.editor = editor = open_draft.editor
-        self.live = live = LiveScores(
-            open_draft, ReferenceCorpus(corpus_path(DEFAULT_CORPUS)), jobs
-        )
+        self.live = live = LiveScores(open_draft, corpus, jobs)
         self.draft_list = DraftList(open_draft)
         self.find_bar = FindBar(editor)
         self.notes = LiveNotes(open_draft, live)
@@ -81,18 +81,21 @@ class WriteScreen(Panes):
         editor.customContextMenuRequested.connect(self._show_context_menu)
         live.measured.connect(self._follow_corpus, Qt.ConnectionType.QueuedConnection)
         self._restore_settings()
-        live.start_afresh()
+        live.switch(False)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Scoring starts here, so a computer that never shows Write loads no model."""
+        if not (self.live.is_on or self.focus_mode.isChecked()):
+            self.live.switch(True)
 
     def use_corpus(self, name: str) -> None:
-        """If it cannot be read, the writer is told and the default one serves."""
-        try:
-            corpus = ReferenceCorpus(corpus_path(name))
-        except UserError as error:
+        """If it cannot be read, the writer is told and a starter corpus serves."""
+        corpus, problem = corpus_or_starter(name)
+        if problem:
             earlier = self.open_draft.notice.message.text()
             self.open_draft.announce(
-                f"{earlier} Scores now compare with {DEFAULT_CORPUS}. {error}".strip()
+                f"{earlier} Scores now compare with {corpus.name}. {problem}".strip()
             )
-            corpus = ReferenceCorpus(corpus_path(DEFAULT_CORPUS))
         if (corpus.path, corpus.stamp) != (self.live.corpus.path, self.live.corpus.stamp):
             self.live.corpus = corpus
             self.sidebar.panel.set_corpus(corpus)

@@ -10,6 +10,8 @@ import subprocess
 import sys
 import tempfile
 
+from cnstudio.store.without_pandas import import_sqlite_utils
+
 PARTS = ("batches", "start", "live", "long", "notes", "busy", "memory", "growth")
 
 
@@ -23,6 +25,7 @@ def main():
         for part in parts:
             subprocess.run([sys.executable, "-m", __package__, part], check=True)
         return
+    import_sqlite_utils()  # as the app does
     with tempfile.TemporaryDirectory() as home:
         os.environ["CNSTUDIO_HOME"] = home
         importlib.import_module(f"{__package__}.{parts[0]}").main()

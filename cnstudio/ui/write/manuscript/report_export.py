@@ -17,7 +17,9 @@ class ReportExport(GatheredExport):
     def start(self) -> None:
         if path := self._open_draft.destination("Export a report", "report", _KINDS):
             title, dismissed = self._open_draft.title(), frozenset(self._notes.dismissed)
-            job = MakeReportPage(self._live.request(), title, not _is_pdf(path), dismissed)
+            switches = self._notes.switches
+            kinds = frozenset(kind for kind in switches if switches[kind].isChecked())
+            job = MakeReportPage(self._live.request(), title, not _is_pdf(path), dismissed, kinds)
             self._gather(path, job, "Gathering the scores…")
 
     def _write(self, path: Path, result: Any) -> str:
