@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Self
 
 from cnstudio.errors import UserError
@@ -22,12 +23,17 @@ def say(*messages: str) -> None:
 
 
 def print_row(row: Row) -> None:
-    print(delimited_line(row).removesuffix("\r\n"), flush=True)
+    print(_line(row), flush=True)
 
 
 def print_table(header: Row, rows: Iterable[Row]) -> None:
-    for row in [header, *rows]:
-        print_row(row)
+    for row in chain([header], rows):
+        print(_line(row))
+    sys.stdout.flush()
+
+
+def _line(row: Row) -> str:
+    return delimited_line(row).removesuffix("\r\n")
 
 
 def run_command(command: Callable[[], int | None]) -> int:

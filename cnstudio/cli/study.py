@@ -185,14 +185,21 @@ def export(
 ) -> None:
     with unlocked(file) as study:
         if output:
-            for written in export_study(
-                study, output, shape, with_text=not without_text, pause=pause
-            ):
+            with ProgressLine() as line:
+                files = export_study(
+                    study,
+                    output,
+                    shape,
+                    with_text=not without_text,
+                    pause=pause,
+                    report=line.update,
+                )
+            for written in files:
                 say(f"Wrote {written}, unencrypted.")
         else:
             table = table_of(study, shape, with_text=not without_text, pause=pause)
             with exporting_table(study, None, shape, table):
-                print_table(table.columns, table.rows)
+                print_table(table.columns, table)
         say(*map(str, waiting_requests(study)))
         if waiting := len(scoring.unscored(study)):
             advice = scoring.outdated_notice(study) or "Run `cnstudio study score`."

@@ -6,10 +6,12 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import TextIO
 
 from cnstudio.errors import UserError
-from cnstudio.files.atomic import write_for_user
+from cnstudio.files.atomic import explaining_write, replacing, write_for_user
 from cnstudio.files.cells import Row
 from cnstudio.files.folders import matching_paths
 from cnstudio.files.formulas import escape_formula
@@ -17,6 +19,7 @@ from cnstudio.files.json_lines import encode_json_lines
 
 _NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*…]+')
 WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # with any extension
+_MARKED = "utf-8-sig"  # without a byte order mark, Excel takes UTF-8 for a legacy encoding
 _EXCEL_CELL_CHARACTERS = 32_767
 _EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_575, 16_384  # below the header
 
@@ -45,18 +48,41 @@ def unique_names(columns: Sequence[str]) -> list[str]:
     return names
 
 
-def delimited_line(row: Row, delimiter: str = ",") -> str:
-    line = io.StringIO()
-    csv.writer(line, delimiter=delimiter).writerow(
-        escape_formula(cell) if isinstance(cell, str) else cell for cell in row
+def write_delimited(file: TextIO, rows: Iterable[Row], delimiter: str = ",") -> None:
+    csv.writer(file, delimiter=delimiter).writerows(
+        # Most cells begin as no formula can, and are spared the search.
+        [escape_formula(c) if isinstance(c, str) and not c[:1].isalnum() else c for c in row]
+        for row in rows
     )
+
+
+def delimited_line(row: Row, delimiter: str = ",") -> str:
+    write_delimited(line := io.StringIO(), [row], delimiter)
     return line.getvalue()
 
 
+def stream_csv(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
+    """For more rows than memory should hold. They may be gone through twice."""
+    check_writable(path)
+    if path.exists() and not path.is_file():  # a pipe cannot be written again
+        export_table(path, columns, list(rows))
+        return
+    with explaining_write(path), replacing(path) as unfinished:
+
+        def write(encoding: str) -> None:
+            with unfinished.open("w", encoding=encoding, newline="") as file:
+                write_delimited(file, chain([columns], rows))
+
+        try:
+            write("ascii")
+        except UnicodeEncodeError:
+            write(_MARKED)
+
+
 def _delimited(delimiter: str, columns: Sequence[str], rows: Sequence[Row]) -> bytes:
-    text = "".join(delimited_line(row, delimiter) for row in [columns, *rows])
-    # Without a byte order mark, Excel takes UTF-8 for a legacy encoding.
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+    write_delimited(file := io.StringIO(), [columns, *rows], delimiter)
+    text = file.getvalue()
+    return text.encode("ascii" if text.isascii() else _MARKED)
 
 
 def _json_lines(columns: Sequence[str], rows: Sequence[Row]) -> bytes:
@@ -84,7 +110,7 @@ def check_writable(path: Path) -> None:
         raise UserError(f"Cannot write {path}: it is a folder, or is read-only.")
 
 
-def check_exportable(path: Path, rows: Sequence[Row], inputs: Sequence[Path] = ()) -> None:
+def check_exportable(path: Path, rows: Iterable[Row], inputs: Sequence[Path] = ()) -> None:
     """Raise now what `export_table` would raise after the long wait for the scores."""
     suffix = path.suffix.lower()
     if suffix not in _ENCODERS:
@@ -93,17 +119,14 @@ def check_exportable(path: Path, rows: Sequence[Row], inputs: Sequence[Path] = (
     if path.exists() and any(file.exists() and path.samefile(file) for file in files):
         raise UserError(f"{path} is one of the inputs. Write the scores to another file.")
     check_writable(path)
-    if suffix == ".xlsx" and (
-        len(rows) > _EXCEL_ROWS or any(len(row) > _EXCEL_COLUMNS for row in rows)
-    ):
-        raise UserError(f"Cannot write {path}: the table is too large for Excel. Write .csv.")
-    if suffix == ".xlsx" and any(
-        isinstance(cell, str) and len(cell) > _EXCEL_CELL_CHARACTERS for row in rows for cell in row
-    ):
-        raise UserError(
-            f"Cannot write {path}: a cell is longer than Excel's {_EXCEL_CELL_CHARACTERS:,} "
-            "characters, and would be cut. Write a .csv file instead."
-        )
+    for count, row in enumerate(rows if suffix == ".xlsx" else (), 1):
+        if count > _EXCEL_ROWS or len(row) > _EXCEL_COLUMNS:
+            raise UserError(f"Cannot write {path}: the table is too large for Excel. Write .csv.")
+        if any(isinstance(cell, str) and len(cell) > _EXCEL_CELL_CHARACTERS for cell in row):
+            raise UserError(
+                f"Cannot write {path}: a cell is longer than Excel's {_EXCEL_CELL_CHARACTERS:,} "
+                "characters, and would be cut. Write a .csv file instead."
+            )
 
 
 def export_table(path: Path, columns: Sequence[str], rows: Sequence[Row]) -> None:

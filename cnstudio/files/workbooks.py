@@ -3,7 +3,8 @@
 import io
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import openpyxl
@@ -17,27 +18,42 @@ _MOST_DIGITS = 15
 _LOOKS_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 
 
+class _RowsWriter(WorksheetWriter):
+    """Of a sheet whose rows are written as they come, so that it never holds them all."""
+
+    def write_dimensions(self) -> None:
+        """They are not known yet, and need not be given."""
+
+    def rows(self) -> Iterator[tuple[int, list[Any]]]:  # type: ignore[override]
+        sheet: Any = self.ws
+        for number, row in enumerate(sheet.coming_rows, 1):
+            cells = [_written(sheet, value) for value in row]
+            for column, cell in enumerate(cells, 1):
+                cell.row, cell.column = number, column
+            yield number, cells
+
+
 class _WriterInMemory(ExcelWriter):
     """openpyxl's own passes every text through a temporary file, and has no option not to."""
 
     def write_worksheet(self, ws: Any) -> None:
-        WorksheetWriter(ws, sheet := io.BytesIO()).write()
-        self._archive.writestr(ws.path[1:], sheet.getvalue())  # type: ignore[attr-defined]
+        writer = _RowsWriter if hasattr(ws, "coming_rows") else WorksheetWriter
+        with self._archive.open(ws.path[1:], "w") as sheet:  # type: ignore[attr-defined]
+            writer(ws, sheet).write()
         self.manifest.append(ws)
 
 
 def encode_workbook(
-    columns: Sequence[str], rows: Sequence[Row], title: str = "Scores", **more: Sequence[Row]
+    columns: Sequence[str], rows: Iterable[Row], title: str = "Scores", **more: Iterable[Row]
 ) -> bytes:
     """`more` are further sheets by title, each starting with its header."""
     book = openpyxl.Workbook()
     book.remove(book.worksheets[0])
-    first: list[Row] = [columns, *rows]
+    first: Iterable[Row] = chain([columns], rows)
     for name, lines in {title: first, **more}.items():
         sheet = book.create_sheet(name)
         sheet.freeze_panes = "A2"
-        for row in lines:
-            sheet.append([_written(sheet, value) for value in row])
+        sheet.coming_rows = lines
     return workbook_bytes(book)
 
 
@@ -49,7 +65,7 @@ def workbook_bytes(book: openpyxl.Workbook) -> bytes:
 
 def _written(sheet: Any, value: Cell) -> Any:
     if not isinstance(value, str):
-        return value
+        return WriteOnlyCell(sheet, value)
     number = PLAIN_NUMBER.fullmatch(value)
     if number and sum(map(str.isdigit, value)) <= _MOST_DIGITS:
         cell = WriteOnlyCell(sheet, float(value) if number[1] else int(value))
@@ -59,4 +75,4 @@ def _written(sheet: Any, value: Cell) -> Any:
     text = _LOOKS_ESCAPED.sub("_x005F_", value)
     cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(lambda c: f"_x{ord(c[0]):04X}_", text))
     cell.data_type = "s"  # never a formula
-    return cell if value else None
+    return cell if value else WriteOnlyCell(sheet)

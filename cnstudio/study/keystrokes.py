@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from itertools import starmap
 from typing import NamedTuple
 
 
@@ -33,7 +34,7 @@ def encode_events(events: Sequence[Event]) -> str:
 
 
 def decode_events(stored: str) -> list[Event]:
-    return [Event(*each) for each in json.loads(stored)]
+    return list(starmap(Event, json.loads(stored)))
 
 
 def edit_between(old: str, new: str, cursor: int) -> tuple[str, int, int]:

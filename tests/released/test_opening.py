@@ -191,7 +191,7 @@ def test_a_backup_with_a_run_that_was_cut_off_and_someone_who_declined(own, tmp_
         take_over(study)
         declined, cut_off = roster(study)
         assert (declined.state, declined.values, flow_of(study).declined) == (State.DECLINED, {}, 1)
-        assert not [shape for shape in SHAPES if declined.id in repr(table_of(study, shape))]
+        assert not [shape for shape in SHAPES if declined.id in repr([*table_of(study, shape)])]
         (run := Run(study, cut_off.id)).begin()
         writing = run.open_trial(task := run.steps()[0].task)
         assert (task.number, writing.text, writing.milliseconds()) == (2, "Half a sent", 4000)

@@ -7,6 +7,7 @@ import msgspec
 
 from cnstudio.batch.loop import provenance_key
 from cnstudio.scoring.scores import Scores, Status, scores_to_json
+from cnstudio.study.export.variables import TableInParts
 from cnstudio.study.keystrokes import Event, Kind
 from cnstudio.study.protocol.file import template
 from cnstudio.study.running.enrolment import enrol, read_details
@@ -111,7 +112,8 @@ def as_assistant(study):
 
 
 def records(sheet):
-    return [dict(zip(sheet.columns, row, strict=True)) for row in sheet.rows]
+    rows = sheet if isinstance(sheet, TableInParts) else sheet.rows
+    return [dict(zip(sheet.columns, row, strict=True)) for row in rows]
 
 
 def bundle_of(study, **options):

@@ -149,7 +149,7 @@ def test_every_format_holds_the_same_data_with_a_codebook(study, lab):
     ]
     assert "".join(each["text"].removeprefix("'") for each in keys) == AWKWARD
     for shape in ("long", "wide"):
-        assert "Ünïcode" not in repr(table_of(study, shape, with_text=False))
+        assert "Ünïcode" not in repr([*table_of(study, shape, with_text=False)])
     with pytest.raises(UserError, match="spell out the texts"):
         table_of(study, "keys", with_text=False)
 

@@ -43,7 +43,7 @@ def test_someone_who_declines_is_only_a_number(study, lab):
     flow = flow_of(study)
     assert (roster(study), flow.enrolled, flow.declined) == ([], 1, 1)
     assert balance(changed(), roster(study))[1][0].cells == ["0 of 30"] * 2
-    assert not [shape for shape in SHAPES if who in repr(table_of(study, shape))]
+    assert not [shape for shape in SHAPES if who in repr([*table_of(study, shape)])]
     for file in (study.path, *(lab / "study-backups").iterdir()):
         assert b"narcolepsy" not in deciphered(file, study.key)
 

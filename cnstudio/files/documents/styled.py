@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 ITALIC, BOLD = 1, 2
-_STRETCH = re.compile(rb"\x01+|\x02+|\x03+")
+_STRETCH = re.compile(rb"([\x01-\x03])\1*")
 
 
 def emphasis_of(is_italic: bool, is_bold: bool) -> int:
@@ -20,7 +20,12 @@ class Styled:
     emphasis: bytes = b""  # ITALIC and BOLD for each code point, up to the last that has either
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "emphasis", self.emphasis[: len(self.text)].rstrip(b"\0"))
+        # Far quicker than `rstrip` on a book with no emphasis, which every save makes several of.
+        rfind, length = self.emphasis.rfind, len(self.text)
+        last = max(
+            rfind(ITALIC, 0, length), rfind(BOLD, 0, length), rfind(ITALIC | BOLD, 0, length)
+        )
+        object.__setattr__(self, "emphasis", self.emphasis[: last + 1])
 
     @classmethod
     def of(cls, pieces: Iterable[tuple[str, int]]) -> "Styled":

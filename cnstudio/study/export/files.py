@@ -1,19 +1,22 @@
 """Writing a study's tables as CSV, XLSX or SPSS files, each with its codebook."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import explaining_write, replacing, write_for_user
 from cnstudio.files.cells import Cell, Row
-from cnstudio.files.export import check_exportable, check_writable, export_table
+from cnstudio.files.export import check_exportable, check_writable, export_table, stream_csv
+from cnstudio.progress import Progress
 from cnstudio.study.export.logs import audit_table, log_table, schedule_table
 from cnstudio.study.export.process import burst_table, key_table, pause_table
 from cnstudio.study.export.tables import long_table, wide_table
-from cnstudio.study.export.variables import StudyTable
+from cnstudio.study.export.variables import StudyTable, TableInParts
 from cnstudio.study.protocol.checks import check_pause_threshold
-from cnstudio.study.protocol.codebook import PARTICIPANT, Variable
 from cnstudio.study.storage.export_log import exporting
 from cnstudio.study.storage.study import Study
 
@@ -41,13 +44,13 @@ def check_shape(shape: str, *, with_text: bool) -> None:
 
 def table_of(
     study: Study, shape: str, *, with_text: bool = True, pause: int | None = None
-) -> StudyTable:
+) -> TableInParts:
     """`pause` is a threshold in milliseconds, in place of the protocol's."""
     study.require_administrator()
     check_shape(shape, with_text=with_text)
     if pause is not None:
         check_pause_threshold(pause)
-    makers: dict[str, Callable[[], StudyTable]] = {
+    makers: dict[str, Callable[[], StudyTable | TableInParts]] = {
         "long": lambda: long_table(study, with_text=with_text, pause=pause),
         "wide": lambda: wide_table(study, with_text=with_text, pause=pause),
         "keys": lambda: key_table(study),
@@ -57,85 +60,110 @@ def table_of(
         "log": lambda: log_table(study),
         "audit": lambda: audit_table(study),
     }
-    return makers[shape]()
+    table = makers[shape]()
+    return TableInParts.of(table) if isinstance(table, StudyTable) else table
 
 
 def exporting_table(
-    study: Study, path: Path | None, shape: str, table: StudyTable
+    study: Study, path: Path | None, shape: str, table: TableInParts
 ) -> AbstractContextManager[None]:
-    place = table.columns.index(PARTICIPANT.name)
-    holds = {str(row[place]) for row in table.rows if row[place]}
-    return exporting(study, path, f"{shape} table", holds)
+    return exporting(study, path, f"{shape} table", table.holds)
 
 
 def export_study(
-    study: Study, path: Path, shape: str, *, with_text: bool = True, pause: int | None = None
+    study: Study,
+    path: Path,
+    shape: str,
+    *,
+    with_text: bool = True,
+    pause: int | None = None,
+    report: Callable[[Progress], object] = lambda _: None,
 ) -> list[Path]:
     """Returns the files. A workbook has its codebook as a sheet, and the others beside them."""
     suffix = path.suffix.lower()
     if suffix not in FORMATS:
         raise UserError(f"Cannot write {path}: end its name in one of {', '.join(FORMATS)}.")
-    table = table_of(study, shape, with_text=with_text, pause=pause)
+    table = replace(table_of(study, shape, with_text=with_text, pause=pause), report=report)
     if suffix == ".sav":
         check_writable(path)
     else:
-        check_exportable(path, table.rows)
-    codebook = _codebook(table, with_codes=suffix == ".sav")
+        check_exportable(path, table)
+    rows = _NotingCategories(table)
     with exporting_table(study, path, shape, table):
         if suffix == ".xlsx":
             from cnstudio.files.workbooks import encode_workbook  # slow to import
 
-            explained: list[Row] = [_CODEBOOK_COLUMNS, *codebook]
-            book = encode_workbook(table.columns, table.rows, "Data", Codebook=explained)
-            write_for_user(path, book)
+            explained = chain([_CODEBOOK_COLUMNS], _codebook(rows, with_codes=False))
+            write_for_user(path, encode_workbook(table.columns, rows, "Data", Codebook=explained))
             return [path]
         if suffix == ".sav":
-            _write_spss(table, path, study.name)
+            _write_spss(rows, path, study.name)
         else:
-            export_table(path, table.columns, table.rows)
+            stream_csv(path, table.columns, rows)
         beside = path.with_name(f"{path.name} codebook.csv")
-        export_table(beside, _CODEBOOK_COLUMNS, codebook)
+        export_table(beside, _CODEBOOK_COLUMNS, [*_codebook(rows, with_codes=suffix == ".sav")])
     return [path, beside]
 
 
-def _categories(variable: Variable, cells: list[Cell]) -> list[str]:
-    """Only a value that was given under a draft of the protocol can be new to the variable."""
-    found = sorted({str(cell) for cell in cells if cell is not None})
-    return list(dict.fromkeys([*variable.categories, *found]))
+class _NotingCategories:
+    """A table's rows. Only a value given under a draft of the protocol is new to its variable."""
+
+    def __init__(self, table: TableInParts) -> None:
+        self.table = table
+        self._found: dict[int, set[Cell]] = {
+            at: set() for at, each in enumerate(table.variables) if each.kind == "category"
+        }
+
+    def __iter__(self) -> Iterator[Row]:
+        noted = list(self._found.items())
+        for row in self.table:
+            for at, found in noted:
+                found.add(row[at])
+            yield row
+
+    def categories(self, at: int) -> list[str]:
+        """Of a column, once the rows have been read."""
+        found = sorted(str(cell) for cell in self._found[at] if cell is not None)
+        return list(dict.fromkeys([*self.table.variables[at].categories, *found]))
 
 
-def _columns(table: StudyTable) -> list[tuple[Variable, list[Cell]]]:
-    return [(each, [row[at] for row in table.rows]) for at, each in enumerate(table.variables)]
-
-
-def _codebook(table: StudyTable, *, with_codes: bool) -> list[list[Cell]]:
-    rows: list[list[Cell]] = []
-    for variable, cells in _columns(table):
+def _codebook(rows: _NotingCategories, *, with_codes: bool) -> Iterator[Row]:
+    for at, variable in enumerate(rows.table.variables):
         values = [f"{code:g} = {meaning}" for code, meaning in variable.values.items()]
         if variable.kind == "category":
-            numbered = enumerate(_categories(variable, cells), 1)
+            numbered = enumerate(rows.categories(at), 1)
             values = [f"{code} = {name}" if with_codes else name for code, name in numbered]
-        rows.append([variable.name, variable.label, variable.kind, "; ".join(values)])
-    return rows
+        yield [variable.name, variable.label, variable.kind, "; ".join(values)]
 
 
-def _write_spss(table: StudyTable, path: Path, title: str) -> None:
+def _columns(rows: _NotingCategories) -> list[list[Cell]]:
+    """pyreadstat takes a table whole. Cells that are equal are one object, which keeps it small."""
+    columns: list[list[Cell]] = [[] for _ in rows.table.variables]
+    shared: dict[type, dict[Cell, Cell]] = defaultdict(dict)
+    for row in rows:
+        for column, cell in zip(columns, row, strict=True):
+            column.append(shared[type(cell)].setdefault(cell, cell))
+    return columns
+
+
+def _write_spss(rows: _NotingCategories, path: Path, title: str) -> None:
     """Categories become numbers with labels, as SPSS's own procedures want them."""
     import pandas as pd  # slow to import
     import pyreadstat
 
+    table, given = rows.table, _columns(rows)
     columns: dict[str, object] = {}
     labels, formats = {}, {}
-    for variable, cells in _columns(table):
-        values = variable.values
+    for at, variable in enumerate(table.variables):
+        cells, given[at], values = given[at], [], variable.values
         if variable.kind == "text":
             texts = ["" if cell is None else str(cell) for cell in cells]
-            if any(len(text.encode()) > _SPSS_TEXT_BYTES for text in texts):
+            if any(len(text.encode()) > _SPSS_TEXT_BYTES for text in set(texts)):
                 raise UserError(f"Cannot write {path}: a text is too long for SPSS. Use .xlsx.")
             columns[variable.name] = pd.Series(texts, dtype=object)
             continue
         if variable.kind == "category":
-            names = _categories(variable, cells)
+            names = rows.categories(at)
             values = dict(enumerate(names, 1))
             cells = [None if cell is None else names.index(str(cell)) + 1 for cell in cells]
         columns[variable.name] = pd.Series(cells, dtype=float)
@@ -147,7 +175,7 @@ def _write_spss(table: StudyTable, path: Path, title: str) -> None:
     with explaining_write(path), replacing(path) as partial:
         try:
             pyreadstat.write_sav(
-                pd.DataFrame(columns),
+                pd.DataFrame(columns, copy=False),
                 partial,
                 file_label=_cut(title, 64),
                 column_labels=[_cut(each.label, 255) for each in table.variables],

@@ -1,10 +1,11 @@
 """The writing process as tables: every key, every pause and every burst."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
-from cnstudio.files.cells import Cell
+from cnstudio.files.cells import Cell, Row
 from cnstudio.study.export.tables import pause_threshold
-from cnstudio.study.export.variables import StudyTable
+from cnstudio.study.export.variables import TableInParts
 from cnstudio.study.keystrokes import Event, Kind
 from cnstudio.study.protocol.codebook import PARTICIPANT, Variable
 from cnstudio.study.running.responses import responses_of
@@ -22,7 +23,7 @@ def _category(name: str, label: str, kinds: Iterable[str]) -> Variable:
     return Variable(name, label, "category", categories=tuple(map(str, kinds)))
 
 
-def key_table(study: Study) -> StudyTable:
+def key_table(study: Study) -> TableInParts:
     variables = [
         _START,
         _category("event", "A key going down or up, an edit, or a flag", Kind),
@@ -32,18 +33,19 @@ def key_table(study: Study) -> StudyTable:
     ]
 
     def rows(events: Sequence[Event]) -> Iterable[Sequence[Cell]]:
-        return (each if each.kind == Kind.EDIT else (*each[:3], None, None) for each in events)
+        edit = str(Kind.EDIT)
+        return (each if each.kind == edit else (*each[:3], None, None) for each in events)
 
     return _for_each_trial(study, variables, rows)
 
 
-def pause_table(study: Study, pause: int | None = None) -> StudyTable:
+def pause_table(study: Study, pause: int | None = None) -> TableInParts:
     variables = [_START, _LENGTH, _category("location", "Where in the text it fell", Location)]
     threshold = pause_threshold(study, pause)
     return _for_each_trial(study, variables, lambda log: pauses_in([*edits_in(log)], threshold))
 
 
-def burst_table(study: Study, pause: int | None = None) -> StudyTable:
+def burst_table(study: Study, pause: int | None = None) -> TableInParts:
     ending = "What ended it: a pause for a P-burst, and a revision for an R-burst"
     characters = Variable("characters", "Characters typed")
     variables = [_START, _LENGTH, characters, _category("ended_by", ending, EndedBy)]
@@ -55,16 +57,20 @@ def _for_each_trial(
     study: Study,
     variables: list[Variable],
     rows_of: Callable[[Sequence[Event]], Iterable[Sequence[Cell]]],
-) -> StudyTable:
+) -> TableInParts:
     visits = max((each.protocol.visit_count for each in versions(study)), default=1)
     places: dict[float, str] = {baseline_number(1): "typing baseline", PRACTICE: "practice"}
     places |= {baseline_number(n): f"typing baseline at visit {n}" for n in range(2, visits + 1)}
-    rows: list[list[Cell]] = [
-        [who.id, position, *(str(cell) if isinstance(cell, str) else cell for cell in row)]
-        for who in roster(study)
-        if who.is_exported
-        for position, response in sorted(responses_of(study, who.id).items())
-        for row in rows_of(response.events)
-    ]
+    have_written = set(study.column("SELECT participant FROM responses"))
+    people = [who.id for who in roster(study) if who.is_exported and who.id in have_written]
+
+    def part(who: str) -> list[Row]:
+        return [
+            (who, position, *row)
+            for position, response in sorted(responses_of(study, who).items())
+            for row in rows_of(response.events)
+        ]
+
     position = Variable("position", "Place of the trial", values=places)
-    return StudyTable([PARTICIPANT, position, *variables], rows)
+    parts = [partial(part, who) for who in people]
+    return TableInParts([PARTICIPANT, position, *variables], people, parts)

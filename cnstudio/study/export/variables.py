@@ -4,11 +4,12 @@ A category's code is its place in a list that the data never decide and that onl
 So a code means the same in every column, every table and every later export.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from cnstudio.files.cells import Cell
+from cnstudio.files.cells import Cell, Row
 from cnstudio.files.export import distinct_name
+from cnstudio.progress import Progress
 from cnstudio.scoring.scores import Status, Verdict
 from cnstudio.study.protocol import codebook
 from cnstudio.study.protocol.codebook import Variable
@@ -39,6 +40,31 @@ class StudyTable:
     @property
     def columns(self) -> list[str]:
         return [variable.name for variable in self.variables]
+
+
+@dataclass(frozen=True)
+class TableInParts:
+    """Its rows are made as they are read, a part at a time, and may be read again."""
+
+    variables: list[Variable]
+    holds: list[str]  # the participants
+    parts: Sequence[Callable[[], Iterable[Row]]]
+    report: Callable[[Progress], object] = lambda _: None
+
+    @classmethod
+    def of(cls, table: StudyTable) -> "TableInParts":
+        place = table.columns.index(codebook.PARTICIPANT.name)
+        holds = {str(row[place]) for row in table.rows if row[place]}
+        return cls(table.variables, sorted(holds), [lambda: table.rows])
+
+    @property
+    def columns(self) -> list[str]:
+        return [variable.name for variable in self.variables]
+
+    def __iter__(self) -> Iterator[Row]:
+        for done, part in enumerate(self.parts):
+            self.report(Progress("Participants", done, len(self.parts)))
+            yield from part()
 
 
 class Columns:

@@ -8,6 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from enum import StrEnum
+from functools import cache, partial
 from typing import Any
 
 from cnstudio.errors import UserError
@@ -157,6 +158,10 @@ def roster(study: Records) -> list[Participant]:
 
     An assistant has them by ID, since a lab may well have enrolled one group and then the other.
     """
+    return list(study.remembered(_read_roster))
+
+
+def _read_roster(study: Records) -> list[Participant]:
     details, arranged, allocations, logs, visit_details = (
         _by_participant(study, f"SELECT * FROM {table} ORDER BY turn, time, id")
         for table in ("details", "arrangements", "allocations", "log", "visit_details")
@@ -172,6 +177,7 @@ def roster(study: Records) -> list[Participant]:
     labels = {version.id: version.label for version in versions(study)}
     having, current = laptops_having(study), current_protocol(study)
     asked = {each.participant for each in waiting_requests(study)}
+    protocol_of, design = cache(partial(stored_protocol, study)), design_of(current)
     everyone = []
     for row in study.rows(
         "SELECT * FROM participants JOIN "
@@ -183,8 +189,8 @@ def roster(study: Records) -> list[Participant]:
         if run:
             held = [each for each in allocations[who] if each["id"] == run["allocation"]]
         else:
-            held = [each for each in allocations[who][-1:] if each["design"] == design_of(current)]
-        protocol = stored_protocol(study, run["protocol"]) if run else current
+            held = [each for each in allocations[who][-1:] if each["design"] == design]
+        protocol = protocol_of(run["protocol"]) if run else current
         everyone.append(
             Participant(
                 who,

@@ -30,9 +30,10 @@ def write_bundle(records: Records, path: Path, key: Key) -> None:
     with replacing(path) as partial:
         encrypted_copies.write(records, partial, key)
         sealed = _MARK + bytes([_VERSION])
-        checksum = hashlib.sha256(partial.read_bytes() + sealed).digest()
-        with partial.open("ab") as file:
-            file.write(sealed + checksum)
+        with partial.open("r+b") as file:
+            checksum = hashlib.file_digest(file, "sha256")
+            checksum.update(sealed)
+            file.write(sealed + checksum.digest())
 
 
 def read_bundle(path: Path, key: Key) -> Records:

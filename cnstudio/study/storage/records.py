@@ -2,11 +2,11 @@
 
 import json
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, TypeVar
 
 import sqlcipher3
 from sqlite_utils import Database
@@ -18,6 +18,7 @@ from cnstudio.study.storage.schema import EVERY_TABLE, FORMAT, SEALED
 from cnstudio.study.storage.sealing import is_sealed, seal, unseal
 
 Record = dict[str, Any]
+T = TypeVar("T")
 
 
 def now() -> str:
@@ -51,6 +52,8 @@ class Records:
         self.user = "unknown"  # for the audit trail
         self._key = key
         self._source = source
+        self._remembered: dict[object, Any] = {}
+        self._remembered_at: object = None
         try:
             with self._explaining("update"):
                 bring_up_to_date(self.database, source, FORMAT)
@@ -72,7 +75,20 @@ class Records:
         if self.is_blind:
             raise UserError("An assistant cannot do this. It needs the administrator's passphrase.")
 
+    def remembered(self, read: Callable[[Self], T]) -> T:
+        """What `read` gives, which is read again only after a change. Nobody may alter it."""
+        connection = self.database.conn
+        if self._remembered_at != (state := (connection, connection.total_changes)):
+            self._remembered, self._remembered_at = {}, state
+        if connection.in_transaction:  # which may yet be taken back
+            return read(self)
+        if read not in self._remembered:
+            self._remembered[read] = read(self)
+        found: T = self._remembered[read]
+        return found
+
     def close(self) -> None:
+        self._remembered = {}
         self.database.close()
 
     def rows(self, query: str, *values: object) -> list[Record]:
