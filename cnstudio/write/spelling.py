@@ -1,7 +1,7 @@
 """Spelling, by Hunspell. It is the editor's alone: no score depends on it."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -24,8 +24,9 @@ _CHECKED = regex.compile(rf"(?=.*\p{{Ll}})[\p{{Latin}}\p{{M}}'’\xad]{{2,{_LONG
 
 
 class Speller:
-    def __init__(self, language: str, own_words: Iterable[str]) -> None:
-        self._dictionary = _dictionary(language)
+    def __init__(self, language: str, own_words: Iterable[str], also: Sequence[str] = ()) -> None:
+        """The languages in `also` are accepted too, and offer no corrections."""
+        self._languages = [language, *also]
         self._own = {_as_listed(word).casefold() for word in own_words}
 
     def mistakes(self, text: str, start: int, end: int) -> Iterator[Span]:
@@ -42,7 +43,7 @@ class Speller:
                     yield found.span()
 
     def suggestions(self, word: str) -> list[str]:
-        found = self._dictionary.suggest(_as_listed(word))[:_MOST_SUGGESTIONS]
+        found = _dictionary(self._languages[0]).suggest(_as_listed(word))[:_MOST_SUGGESTIONS]
         return [each if "'" in word else each.replace("'", "’") for each in found]
 
     def _is_right(self, word: str) -> bool:
@@ -52,7 +53,7 @@ class Speller:
         if {listed.casefold(), listed.casefold().removesuffix("'s")} & self._own:
             return True
         bare = regex.sub(r"\p{M}", "", unicodedata.normalize("NFD", listed))  # "naïve" is "naive"
-        return any(map(self._dictionary.spell, {listed, bare}))
+        return any(any(map(_dictionary(each).spell, {listed, bare})) for each in self._languages)
 
 
 def _is_name(word: str, text: str) -> bool:

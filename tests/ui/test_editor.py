@@ -140,8 +140,11 @@ def test_spelling(start, qtbot):
         next(action for action in menu.actions() if action.text() == entry).trigger()
         menu.close()
 
-    choose(window := start(), "US English")
+    window = start()
     window.write.editor.insertPlainText("😀 Snorf recieved the colour of tomorro")
+    choose(window, "US or UK English")
+    assert marked() == ["Snorf", "recieved"]
+    choose(window, "US English")
     assert marked() == ["Snorf", "recieved", "colour"]  # the last is still being typed
     pick(10, "received")
     pick(4, "Add “Snorf” to my dictionary")

@@ -141,6 +141,7 @@ def test_snapshots_are_scored_compared_and_restored(start, qtbot, score):
 
     press(history, "Compare…")
     dialog = history.findChild(Comparison)
+    qtbot.waitUntil(lambda: dialog.text.is_whole, timeout=PATIENCE_MS)
     assert dialog.text.toPlainText() == first.replace("gulls", "gullstax inspectors")
     dsi = [score(text).dsi for text in (first, second)]
     assert ["DSI", *(f"{each:.3f}" for each in dsi), wording.change(*dsi, 3)] in cells(dialog.table)

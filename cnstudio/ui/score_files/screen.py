@@ -13,6 +13,7 @@ from cnstudio.batch.batch import Batch
 from cnstudio.corpora.listing import OWN_CORPUS
 from cnstudio.errors import UserError
 from cnstudio.files.word_vectors import VECTOR_SUFFIXES
+from cnstudio.reference.fallback import corpus_or_starter
 from cnstudio.reference.file import DEFAULT_CORPUS, corpus_files, corpus_path
 from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.reports.wording import counted
@@ -62,7 +63,7 @@ class ScoreFilesScreen(QFrame):
         self.bar = JobBar("Pause", self._pause)
         self.notes = Notice()
         self.empty = label(_EMPTY, "muted", wrap=True)
-        self.view = ResultsView(ReferenceCorpus(corpus_path(DEFAULT_CORPUS)).norms)
+        self.view = ResultsView(corpus_or_starter(DEFAULT_CORPUS)[0].norms)
         self.slot = JobSlot(jobs, Priority.BACKGROUND)
         self._starts_when_read = False
         self._plotted_corpus: object = None

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from cnstudio.errors import UserError
 from cnstudio.locations import home_folder
 from cnstudio.ui.help.faults import FaultWatch, report_failed_start
+from cnstudio.ui.shell.garbage import collect_garbage_here
 from cnstudio.ui.shell.startup import Startup
 from cnstudio.ui.shell.window import Window
 from cnstudio.ui.widgets.controls import message_box
@@ -18,6 +20,8 @@ from cnstudio.ui.widgets.theme import follow_system_theme
 from cnstudio.write.drafts.library import Library
 
 _SMALLEST_FONT_POINTS = 10
+# Each call from Qt into Python waits this long for a thread that is saving, and a key makes dozens.
+_THREAD_TURN_SECONDS = 0.0002
 
 
 def run_app(file: Path | None) -> int:
@@ -32,7 +36,7 @@ def run_app(file: Path | None) -> int:
         with closing(Library(home_folder())) as library, FaultWatch() as faults:
             window = Window(library, draft_only=True)
             window.begin_on(file)
-            Startup(window, lambda: window.open_files([file]) if file else window.help.tour.offer())
+            Startup(window, partial(_begin, window, file))
             window.show()
             faults.report_on(window.open_draft)
             return app.exec()
@@ -43,8 +47,17 @@ def run_app(file: Path | None) -> int:
         return report_failed_start(error)
 
 
+def _begin(window: Window, file: Path | None) -> None:
+    collect_garbage_here(window)
+    if file:
+        window.open_files([file])
+    elif window.screen_in_view == "write":
+        window.help.tour.offer()
+
+
 def set_up(app: QApplication) -> None:
     app.setApplicationName("CN Studio")
+    sys.setswitchinterval(_THREAD_TURN_SECONDS)
     font = app.font()
     font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_FONT_POINTS))
     app.setFont(font)

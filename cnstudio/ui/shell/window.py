@@ -16,6 +16,7 @@ from cnstudio.study.open_runs import studies_with_open_runs
 from cnstudio.ui.shell.rail import Rail
 from cnstudio.ui.widgets.controls import column, row
 from cnstudio.ui.widgets.theme import icon
+from cnstudio.ui.widgets.waiting import is_waiting
 from cnstudio.ui.write.drafts.banner import Banner
 from cnstudio.ui.write.drafts.open_draft import OpenDraft
 from cnstudio.ui.write.starting_screen import StartingScreen
@@ -182,7 +183,11 @@ class Window(QMainWindow):
         if self._closed:
             return
         built = vars(self)
-        if ("study" in built and not self.study.lock()) or not self.open_draft.may_leave():
+        if (
+            is_waiting()
+            or ("study" in built and not self.study.lock())
+            or not self.open_draft.may_leave()
+        ):
             event.ignore()
             return
         self._closed = True
@@ -262,7 +267,7 @@ class Window(QMainWindow):
             policy = QSizePolicy.Policy.Preferred if screen is shown else QSizePolicy.Policy.Ignored
             screen.setSizePolicy(policy, policy)
         for widget in (self.screens, self.centralWidget(), self):
-            if layout := widget.layout():
+            if widget and (layout := widget.layout()):
                 layout.activate()  # or the old limit would hold until Qt came to it
 
     def _fill_menus(self) -> None:

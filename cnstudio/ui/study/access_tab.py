@@ -24,6 +24,7 @@ from cnstudio.ui.widgets.controls import (
     tell,
     telling_failure,
 )
+from cnstudio.ui.widgets.waiting import waited_for
 
 _ASSISTANTS = (
     "An assistant unlocks the study with a passphrase of their own, and can then run "
@@ -88,7 +89,8 @@ class AccessTab(QFrame):
 
     def _ask_assistant(self) -> None:
         def add(values: dict[str, Any]) -> list[str]:
-            return assistants.add_assistant(self._study, values["name"], new_passphrase(values))
+            given = self._study, values["name"], new_passphrase(values)
+            return waited_for(dialog, "Adding", lambda: assistants.add_assistant(*given))
 
         def finish(problems: list[str]) -> None:
             self.changed.emit()
@@ -138,7 +140,8 @@ class AccessTab(QFrame):
 
 def ask_new_passphrase(parent: QWidget, study: Study, then: Callable[[], object]) -> None:
     def change(values: dict[str, Any]) -> list[str]:
-        return opening.change_passphrase(study, new_passphrase(values))
+        new = new_passphrase(values)
+        return waited_for(dialog, "Changing", lambda: opening.change_passphrase(study, new))
 
     def show_key(problems: list[str]) -> None:
         then()

@@ -35,6 +35,7 @@ from cnstudio.ui.widgets.dialogs import confirm
 from cnstudio.ui.widgets.job_bar import JobBar
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
+from cnstudio.ui.widgets.waiting import waited_for, waited_with_progress
 from cnstudio.worker.messages import Priority
 
 _LEADING = (
@@ -56,11 +57,15 @@ _SCORING_AGAIN = (
     "that only the new ones are shown, so export first if you need both."
 )
 _EXPORTING = (
-    "The file is not encrypted, and a withdrawal cannot reach it. The study notes where it went. "
-    "It comes with a codebook."
+    "The exported file is not encrypted. If someone withdraws later, CN Studio cannot erase them "
+    "from it, but it will tell you where the file was saved. A codebook that explains each column "
+    "comes with it."
 )
 _ABOUT_THE_LOG = "What happened to participants. A withdrawal erases that participant's entries."
-_ABOUT_THE_AUDIT = "Who did what, on every laptop that this one has heard from. Nothing is erased."
+_ABOUT_THE_AUDIT = (
+    "Who did what, on every laptop whose bundles have been merged here. Nothing in it is ever "
+    "erased."
+)
 
 
 class DataTab(QFrame):
@@ -85,7 +90,10 @@ class DataTab(QFrame):
         layout.add(top, self.bar, self.outdated, self.problem, (self.table, 1))
 
     def refresh(self) -> None:
-        table, waiting = long_table(self._study), len(unscored(self._study))
+        def read() -> tuple[StudyTable, int]:
+            return self._study.remembered(long_table), len(self._study.remembered(unscored))
+
+        table, waiting = waited_for(self, "Reading", read)
         _show(self.table, table, _LEADING)
         outdated, is_idle = outdated_notice(self._study), not self.slot.busy
         self._score.setVisible(is_idle and bool(waiting) and not outdated)
@@ -118,7 +126,9 @@ class DataTab(QFrame):
     def _finish(self, counts: tuple[int, int]) -> None:
         self._end()
         if crashed := counts[1]:
-            self.problem.say(f"The models crashed on {crashed}.")
+            self.problem.say(
+                f"The models crashed on {crashed} of the responses, which have no score."
+            )
 
     def _fail(self, error: UserError) -> None:
         self._end()
@@ -133,7 +143,8 @@ class DataTab(QFrame):
             name = f"{self._study.name} {shape}"
             if path := choose_private_destination(self, "Export", name, {suffix: FORMATS[suffix]}):
                 options = {name: values[name] for name in ("with_text", "pause")}
-                return export_study(self._study, path, shape, **options)
+                write = partial(export_study, self._study, path, shape, **options)
+                return waited_with_progress(dialog, "Exporting", lambda to: write(report=to))
             return []
 
         def report(written: list[Path]) -> None:
@@ -144,7 +155,7 @@ class DataTab(QFrame):
         dialog.form.choice("shape", "Table", SHAPES)
         dialog.form.choice("format", "Format", FORMATS)
         dialog.form.number("pause", "A pause is at least", PAUSE_THRESHOLDS, " ms")
-        dialog.form.tick("with_text", "With the participants' texts")
+        dialog.form.tick("with_text", "Include what the participants wrote")
         dialog.form.fill({"pause": current_protocol(self._study).pause_milliseconds})
         dialog.submitted.connect(report)
         dialog.open()
@@ -169,14 +180,14 @@ class LogTab(QFrame):
         column(self, (0, 12, 0, 0), spacing=8).add(top, (self.table, 1))
 
     def refresh(self) -> None:
-        table = self.which.value(self._study)
+        table = waited_for(self, "Reading", partial(self.which.value, self._study))
         _show(self.table, StudyTable(table.variables, table.rows[::-1]))
         self._about.setText(_ABOUT_THE_LOG if self.which.value is log_table else _ABOUT_THE_AUDIT)
 
     def _ask_deviation(self) -> None:
         about = (
-            "Of the study as a whole. Log one participant's under Participants, so that it is "
-            "erased with them."
+            "This is for the study as a whole. If it is about one participant, log it under "
+            "Participants, so that it is erased if they withdraw."
         )
         add = partial(log_with_reason, self._study, None, Logged.DEVIATION)
         dialog = reason_dialog(self, "Log a deviation", about, "Log it", add)

@@ -17,6 +17,7 @@ from cnstudio.study.storage.versions import current_protocol
 from cnstudio.ui.study.forms import FormDialog, InputForm
 from cnstudio.ui.widgets.controls import SummaryTable, column, label, primary_button, row
 from cnstudio.ui.widgets.dialogs import Dialog, confirm
+from cnstudio.ui.widgets.waiting import waited_for
 
 _REASON, _CHILD = "the reason", "a child"  # which no field can be called
 _NO_NAMES = "Do not type names here. Keep the list that links IDs to people somewhere else."
@@ -65,11 +66,11 @@ def ask_correction(
 
 
 def import_table(parent: QWidget, study: Study, path: Path) -> None:
-    found = enrolment.read_enrolments(study, path)
+    found = waited_for(parent, "Reading", lambda: enrolment.read_enrolments(study, path))
     question = f"Enrol the {len(found.rows):,} rows of {path.name} on this laptop?"
     if not confirm(parent, "\n\n".join([question, *found.notes]), "Enrol them"):
         return
-    enrolled = enrolment.enrol_all(study, found.rows)
+    enrolled = waited_for(parent, "Enrolling", lambda: enrolment.enrol_all(study, found.rows))
     dialog = Dialog(parent)
     table = SummaryTable("New IDs", ["Row below the header", "Group", "ID"])
     pairs = enumerate(zip(found.rows, enrolled, strict=True), 1)

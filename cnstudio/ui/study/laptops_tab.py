@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ from cnstudio.ui.widgets.controls import (
 )
 from cnstudio.ui.widgets.dialogs import choose_files, choose_folder
 from cnstudio.ui.widgets.save_dialog import choose_destination
+from cnstudio.ui.widgets.waiting import waited_for
 
 _BUNDLE = {bundle_file.SUFFIX: "Encrypted bundle"}
 _ABOUT_BUNDLES = (
@@ -102,7 +104,7 @@ class LaptopsTab(QFrame):
         reports = list(reports)
         for place, path in enumerate(paths):
             try:
-                reports.append(f"{path.name}: {bundles.merge_bundle(self._study, path)}")
+                reports.append(f"{path.name}: {self._merged(path)}")
             except WrongPassphraseError as error:
                 self._ask_its_passphrase(str(error), paths[place:], reports)
                 return
@@ -111,11 +113,15 @@ class LaptopsTab(QFrame):
         self.changed.emit()
         tell(self, "\n\n".join(reports))
 
+    def _merged(self, path: Path, passphrase: str | None = None) -> bundles.Merge:
+        merge = partial(bundles.merge_bundle, self._study, path, passphrase)
+        return waited_for(self, "Merging", merge)
+
     def _ask_its_passphrase(self, why: str, paths: Sequence[Path], reports: list[str]) -> None:
         path, outcome = paths[0], [f"{paths[0].name} was refused. {why}"]
 
         def merge(values: dict[str, Any]) -> None:
-            merged = bundles.merge_bundle(self._study, path, values["passphrase"])
+            merged = self._merged(path, values["passphrase"])
             outcome[0] = f"{path.name}: {merged}"
 
         dialog = FormDialog(self, "The bundle's passphrase", why, "Merge", merge)
@@ -131,7 +137,8 @@ class LaptopsTab(QFrame):
         def issue(values: dict[str, Any]) -> None:
             name = f"{self._study.name} for {values['name']}"
             if path := choose_destination(self, "Save the bundle to a stick", name, _BUNDLE):
-                bundles.issue_laptop(self._study, values["name"], path)
+                write = partial(bundles.issue_laptop, self._study, values["name"], path)
+                waited_for(dialog, "Writing the bundle", write)
                 self.changed.emit()
 
         dialog = ProvenDialog(
@@ -148,9 +155,9 @@ class LaptopsTab(QFrame):
             if path := choose_destination(self, "Save the bundle to a stick", name, _BUNDLE):
                 content = values["content"]
                 laptop = int(content) if content.isdecimal() else None
-                bundles.send_bundle(
-                    self._study, path, with_participants=content != "rules", for_laptop=laptop
-                )
+                write = partial(bundles.send_bundle, self._study, path, for_laptop=laptop)
+                write = partial(write, with_participants=content != "rules")
+                waited_for(dialog, "Writing the bundle", write)
 
         about = "Every bundle also carries the protocol, the assistants and the withdrawals."
         dialog = FormDialog(self, "Write a bundle", about, "Save the bundle…", send)
@@ -170,5 +177,6 @@ class LaptopsTab(QFrame):
 
     def _use_folder(self, folder: Path | None) -> None:
         with telling_failure(self):
-            backups.choose_second_folder(self._study, folder)
+            choose = partial(backups.choose_second_folder, self._study, folder)
+            waited_for(self, "Backing up", choose)
         self.refresh()

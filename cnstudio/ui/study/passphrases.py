@@ -9,6 +9,7 @@ from cnstudio.errors import UserError
 from cnstudio.study.storage.opening import prove_administrator
 from cnstudio.study.storage.study import Study
 from cnstudio.ui.study.forms import FormDialog, InputForm
+from cnstudio.ui.widgets.waiting import waited_for
 
 
 def add_new_passphrase(form: InputForm, title: str = "New passphrase") -> None:
@@ -35,7 +36,7 @@ class ProvenDialog(FormDialog):
         submit: Callable[[dict[str, Any]], object] = lambda values: None,
     ) -> None:
         def prove_and_submit(values: dict[str, Any]) -> object:
-            prove_administrator(study, values["passphrase"])
+            waited_for(self, "Checking", lambda: prove_administrator(study, values["passphrase"]))
             return submit(values)
 
         super().__init__(parent, heading, about, action, prove_and_submit)

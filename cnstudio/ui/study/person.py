@@ -25,6 +25,7 @@ from cnstudio.ui.study.forms import FormDialog, reason_dialog
 from cnstudio.ui.study.passphrases import ProvenDialog
 from cnstudio.ui.study.replay import Replay
 from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_button, row, tell
+from cnstudio.ui.widgets.waiting import waited_for
 
 _ERASING = (
     "Their details, texts, key logs and scores will be erased from this copy and its backups. "
@@ -171,7 +172,7 @@ def ask_erasure(parent: QWidget, study: Study, then: Callable[[], object], who: 
     def carry_out(typed: dict[str, Any]) -> str:
         if who and read_id(typed["id"]) != who:
             raise UserError(f"That is not {who}.")
-        return str(erase(study, typed["id"]))
+        return str(waited_for(dialog, "Erasing", lambda: erase(study, typed["id"])))
 
     def finish(report: str) -> None:
         then()

@@ -1,6 +1,7 @@
 """The Study screen: locked, or with one study open."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -15,9 +16,10 @@ from cnstudio.ui.study.unlock_page import UnlockPage
 from cnstudio.ui.widgets.controls import message_box, telling_failure
 from cnstudio.ui.widgets.dialogs import confirm
 from cnstudio.ui.widgets.jobs import Jobs
+from cnstudio.ui.widgets.waiting import is_waiting, waited_for
 
-_AFTER_A_RUN = "It was locked when the run ended. Unlock it to use the app again."
-_AFTER_A_WHILE = "It was locked, as nobody had used the app for a while."
+_AFTER_A_RUN = "The study locked itself when the run ended. Unlock it to use the app again."
+_AFTER_A_WHILE = "The study locked itself, because nobody had used the app for a while."
 
 
 class StudyScreen(QFrame):
@@ -61,20 +63,22 @@ class StudyScreen(QFrame):
             self, "The protocol has changes that are not saved.", "Discard them"
         ):
             return False
-        if problems := close_study(self._let_go()):
+        if problems := self._close():
             message_box(self, "\n".join(problems)).exec()
         return True
 
     def _lock_unattended(self) -> None:
         """A dialog is closed first, and what was waiting for it has until the next look to end."""
         assert self.opened
+        if is_waiting():
+            return
         if isinstance(dialog := QApplication.activeModalWidget(), QDialog):
             dialog.reject()
         elif controller := self.opened.launcher.controller:  # a preview
             controller.leave()
         else:
             self.opened.keep_unsaved_protocol()
-            self.unlock_page.explain(_AFTER_A_WHILE, close_study(self._let_go()))
+            self.unlock_page.explain(_AFTER_A_WHILE, self._close())
 
     def _end_run(self, was_real: bool) -> None:
         if was_real:
@@ -95,6 +99,9 @@ class StudyScreen(QFrame):
         with telling_failure(self):
             delete_study(self._let_go())
         self.unlock_page.refresh()
+
+    def _close(self) -> list[str]:
+        return waited_for(self, "Backing up", partial(close_study, self._let_go()))
 
     def _let_go(self) -> Study:
         opened, self.opened = self.opened, None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ from cnstudio.ui.widgets.controls import (
     row,
 )
 from cnstudio.ui.widgets.dialogs import choose_file, confirm
+from cnstudio.ui.widgets.waiting import waited_for
 
 _ELSEWHERE, _USER = "studies elsewhere", "administrator's name"
 _OPEN_RUN = "A run was cut off. Unlock the study to resume it."
@@ -111,10 +113,12 @@ class UnlockPage(QWidget):
             return
         with self.problem.catching():
             try:
-                self._enter(opening.open_study(path, typed, self.user.text()))
+                unlock = partial(opening.open_study, path, typed, self.user.text())
+                self._enter(waited_for(self, "Unlocking", unlock))
             except opening.RestorableStudyError as error:
                 if confirm(self, f"{error} The damaged file will be kept.", "Restore it"):
-                    self._enter(opening.restore_study(path, typed, self.user.text()))
+                    restore = partial(opening.restore_study, path, typed, self.user.text())
+                    self._enter(waited_for(self, "Restoring", restore))
 
     def _enter(self, study: Study) -> None:
         if study.path not in (*opening.known_studies(), *_remembered()):
@@ -137,9 +141,9 @@ class UnlockPage(QWidget):
         def create(values: dict[str, Any]) -> Study:
             name, protocol = values["name"], template(values["template"])
             path = opening.usual_path(name)
-            return opening.create_study(
-                path, name, protocol, new_passphrase(values), self.user.text()
-            )
+            keys = new_passphrase(values), self.user.text()
+            make = partial(opening.create_study, path, name, protocol, *keys)
+            return waited_for(dialog, "Creating the study", make)
 
         def enter(study: Study) -> None:
             self._enter(study)
@@ -160,7 +164,8 @@ class UnlockPage(QWidget):
         def set_up(values: dict[str, Any]) -> None:
             path = opening.usual_path(values["name"])
             typed, user = values["passphrase"], self.user.text()
-            self._enter(opening.set_up_from_bundle(bundle, typed, path, user))
+            make = partial(opening.set_up_from_bundle, bundle, typed, path, user)
+            self._enter(waited_for(dialog, "Setting up", make))
 
         about = (
             "If this bundle was issued for a laptop, this computer becomes that laptop, so open "

@@ -1,11 +1,13 @@
 """A worker's events as Qt signals, on the window's thread."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from cnstudio.errors import UserError
+from cnstudio.ui.widgets.waiting import when_free
 from cnstudio.worker.messages import Event, Failed, Job, Priority, Slot, Update
 from cnstudio.worker.plans import Plan, result_of, resume
 from cnstudio.worker.supervisor import Worker
@@ -66,6 +68,10 @@ class JobSlot(QObject):
         self._jobs.worker.submit(self._slot, None)
 
     def _receive(self, event: Event) -> None:
+        if event.ticket == self._ticket:
+            when_free(partial(self._take, event))
+
+    def _take(self, event: Event) -> None:
         if event.ticket != self._ticket or not self._plan:
             return
         if isinstance(event, Update):

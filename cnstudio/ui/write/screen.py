@@ -183,7 +183,7 @@ class WriteScreen(Panes):
         switches = map(action_button, self.layers.switches.values())
         words = action_button(self.offer_words)
         self.tools.setLayout(
-            row(label("Show", "small"), *switches, None, words, margins=(20, 4, 14, 4))
+            row(label("Show:", "small"), *switches, None, words, margins=(20, 4, 14, 4))
         )
         page = self.open_draft.column
         page.insertWidget(page.indexOf(self.editor), self.header)

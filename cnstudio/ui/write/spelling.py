@@ -12,7 +12,7 @@ from cnstudio.ui.write.preferences import Options
 from cnstudio.write.spelling import LANGUAGES, Speller, without_possessive
 
 _PAUSE_MS = 350
-_OFF = "off"
+_EITHER, _OFF = "either", "off"
 _RED = "#d9453c"  # as every word processor has it, and clear on both themes
 
 
@@ -26,8 +26,8 @@ class Spelling(QObject):
         self._is_shown = True
         self._typed_at: int | None = None
         self._pause = one_shot(self, _PAUSE_MS, self.refresh)
-        usual = "en_GB" if _writes_british(QLocale.system()) else "en_US"
-        self.language = Options(open_draft, "spelling", {**LANGUAGES, _OFF: "Off"}, usual)
+        titles = {_EITHER: "US or UK English", **LANGUAGES, _OFF: "Off"}
+        self.language = Options(open_draft, "spelling", titles, _EITHER)
         self.language.chosen.connect(self._start_afresh)
         editor.textChanged.connect(self._note_edit)
         for signal in (editor.view_changed, editor.cursorPositionChanged, open_draft.opened):
@@ -85,7 +85,11 @@ class Spelling(QObject):
 
     def _current(self) -> Speller | None:
         if not self._speller and self.language.value != _OFF:
-            self._speller = Speller(self.language.value, self._own_words)
+            if self.language.value == _EITHER:
+                usual = "en_GB" if _writes_british(QLocale.system()) else "en_US"
+                self._speller = Speller(usual, self._own_words, list(LANGUAGES.keys() - {usual}))
+            else:
+                self._speller = Speller(self.language.value, self._own_words)
         return self._speller
 
     def _start_afresh(self) -> None:

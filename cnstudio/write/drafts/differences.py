@@ -1,6 +1,7 @@
 """What changed between two versions of a draft."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import Enum, auto
 from itertools import groupby
@@ -9,10 +10,12 @@ from typing import NamedTuple
 import regex
 
 from cnstudio.files.documents.styled import Styled
+from cnstudio.progress import Steps
+from cnstudio.worker.state import WorkerState
 
 # From coarse to fine: paragraphs, sentences, and words with the spaces and marks between them.
 _UNITS = [
-    regex.compile(r"[^\u2029]+|\u2029"),
+    regex.compile(r"[^\u2029]*\u2029|[^\u2029]+"),
     regex.compile(r"[^.!?\u2029]+[.!?]*|[.!?\u2029]"),
     regex.compile(r"\w+(?:['’]\w+)*|\X"),
 ]
@@ -31,9 +34,21 @@ class Piece(NamedTuple):
     text: str
 
 
-def differences(old: str, new: str) -> list[Piece]:
+@dataclass(frozen=True)
+class CompareTexts:
+    old: str
+    new: str
+
+    def run(self, state: WorkerState) -> Steps[list[Piece]]:
+        return differences(self.old, self.new)
+
+
+def differences(old: str, new: str) -> Steps[list[Piece]]:
     """The kept and removed pieces add up to `old`, and the kept and added ones to `new`."""
-    pieces = (piece for piece in _compare(old, new, 0) if piece.text)
+    pieces = []
+    for piece in _compare(old, new, 0):
+        pieces += [piece] if piece.text else []
+        yield None
     return [
         Piece(change, "".join(piece.text for piece in run))
         for change, run in groupby(pieces, key=lambda piece: piece.change)

@@ -316,3 +316,15 @@ def test_a_dialog_grows_for_a_message_that_comes_by_itself(unlock, server):
     QTest.qWait(50)
     assert entry.height() == height
     check.reject()
+
+
+def test_a_run_lets_the_models_go_until_write_is_shown_again(unlock):
+    window, opened = unlock(one_trial())
+    wait_until(lambda: window.jobs.worker.pid)
+    loading = window.jobs.worker.pid
+    frame = sit_down(opened)
+    wait_until(lambda: window.jobs.worker.pid != loading)
+    come_back(window, frame)
+    assert not window.write.live.is_on
+    window.go_to(window.write)
+    assert window.write.live.is_on

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from cnstudio.errors import UserError
 from cnstudio.files.documents.styled import Styled
+from cnstudio.progress import finish
 from cnstudio.write.drafts.differences import Change, differences
 from tests.support import STORY, long_text
 
@@ -75,13 +76,13 @@ TEXTS = st.text(st.sampled_from([*"ab. ’!\u2029\u2028😀\u0301", "\n"]))
 
 @given(TEXTS, TEXTS)
 def test_differences_add_up_to_both_versions(old, new):
-    pieces = differences(old, new)
+    pieces = finish(differences(old, new))
     assert "".join(text for change, text in pieces if change is not Change.ADDED) == old
     assert "".join(text for change, text in pieces if change is not Change.REMOVED) == new
 
 
 def test_differences_are_whole_words_even_in_a_long_text():
     old = long_text(400).replace("\n\n", "\u2029")
-    pieces = differences(old, old.replace("Marit", "Maria"))
+    pieces = finish(differences(old, old.replace("Marit", "Maria")))
     changed = {piece for piece in pieces if piece.change is not Change.KEPT}
     assert changed == {(Change.REMOVED, "Marit"), (Change.ADDED, "Maria")}

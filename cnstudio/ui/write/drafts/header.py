@@ -5,12 +5,11 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from cnstudio.reports.wording import counted
-from cnstudio.text.normalise import normalise
-from cnstudio.text.words import count_words
 from cnstudio.ui.widgets.controls import action_button, label, one_shot, row
 from cnstudio.ui.write.drafts.open_draft import OpenDraft
 
 _REFRESH_MS = 200
+_COUNTING_SECONDS = 0.008  # at a time, as a book takes half a second
 
 
 class Header(QWidget):
@@ -29,6 +28,7 @@ class Header(QWidget):
             row(ends[0], self.title, None, self.summary, ends[1], margins=(14, 8, 14, 0))
         )
         self._later = one_shot(self, _REFRESH_MS, self._refresh)
+        self._count_on = one_shot(self, 1, self._refresh)
         open_draft.autosave.changed.connect(self._later.start_if_idle)
         open_draft.editor.selectionChanged.connect(self._later.start_if_idle)
         open_draft.library_changed.connect(self._refresh)
@@ -45,5 +45,9 @@ class Header(QWidget):
         saving = "Not saved" if autosave.problem else "Saved" if autosave.saved else "Saving"
         editor = self._open_draft.editor
         selected = editor.text()[slice(*editor.selection())]
-        part = f"{count_words(normalise(selected).text):,} of " if selected else ""
-        self.summary.setText(f"{part}{counted(editor.word_count(), 'word')}  ·  {saving}")
+        if counts := editor.word_counts.of(selected, editor.text(), seconds=_COUNTING_SECONDS):
+            part = f"{counts[0]:,} of " if selected else ""
+            self.summary.setText(f"{part}{counted(counts[1], 'word')}  ·  {saving}")
+        else:
+            self.summary.setText(f"Counting…  ·  {saving}")
+            self._count_on.start()

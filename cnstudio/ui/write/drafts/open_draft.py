@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
@@ -15,6 +16,7 @@ from cnstudio.files.documents.styled import Styled
 from cnstudio.ui.widgets.controls import column, message_box, one_shot, telling_failure
 from cnstudio.ui.widgets.dialogs import ask_name, choose_file, choose_folder, remember_folder
 from cnstudio.ui.widgets.save_dialog import choose_destination
+from cnstudio.ui.widgets.waiting import waited_for
 from cnstudio.ui.write.drafts.autosave import Autosave
 from cnstudio.ui.write.drafts.background_writer import BackgroundWriter
 from cnstudio.ui.write.drafts.banner import Banner
@@ -85,7 +87,7 @@ class OpenDraft(QWidget):
             self._switch(lambda: self.library.open(draft_id))
 
     def duplicate(self, draft_id: int) -> None:
-        self._switch(lambda: self.library.duplicate(draft_id))
+        self._switch(lambda: waited_for(self, "Copying", partial(self.library.duplicate, draft_id)))
 
     def rename(self, draft_id: int, suggestion: str) -> None:
         name = ask_name(self, "Name of the draft (leave empty to use its first words):", suggestion)
@@ -122,8 +124,9 @@ class OpenDraft(QWidget):
         """The file, or folder, becomes a draft. It is never written to."""
 
         def read() -> Draft:
-            text, left_out = Follower(path).read()
-            draft_id = self.library.sources.take_in(path.absolute(), text, link=link)
+            text, left_out = waited_for(self, "Reading", Follower(path).read)
+            take_in = partial(self.library.sources.take_in, path.absolute(), text, link=link)
+            draft_id = waited_for(self, "Reading", take_in)
             if listed := list_left_out(left_out):
                 self.announce(f"{path.name} is unchanged. Its draft leaves out: {listed}.")
             return self.library.open(draft_id)
@@ -138,7 +141,9 @@ class OpenDraft(QWidget):
                 path = choose_folder(self, f"Find {was.name}")
             if path:
                 with telling_failure(self):
-                    self._take_from_file(path, Follower(path).read().text)
+                    self._take_from_file(
+                        path, waited_for(self, "Reading", Follower(path).read).text
+                    )
                     self._follow(path)
 
     def detach(self) -> None:
@@ -157,7 +162,8 @@ class OpenDraft(QWidget):
     def export(self) -> bool:
         if path := self.destination("Export the text", "(from CN Studio)", _EXPORT_KINDS):
             with telling_failure(self):
-                write_document(path, text := self.editor.styled())
+                text = self.editor.styled()
+                waited_for(self, "Exporting", partial(write_document, path, text))
                 is_plain = text.emphasis and path.suffix.lower() == ".txt"
                 lost = " Plain text has no italics or bold." if is_plain else ""
                 self.announce(f"The text is in {path}.{lost}")

@@ -36,6 +36,7 @@ class Versions(QObject):
         self._history = open_draft.library.history
         self._scoring: int | None = None
         self._scored: dict[int | None, Scores | None] = {}  # even if they could not be stored
+        self.comparing = live.slot(Priority.BRIEF)
         self._slot = live.slot(Priority.BACKGROUND)
         self._slot.report_to(done=self._record, failed=lambda: self._record(None))
         live.restarted.connect(self._scored.clear)

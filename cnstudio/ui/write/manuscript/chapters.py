@@ -10,8 +10,8 @@ from cnstudio.write.explanations import of_chapters
 from cnstudio.write.notes.results import Chapter, Outline
 
 _HOW = (
-    "A text of over about 500 words is listed here by chapter and scene. "
-    "Open a chapter with a line such as “Chapter 2” or “# Any title”, and a scene with “* * *”."
+    "Once the text is over about 500 words, its chapters and scenes are listed here. "
+    "Start a chapter with a line such as “Chapter 2” or “# Any title”, and a scene with “* * *”."
 )
 _USE = "Percentiles. Click to go to a chapter; double-click or press Enter to select it."
 
@@ -21,7 +21,8 @@ class ChaptersTab(QWidget):
         super().__init__()
         self.chapters: list[Chapter] = []
         self.table = SummaryTable("Chapters and scenes", ["Chapter", *wording.SUMMARY_TITLES])
-        self.note = label(kind="small", wrap=True)
+        self.note = label(kind="muted", wrap=True)
+        self.note.setContentsMargins(6, 4, 6, 0)
         self._editor = editor
         column(self, (0, 6, 0, 0), spacing=4).add((self.table, 1000), self.note, None)
         self.table.itemClicked.connect(self._go_to)

@@ -1,5 +1,6 @@
 """An export that first needs the whole draft read, with progress that can be cancelled."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QProgressDialog
 from cnstudio.errors import UserError
 from cnstudio.progress import TimeLeft
 from cnstudio.ui.widgets.controls import tell, telling_failure
+from cnstudio.ui.widgets.waiting import waited_for
 from cnstudio.ui.write.drafts.open_draft import OpenDraft
 from cnstudio.ui.write.notes.live_notes import LiveNotes
 from cnstudio.ui.write.scores.live_scores import LiveScores
@@ -36,7 +38,7 @@ class GatheredExport(QObject):
         self.progress.canceled.connect(self._slot.cancel)
 
     def _write(self, path: Path, result: Any) -> str:
-        """From the job's result. Gives what to tell the writer."""
+        """From the job's result. Gives what to tell the writer. It runs on another thread."""
         raise NotImplementedError
 
     def _gather(self, path: Path, job: Job, doing: str) -> None:
@@ -57,5 +59,6 @@ class GatheredExport(QObject):
     def _finish(self, result: object) -> None:
         self.progress.reset()
         with telling_failure(self._open_draft):
-            self._open_draft.announce(self._write(self._path, result))
+            write = partial(self._write, self._path, result)
+            self._open_draft.announce(waited_for(self._open_draft, "Exporting", write))
             self.written.emit()

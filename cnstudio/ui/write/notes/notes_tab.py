@@ -43,7 +43,7 @@ class NotesTab(QWidget):
         self.list.addAction(delete)
         self._lay_out()
 
-        self._rest = one_shot(self, _CURSOR_REST_MS, self._follow_cursor)
+        self._rest = one_shot(self, _CURSOR_REST_MS, self._follow_unless_typing)
         editor.cursorPositionChanged.connect(self._rest.start)
         self.list.selectionModel().currentChanged.connect(self._go_to)
         self.list.activated.connect(lambda: editor.setFocus())
@@ -69,7 +69,8 @@ class NotesTab(QWidget):
         self.bring_back.setEnabled(bool(notes.dismissed))
         self.count.setText(counted(len(notes.shown), "note") if notes.shown else "")
         if not notes.shown:
-            is_read = notes.are_known and self._editor.word_count() >= _FEWEST_WORDS
+            words = self._editor.text().split(maxsplit=_FEWEST_WORDS)
+            is_read = notes.are_known and len(words) >= _FEWEST_WORDS
             self.nothing.setText(_ALL_HIDDEN if notes.all else NO_NOTES if is_read else _NOT_YET)
         self.nothing.setVisible(not notes.shown)
         self._follow_cursor()
@@ -89,6 +90,11 @@ class NotesTab(QWidget):
             if note.start <= start and end <= note.end
         ]
         return min(around)[2] if around else None
+
+    def _follow_unless_typing(self) -> None:
+        """Placing a book's notes afresh would delay the next key, and new ones are on their way."""
+        if self._notes.is_current:
+            self._follow_cursor()
 
     def _follow_cursor(self) -> None:
         row = self._at_cursor()

@@ -1,6 +1,8 @@
 """One draft's text in Qt, with its emphasis and all that can be undone in it."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from PySide6.QtGui import (
     QColor,
@@ -18,7 +20,9 @@ from cnstudio.files.documents.styled import BOLD, ITALIC, Styled, emphasis_of
 from cnstudio.ui.write.text.typed import Typed
 
 _TAB_PIXELS = 40
+_MEDIUM = QFont.Weight.Medium.value
 _LONG_RUN = re.compile(r"(?<![^ \n\u2028\u2029])[^ \n\u2028\u2029]{3000}")
+_PARAGRAPH_END = re.compile(r"[\n\r\u2029]")
 _SPACE = r"[^\S\n\r\u2028\u2029]"
 # Qt never finishes a line with over 65,535 spaces in a row. Scoring reads any number as one.
 _MANY_SPACES = re.compile(rf"(?<!{_SPACE})({_SPACE}{{10000}}){_SPACE}+")
@@ -39,7 +43,7 @@ def style_of(emphasis: int, changed: int = ITALIC | BOLD) -> QTextCharFormat:
 
 
 def emphasis_in(style: QTextCharFormat) -> int:
-    return emphasis_of(style.fontItalic(), style.fontWeight() > QFont.Weight.Medium.value)
+    return emphasis_of(style.fontItalic(), style.fontWeight() > _MEDIUM)
 
 
 def emphasis_between(document: QTextDocument, start: int, end: int) -> bytearray:
@@ -83,16 +87,34 @@ class DraftDocument(QTextDocument):
         option.setTabStopDistance(_TAB_PIXELS)
         self.setDefaultTextOption(option)
         self.setUndoRedoEnabled(False)
-        cursor = QTextCursor(self)
-        cursor.setBlockFormat(paragraph)
-        insert_styled(cursor, text)
-        _Headings(self).rehighlight()  # now, since later it would count as an edit
+        with self.laid_out_afterwards():
+            # Made later, it would leave every heading marked as changed until the first key.
+            self.documentLayout()
+            cursor = QTextCursor(self)
+            cursor.setBlockFormat(paragraph)
+            insert_styled(cursor, text)
+            _Headings(self).rehighlight()  # now, since later it would count as an edit
         self.setUndoRedoEnabled(True)
         self._typed: Typed | None = None
-        self._emphasis = bytearray(self.characterCount())
+        count = self.characterCount()
+        # With a unit for each code point, the emphasis is as it was given.
+        is_as_given = count == len(text.text) + 1
+        self._emphasis = bytearray((text.emphasis if is_as_given else b"").ljust(count, b"\0"))
+        if text.emphasis and is_as_given:
+            for end in _PARAGRAPH_END.finditer(text.text):
+                self._emphasis[end.start()] = 0
         # How many units at each end `_emphasis` is still right about.
-        self._kept_start = self._kept_end = 0 if text.emphasis else self.characterCount()
+        self._kept_start = self._kept_end = count if is_as_given or not text.emphasis else 0
         self.contentsChange.connect(self._note_change)
+
+    @contextmanager
+    def laid_out_afterwards(self) -> Iterator[None]:
+        """And then only as far as is needed, with the rest in Qt's idle time."""
+        self.setLayoutEnabled(False)
+        try:
+            yield
+        finally:
+            self.setLayoutEnabled(True)
 
     @property
     def typed(self) -> Typed:

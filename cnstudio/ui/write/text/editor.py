@@ -1,6 +1,7 @@
 """A centred column of well-set text, with italics and bold."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
@@ -19,9 +20,8 @@ from PySide6.QtWidgets import QFrame, QTextEdit
 
 from cnstudio.files.documents.lengths import check_editable
 from cnstudio.files.documents.styled import Styled
-from cnstudio.text.normalise import normalise
-from cnstudio.text.words import Span, count_words
-from cnstudio.ui.widgets.controls import telling_failure
+from cnstudio.text.words import Span
+from cnstudio.ui.widgets.controls import one_shot, telling_failure
 from cnstudio.ui.widgets.theme import SERIFS
 from cnstudio.ui.write.text.clipboard import copied, pasted
 from cnstudio.ui.write.text.document import (
@@ -32,12 +32,16 @@ from cnstudio.ui.write.text.document import (
     style_of,
 )
 from cnstudio.ui.write.text.typed import Typed
+from cnstudio.ui.write.text.word_counts import WordCounts
 from cnstudio.write.drafts.differences import changed_paragraphs
 from cnstudio.write.punctuation import smart_ending
 
 _COLUMN_CHARACTERS = 72
 _LINE_IN_EMS = 1.6
 _DRAFTS_WITH_UNDO = 12
+_SCROLL_BAR = 10
+_WRAPPED_AT_ONCE = 50_000  # characters; a longer text waits until the window has its size
+_RESIZING_MS = 150
 _LOOKED_BACK = 2000  # for the quotation mark that is still open
 _READING = (
     Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
@@ -57,6 +61,10 @@ class Editor(QTextEdit):
         self.setAccessibleName("Draft")
         self.setPlaceholderText("Start writing, paste a draft, or drop a manuscript here.")
         self.setFrameShape(QFrame.Shape.NoFrame)
+        # Or Qt would wrap the whole text again for each pixel that the window gains or loses.
+        self.setLineWrapMode(QTextEdit.LineWrapMode.FixedPixelWidth)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._resized = one_shot(self, _RESIZING_MS, self._wrap)
         font = QFont(SERIFS)
         font.setStyleHint(QFont.StyleHint.Serif)
         self._usual_points = self.font().pointSizeF() * 1.45
@@ -64,7 +72,7 @@ class Editor(QTextEdit):
         self.setFont(font)
         self.is_smart = True  # about quotes and dashes
         self._with_undo: dict[int, DraftDocument] = {}  # by draft, the last shown last
-        self._words_of_paragraph: dict[str, int] = {}
+        self.word_counts = WordCounts()
         self._highlights: dict[str, list[QTextEdit.ExtraSelection]] = {}
         # In proportion, since setting a new spacing for each font size would be an edit.
         line = self._usual_points * self.logicalDpiY() / 72 * _LINE_IN_EMS
@@ -89,14 +97,7 @@ class Editor(QTextEdit):
         return self._document.styled()
 
     def word_count(self) -> int:
-        """Counts again only the paragraphs that changed, which keeps a long draft quick."""
-        known = self._words_of_paragraph
-        paragraphs = self.text().split("\u2029")
-        self._words_of_paragraph = {
-            text: known[text] if text in known else count_words(normalise(text).text)
-            for text in paragraphs
-        }
-        return sum(self._words_of_paragraph[text] for text in paragraphs)
+        return sum(self.word_counts.of(self.text()) or ())
 
     def load(self, draft_id: int, text: Styled, qt_position: int = 0) -> None:
         """Show another draft. That is no edit, and what could be undone in it before still can."""
@@ -162,9 +163,7 @@ class Editor(QTextEdit):
     def go_to(self, start: int, end: int | None = None) -> None:
         """Put the cursor there, or select up to `end`, with the place near the top of the view."""
         self.setTextCursor(self.cursor_over(start, start if end is None else end))
-        top = self.cursorRect(self.cursor_over(start, start)).top()
-        bar = self.verticalScrollBar()
-        bar.setValue(bar.value() + top - self.viewport().height() // 6)
+        self._scroll_to(start, self.viewport().height() // 6)
 
     def replace(self, changes: Iterable[tuple[int, int, str]]) -> None:
         """Spans in order, each with its new text. One undo takes back them all."""
@@ -240,7 +239,9 @@ class Editor(QTextEdit):
         if self.may_edit() and (text := pasted(source)).text:
             with telling_failure(self):
                 check_editable("What you pasted", text.text)
-                self._insert(cursor := self.textCursor(), text)
+                is_long = len(text.text) > _WRAPPED_AT_ONCE
+                with self._document.laid_out_afterwards() if is_long else nullcontext():
+                    self._insert(cursor := self.textCursor(), text)
                 self.setTextCursor(cursor)
 
     def event(self, event: QEvent) -> bool:
@@ -258,14 +259,34 @@ class Editor(QTextEdit):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._centre_column()
         super().resizeEvent(event)
+        if self._document.characterCount() > _WRAPPED_AT_ONCE and self.lineWrapColumnOrWidth():
+            self._resized.start()
+        else:
+            self._wrap()
         self.view_changed.emit()
 
-    def _centre_column(self) -> None:
+    def _wrap(self) -> None:
+        if (width := self._column_width()) != self.lineWrapColumnOrWidth():
+            top = self.visible_span()[0] if self.verticalScrollBar().value() else 0
+            self.setLineWrapColumnOrWidth(width)
+            if top:  # the reader keeps their place
+                self._scroll_to(top, 0)
+            self.view_changed.emit()
+
+    def _scroll_to(self, index: int, from_top: int) -> None:
+        top = self.cursorRect(self.cursor_over(index, index)).top()
+        bar = self.verticalScrollBar()
+        bar.setValue(bar.value() + top - from_top)
+
+    def _column_width(self) -> int:
         sample = "the quick brown fox jumps over the lazy dog "
         column = self.fontMetrics().horizontalAdvance(sample) * _COLUMN_CHARACTERS // len(sample)
-        margin = max((self.width() - column) // 2, 24)
+        return max(min(column, self.width() - 48), 1)
+
+    def _centre_column(self) -> None:
+        margin = (self.width() - self._column_width()) // 2
         if margin != self.viewportMargins().left():
-            self.setViewportMargins(margin, 20, margin - 10, 8)
+            self.setViewportMargins(margin, 20, margin - _SCROLL_BAR, 8)
 
     def _first_at(self, point: QPoint) -> int:
         """Between paragraphs, Qt answers with a place that it has not laid out yet, far ahead."""
@@ -275,6 +296,7 @@ class Editor(QTextEdit):
 
     def _use_font(self, font: QFont) -> None:
         self.setFont(font)
+        self.setLineWrapColumnOrWidth(self._column_width())
         self._centre_column()
         self.ensureCursorVisible()
         self.view_changed.emit()

@@ -1,6 +1,8 @@
 """Find and replace."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import islice
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QTextCharFormat
@@ -15,6 +17,7 @@ from cnstudio.ui.write.text.editor import Editor
 
 _REFRESH_MS = 200
 _LONGEST_SUGGESTION = 80
+_MATCHES_AT_A_TIME = 10_000  # a book has 80,000 of the first letter that is typed
 
 
 class FindBar(QWidget):
@@ -29,7 +32,9 @@ class FindBar(QWidget):
         self.replace_button = button("Replace", self.replace_one)
         self.replace_all_button = button("Replace all", self.replace_all)
         self._found: tuple[object, list[Span]] = (None, [])
+        self._unfound: Iterator[Span] = iter(())
         self._later = one_shot(self, _REFRESH_MS, self._refresh)
+        self._find_on = one_shot(self, 1, self._find_here)
         self._lay_out()
         self.query.textEdited.connect(self._find_here)
         self.match_case.toggled.connect(self._find_here)
@@ -50,6 +55,7 @@ class FindBar(QWidget):
 
     def dismiss(self) -> None:
         self.hide()
+        self._find_on.stop()
         self._editor.highlight("find", [])
         self._editor.setFocus()
 
@@ -68,6 +74,7 @@ class FindBar(QWidget):
     def replace_all(self) -> None:
         if not self._editor.may_edit():
             return
+        self._find_on.stop()
         matches = self._matches()
         self._editor.replace((*span, self.replacement.text()) for span in matches)
         self._refresh()
@@ -87,19 +94,30 @@ class FindBar(QWidget):
             self.find_next(bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
 
     def _matches(self) -> list[Span]:
+        self._gather(None)
+        return self._found[1]
+
+    def _gather(self, most: int | None) -> bool:
+        """Whether all have been found."""
         typed, query = self._editor.typed, self.query.text()
         pattern = search_pattern(
             query, match_case=self.match_case.isChecked(), whole_words=self.whole_words.isChecked()
         )
         if self._found[0] != (typed, pattern):
             matches = pattern.finditer(typed.text) if query else ()
-            self._found = (typed, pattern), [match.span() for match in matches]
-        return self._found[1]
+            self._found, self._unfound = ((typed, pattern), []), (each.span() for each in matches)
+        more = list(islice(self._unfound, most))
+        self._found[1].extend(more)
+        return len(more) != most
 
     def _find_here(self) -> None:
-        self._select(bisect_left(self._matches(), self._editor.selection()[:1]))
+        if self._gather(_MATCHES_AT_A_TIME):
+            self._select(bisect_left(self._matches(), self._editor.selection()[:1]))
+        else:
+            self._find_on.start()
 
     def _select(self, number: int) -> None:
+        self._find_on.stop()
         if matches := self._matches():
             start, end = matches[number % len(matches)]
             first, last = self._editor.visible_span()
@@ -110,6 +128,9 @@ class FindBar(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
+        if self.isVisible() and not self._gather(_MATCHES_AT_A_TIME):
+            self._later.start()
+            return
         matches = self._matches() if self.isVisible() else []
         first, last = self._editor.visible_span()
         style = QTextCharFormat()
