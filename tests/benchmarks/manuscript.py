@@ -11,15 +11,14 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtTest import QTest
 
 from cnstudio.inference.loaded import Models
 from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.measure import Measurer
 from cnstudio.text.normalise import normalise
-from tests.benchmarks.window import KEY_INTERVAL_MS, manuscript, opened, pause, wait_until
-from tests.support import SHORT_STORY, STORY
+from tests.benchmarks.speed.keys import key_delays
+from tests.benchmarks.window import manuscript, opened, pause, wait_until
+from tests.support import STORY
 from tests.ui.typist import type_until_killed
 
 WORDS = 50_000
@@ -31,46 +30,11 @@ EDITS = {
 }
 
 
-class Painted(QObject):
-    """Notes when each paint of the text has ended."""
-
-    def __init__(self, viewport):
-        super().__init__(viewport)
-        self.times = []
-        viewport.installEventFilter(self)
-
-    def eventFilter(self, watched, event):
-        if event.type() == QEvent.Type.Paint:
-            QTimer.singleShot(0, lambda: self.times.append(time.perf_counter()))
-        return False
-
-
-def key_delays(editor, count):
-    """From when a key is due, so that waiting for a busy window counts, until it is painted."""
-    painted, delays, rng = Painted(editor.viewport()), [], random.Random(0)
-    for number in range(count):
-        # Now and then a writer stops, and scores and marks arrive as the next keys do.
-        wait = KEY_INTERVAL_MS + (rng.randrange(1500) if number % 12 == 0 else rng.randrange(40))
-        due, pressed = time.perf_counter() + wait / 1000, []
-
-        def press(number=number, pressed=pressed):
-            QTest.keyClicks(editor, SHORT_STORY[number % len(SHORT_STORY)])
-            painted.times.clear()
-            pressed.append(number)
-
-        timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer, timeout=press)
-        timer.start(wait)
-        wait_until(lambda pressed=pressed: pressed and painted.times)
-        delays.append(painted.times[0] - due)
-    editor.viewport().removeEventFilter(painted)
-    return np.array(delays) * 1000
-
-
 def measure_keys(screen, baseline):
     editor = screen.editor
     editor.go_to(editor.text().index(". ", len(editor.text()) // 2) + 2)
     for layers in ("the default layer", "all layers"):
-        delays = key_delays(editor, 300 if baseline else 150)
+        delays, _ = key_delays(editor, 300 if baseline else 150)
         median, p95 = np.percentile(delays, [50, 95])
         ratio = f", {p95 / baseline:.1f} times that of the short draft" if baseline else ""
         print(f"  keys, {layers}: median {median:.1f} ms, p95 {p95:.1f} ms{ratio}", flush=True)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from cnstudio.ui.shell.app import set_up
+from cnstudio.ui.shell.garbage import collect_garbage_here
 from cnstudio.ui.shell.window import Window
 from cnstudio.write.drafts.library import Library
 from tests.support import data_rows
@@ -29,16 +30,18 @@ def manuscript(words):
 
 
 @contextmanager
-def opened(home, text=None):
+def opened(home, text=None, file=None):
     if not QApplication.instance():
         set_up(QApplication([]))
     with closing(Library(home)) as library:
         if text:
             library.create(text)
         window = Window(library, draft_only=True)  # in the order in which the app opens
+        window.begin_on(file)
         window.show()
         window.warm_up()
         window.complete()
+        collect_garbage_here(window)
         yield window
         window.close()
 
@@ -48,6 +51,7 @@ def wait_until(condition):
     poll.timeout.connect(lambda: condition() and loop.quit())
     poll.start()
     loop.exec()
+    poll.stop()
     return time.perf_counter()
 
 

@@ -12,7 +12,10 @@ import tempfile
 
 from cnstudio.store.without_pandas import import_sqlite_utils
 
-PARTS = ("batches", "start", "live", "long", "notes", "busy", "memory", "growth")
+PARTS = (
+    *("batches", "start", "live", "long", "notes", "busy", "memory", "growth"),
+    *("keys", "actions", "study", "commands"),
+)
 
 
 def main():
