@@ -1,5 +1,6 @@
 """Using the Study screen as an administrator or an assistant would."""
 
+import gc
 import re
 
 from PySide6.QtCore import QCoreApplication, QEvent
@@ -68,6 +69,7 @@ def come_back(window, frame):
 def readable(*words):
     """Those that a screen reader could get from the app's windows, whether in view or not."""
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()  # or PySide may take a new object for a deleted one that had its address
     waiting = [
         QAccessible.queryAccessibleInterface(each) for each in QApplication.topLevelWidgets()
     ]
