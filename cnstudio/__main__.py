@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from cnstudio.store.without_pandas import import_sqlite_utils
+from cnstudio.worker.lean_imports import import_sqlite_utils
 
 
 def main() -> int:

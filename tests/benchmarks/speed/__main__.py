@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 
-from cnstudio.store.without_pandas import import_sqlite_utils
+from cnstudio.worker.lean_imports import import_sqlite_utils
 
 PARTS = (
     *("batches", "start", "live", "long", "notes", "busy", "memory", "growth"),
