@@ -40,6 +40,27 @@ class Progress:
         return self.done / self.total if self.total else 1.0
 
 
+@dataclass(frozen=True)
+class Forecast(Progress):
+    """Comes before long work. Its activity is a sentence on the time and memory that it needs."""
+
+    done: int = 0
+    total: int = 1
+
+
+def in_words(seconds: float) -> str:
+    """No more exactly than an estimate deserves."""
+    minutes = max(round(seconds / 60), 1)
+    if minutes < 90:
+        return (
+            "a minute"
+            if minutes == 1
+            else f"{minutes if minutes < 20 else 5 * round(minutes / 5)} minutes"
+        )
+    hours = round(minutes / 60)
+    return f"{hours} hours" if hours < 48 else f"{round(hours / 24)} days"
+
+
 # Long work is a generator that yields between chunks, so that its caller can pause or drop it.
 Steps = Generator[Progress | None, None, T]
 
@@ -62,8 +83,12 @@ class TimeLeft:
         if elapsed < self._SETTLING_SECONDS or gained <= 0:
             return ""
         minutes = (progress.total - progress.done) * elapsed / gained / 60
+        if minutes >= 90:
+            return f"about {in_words(60 * minutes)} left"
         return "under a minute left" if minutes < 1 else f"about {round(minutes)} min left"
 
     def summarise(self, progress: Progress) -> str:
+        if isinstance(progress, Forecast):
+            return progress.activity
         share = f"{progress.activity}: {progress.fraction:.0%}"
         return ", ".join(filter(None, [share, self.describe(progress)]))

@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from cnstudio.corpora.build import build_corpus
 from cnstudio.corpora.recipe import Recipe, Sources
-from cnstudio.inference import llama
+from cnstudio.inference import llama, side_by_side
 from cnstudio.inference.catalogue import Role, catalogue
 from cnstudio.inference.encoders import PassageEncoder, WordEncoder
 from cnstudio.inference.loaded import Models
@@ -150,6 +150,13 @@ def model_runs(monkeypatch):
 
         monkeypatch.setattr(owner, name, counted)
     return runs
+
+
+@pytest.fixture
+def four_cores(monkeypatch):
+    """Work is shared out as on a computer that has them, all idle."""
+    for name in ("usable_cores", "idle_threads"):
+        monkeypatch.setattr(side_by_side, name, lambda: 4)
 
 
 @pytest.fixture

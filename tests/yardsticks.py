@@ -4,7 +4,7 @@ from functools import cache
 
 import torch
 from sentence_transformers import SentenceTransformer
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoModelForMaskedLM, AutoTokenizer
 
 from cnstudio.inference.catalogue import Role, default_model
 
@@ -49,3 +49,19 @@ def reference_chat_tokens(message):
     tokenizer = AutoTokenizer.from_pretrained(spec.repository, revision=spec.revision)
     chat = [{"role": "user", "content": message}]
     return tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_dict=False)
+
+
+@torch.no_grad()
+def reference_masked_surprisals(sentences, name):
+    """One run of the whole model for each token."""
+    tokenizer, model = (
+        kind.from_pretrained(name) for kind in (AutoTokenizer, AutoModelForMaskedLM)
+    )
+    surprisals = []
+    for sentence in sentences:
+        ids = tokenizer(sentence, return_tensors="pt")["input_ids"]
+        for place in range(1, ids.shape[1] - 1):
+            hidden, labels = ids.clone(), torch.full_like(ids, -100)
+            hidden[0, place], labels[0, place] = tokenizer.mask_token_id, ids[0, place]
+            surprisals.append(model(hidden, labels=labels).loss.item())
+    return surprisals

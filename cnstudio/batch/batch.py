@@ -3,13 +3,11 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from cnstudio.batch.jobs import ScoreWithWordVectors
 from cnstudio.batch.journal import Journal, delete_abandoned_batches, delete_batch_files
-from cnstudio.batch.loop import score_each
+from cnstudio.batch.loop import score_texts
 from cnstudio.corpora.jobs import BuildOwnCorpus
 from cnstudio.corpora.listing import OWN_CORPUS, summary_of
 from cnstudio.errors import UserError
@@ -18,14 +16,10 @@ from cnstudio.inference.installed import chosen_identities
 from cnstudio.locations import batches_folder
 from cnstudio.reference.file import SUFFIX
 from cnstudio.scoring.formulas import METHOD
-from cnstudio.scoring.jobs import GetReady, ScoreDsi, ScoreText
+from cnstudio.scoring.jobs import GetReady, Scoring
 from cnstudio.scoring.predicted_rating.file import read_model
 from cnstudio.scoring.scores import Scores
-from cnstudio.worker.messages import JobCrashedError
-from cnstudio.worker.plans import Plan, result_of
-
-_ROWS_TOGETHER = 64  # a few seconds of work
-_SHORT_CHARACTERS = 3000
+from cnstudio.worker.plans import Plan
 
 
 class Batch:
@@ -81,9 +75,9 @@ class Batch:
         provenance = yield GetReady(self.corpus, self.is_fast)
         journal = Journal(batches_folder() / f"{self.key}.sqlite", provenance, self.scores)
         self.is_resumed = bool(self.done)
-        score = partial(self._score, groups=self._groups(), ahead={})
+        scoring = Scoring(self.corpus, self.rating_model, self.is_fast)
         try:
-            crashes = yield from score_each(range(len(texts)), journal, score)
+            crashes = yield from score_texts(dict(enumerate(texts)), journal, scoring)
         finally:
             journal.flush()
         self.notes += [f"Text {row + 1} was not scored. {error}" for row, error in crashes.items()]
@@ -92,34 +86,3 @@ class Batch:
     def forget(self) -> None:
         """Once its results are safe elsewhere."""
         delete_batch_files(self.key)
-
-    def _score(
-        self, row: int, groups: dict[int, list[int]], ahead: dict[int, Scores]
-    ) -> Plan[object]:
-        texts = self.table.texts
-        run = partial(result_of, with_updates=len(texts) == 1)
-        if group := groups.get(row):
-            with suppress(JobCrashedError):  # the text at fault then fails alone
-                found = yield from run(ScoreDsi([texts[each] for each in group], self.is_fast))
-                ahead.update(zip(group, found, strict=True))
-        if row in ahead:
-            return ahead.pop(row)
-        if self.is_fast:
-            return (yield from run(ScoreDsi([texts[row]], is_fast=True)))[0]
-        return (yield from run(ScoreText(texts[row], self.corpus, self.rating_model)))
-
-    def _groups(self) -> dict[int, list[int]]:
-        """The rows of short texts that get their DSI together, under the first that is wanted.
-
-        They can move each other's last digit, so a resumed batch has to form the same groups.
-        """
-        if self.corpus or self.rating_model or len(self.table.texts) < 2:
-            return {}
-        texts = enumerate(self.table.texts)
-        short = [row for row, text in texts if 0 < len(text.strip()) <= _SHORT_CHARACTERS]
-        groups = (short[at : at + _ROWS_TOGETHER] for at in range(0, len(short), _ROWS_TOGETHER))
-        return {
-            wanted[0]: group
-            for group in groups
-            if (wanted := [row for row in group if not self.scores[row]])
-        }

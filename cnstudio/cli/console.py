@@ -11,7 +11,7 @@ from typing import Self
 from cnstudio.errors import UserError
 from cnstudio.files.cells import Row
 from cnstudio.files.export import delimited_line
-from cnstudio.progress import Progress, TimeLeft
+from cnstudio.progress import Forecast, Progress, TimeLeft
 
 _INTERRUPTED = 130
 
@@ -72,7 +72,10 @@ class ProgressLine:
         if not isinstance(update, Progress):
             return
         line = self._time_left.summarise(update)
-        if self._on_terminal:
+        if isinstance(update, Forecast):
+            self.clear()
+            say(line)
+        elif self._on_terminal:
             print(f"\r{line:{self._width}}", end="", file=sys.stderr, flush=True)
             self._width = len(line)
         elif time.monotonic() - self._shown_at > 5:

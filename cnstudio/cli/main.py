@@ -146,5 +146,6 @@ def _define_models(add: Add) -> None:
     summary = "add a GGUF file, a folder of prepared models, or a sentence-transformers encoder"
     parser = add("add", models.add_models, summary, "source")
     parser.add_argument("--prefix", help="what an encoder wants before every text")
+    parser.add_argument("--masked", action="store_true", help="as a masked model, such as SciBERT")
     add("use", models.use_model, "choose the model that new corpora are measured with", "name")
     add("remove", models.remove_model, "delete a model that was added", "name")

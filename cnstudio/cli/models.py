@@ -31,8 +31,8 @@ def list_models() -> None:
         print_row([model.name, model.role, state, *facts, is_chosen])
 
 
-def add_models(source: str, prefix: str | None) -> None:
-    job = AddModels(source, prefix)
+def add_models(source: str, prefix: str | None, masked: bool) -> None:
+    job = AddModels(source, prefix, masked)
     with BlockingWorker() as worker, ProgressLine() as line:
         try:
             names = worker.run(job, line.update)
@@ -41,7 +41,8 @@ def add_models(source: str, prefix: str | None) -> None:
     for model in map(installed.named_model, names):
         wants = f" Texts get the prefix '{model.prefix}'." if model.prefix else ""
         choice = "" if model.spec else f" To choose it: cnstudio models use {model.name}"
-        say(f"Added {model.name}.{wants}{choice}")
+        memory = f"It needs about {model.memory_megabytes:,} MB of memory."
+        say(f"Added {model.name}. {memory}{wants}{choice}")
 
 
 def use_model(name: str) -> None:

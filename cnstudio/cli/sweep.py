@@ -60,17 +60,23 @@ def sweep(
             settings, writer.title
         )
 
-        def keep(sample: Sample) -> None:
-            experiment.add(sample)
-            line.update(Progress("Sampling", len(experiment.samples), experiment.sweep.size()))
+        def keep(update: Sample | Progress) -> None:
+            if isinstance(update, Sample):
+                experiment.add(update)
+                update = Progress("Sampling", len(experiment.samples), experiment.sweep.size())
+            line.update(update)
 
-        worker.run(RunSweep(experiment.sweep, frozenset(experiment.samples)), keep)
+        def run() -> None:
+            done = frozenset(experiment.samples)
+            worker.run(RunSweep(experiment.sweep, done, forecasts=True), keep)
+
+        run()
         if refine and not experiment.sweep.refinements:
             if not (near := Curve(experiment.samples.values()).near_the_peak()):
                 say("There is no peak to refine.")
             else:
                 experiment.refine(near)
-                worker.run(RunSweep(experiment.sweep, frozenset(experiment.samples)), keep)
+                run()
 
     for path in output:
         if is_figure(path):

@@ -9,7 +9,7 @@ from typing import Any
 from cnstudio.errors import UserError
 from cnstudio.files.export import WINDOWS_DEVICE
 from cnstudio.inference.catalogue import SCORING_ROLES, Role
-from cnstudio.inference.installed import Installed, chosen_identities
+from cnstudio.inference.installed import Installed, chosen_identities, is_masked
 from cnstudio.locations import corpora_folder, index_file
 from cnstudio.reference.documents import SAMPLE_SIZE, holds_text
 from cnstudio.reference.file import (
@@ -22,7 +22,7 @@ from cnstudio.reference.file import (
 )
 from cnstudio.reference.reference import reading_corpus
 from cnstudio.scoring.formulas import EARLIER_METHODS, METHOD
-from cnstudio.scoring.scores import OLD_CORPUS
+from cnstudio.scoring.scores import MASKED_CORPUS, OLD_CORPUS
 from cnstudio.store.database import delete_database
 
 OWN_CORPUS = "self"  # a batch as its own reference
@@ -49,6 +49,10 @@ class Summary:
     @property
     def is_starter(self) -> bool:
         return self.path.parent == STARTER_FOLDER
+
+    @property
+    def suits_writing(self) -> bool:
+        return self.is_usable and not is_masked(self.models[Role.LANGUAGE])
 
     @property
     def state(self) -> str:
@@ -146,6 +150,8 @@ def remove_corpus(name: str, *, only_unfinished: bool = False) -> None:
 
 
 def _lack(facts: dict[str, Any], has_text: bool) -> str:
+    if is_masked(str(facts["models"][Role.LANGUAGE])):
+        return MASKED_CORPUS
     return OLD_CORPUS if facts.get("method") in EARLIER_METHODS and not has_text else ""
 
 

@@ -12,11 +12,13 @@ from cnstudio.corpora import listing
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import move_into_place, write_atomically, write_for_user
 from cnstudio.files.decoding import read_file
+from cnstudio.inference.catalogue import Role
+from cnstudio.inference.installed import is_masked
 from cnstudio.reference.file import FORMAT, SUFFIX, changing, check_undamaged, corpus_path
 from cnstudio.reference.reference import ReferenceCorpus, reading_corpus
 from cnstudio.scoring.formulas import METHOD
-from cnstudio.scoring.scores import EARNED_SURPRISE, RANKED, RARE_SHARE
-from cnstudio.store.checksum import sealed
+from cnstudio.scoring.scores import EARNED_SURPRISE, OF_THE_GUARD, RANKED, RARE_SHARE
+from cnstudio.store.checksum import seal, sealed
 
 _LIMIT_MEGABYTES = 2000
 _MISFITS = """
@@ -67,6 +69,7 @@ def import_corpus(file: Path, name: str) -> listing.Summary:
             _check(copy)
         except UserError as error:
             raise UserError(str(error).replace(str(copy), str(file))) from None
+        seal(copy)  # one from the first release has no checksum
         move_into_place(copy, target)
     return listing.summarise(target)
 
@@ -84,6 +87,8 @@ def _check(path: Path) -> None:
         corpus = ReferenceCorpus(path)
         norms, contents = corpus.norms, corpus.contents
         names = [*RANKED, EARNED_SURPRISE, *([RARE_SHARE] if corpus.method == METHOD else [])]
+        if is_masked(corpus.models[Role.LANGUAGE]):
+            names = [name for name in names if name not in OF_THE_GUARD]
         numbers = [
             contents.vectors @ contents.anchors.T,
             *(norms.scores_near(name, n) for name in names for n in norms.lengths),

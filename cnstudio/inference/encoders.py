@@ -1,6 +1,7 @@
 """The two encoders: one vector for a passage (CN), and two for each word piece (DSI)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -8,12 +9,15 @@ import numpy as np
 
 from cnstudio.inference.prepared import ONNX_FILE
 from cnstudio.inference.runtime import open_session, open_tokenizer
+from cnstudio.inference.side_by_side import counting, on_a_core, side_by_side
 from cnstudio.metrics import Floats, unit_rows
-from cnstudio.progress import Steps
+from cnstudio.progress import Progress, Steps, quietly
 
 
 class Encoder(Protocol):
     """Gives vectors of unit length."""
+
+    runs_side_by_side: bool  # or else it takes every core by itself
 
     def fits(self, passage: str) -> bool: ...
 
@@ -26,11 +30,12 @@ class PassageEncoder:
     """Mean pooling and unit length, as sentence-transformers runs all-MiniLM-L6-v2."""
 
     WINDOW = 256
+    runs_side_by_side = True
     _WORDS_AT_ONCE = 200
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, threads: int) -> None:
         self._tokenizer = open_tokenizer(folder)
-        self._session = open_session(folder / ONNX_FILE)
+        self._session = open_session(folder / ONNX_FILE, threads)
 
     def fits(self, passage: str) -> bool:
         return len(self._tokenizer.encode(passage)) <= self.WINDOW
@@ -45,13 +50,14 @@ class PassageEncoder:
     def embed_words(self, words: Sequence[str]) -> Steps[Floats]:
         """A row for each. Words with as many pieces run together, and so need no padding."""
         encoded = [self._tokenizer.encode(word).ids for word in words]
-        vectors: dict[int, Floats] = {}
+        batches, vectors = [], dict[int, Floats]()
         for length in set(map(len, encoded)):
             alike = [index for index, pieces in enumerate(encoded) if len(pieces) == length]
-            for start in range(0, len(alike), self._WORDS_AT_ONCE):
-                batch = alike[start : start + self._WORDS_AT_ONCE]
-                vectors.update(zip(batch, self._run([encoded[i] for i in batch]), strict=True))
-                yield None
+            starts = range(0, len(alike), self._WORDS_AT_ONCE)
+            batches += [alike[start : start + self._WORDS_AT_ONCE] for start in starts]
+        runs = [on_a_core(partial(self._run, [encoded[i] for i in batch])) for batch in batches]
+        for batch, found in zip(batches, (yield from side_by_side(runs)), strict=True):
+            vectors.update(zip(batch, found, strict=True))
         return np.stack([vectors[index] for index in range(len(words))])
 
     def _run(self, batch: list[list[int]]) -> Floats:
@@ -80,11 +86,10 @@ class WordEncoder:
     """BERT's hidden states 6 and 7, for each sentence alone."""
 
     _WINDOW = 510  # between [CLS] and [SEP]
+    _PACKED_PIECES = 128  # larger packs are a little faster, but typing has to wait for them
+    _REPORTED_PACKS = 8  # fewer are over before a report on them could be read
 
     def __init__(self, folder: Path, threads: int, graph: bytes | None = None) -> None:
-        self.threads = threads
-        # Typing waits for a run that takes every core. Larger packs are a little faster.
-        self._packed_pieces = 128 if threads > 1 else 256
         self._tokenizer = open_tokenizer(folder)
         self._session = open_session(graph or folder / ONNX_FILE, threads, side_files=folder)
         self._opening, self._closing = self._tokenizer.encode("").ids
@@ -92,21 +97,36 @@ class WordEncoder:
     def count_pieces(self, word: str) -> int:
         return len(self._tokenizer.encode(word, add_special_tokens=False))
 
-    def encode(self, sentences: Sequence[str]) -> Iterator[list[EncodedPart]]:
-        """The parts that each run of the model gives. A sentence past the window has several."""
-        pack: list[_Part] = []
+    def encode(
+        self, sentences: Sequence[str], keep: Callable[[EncodedPart], object]
+    ) -> Steps[None]:
+        """`keep` gets each part when it is ready. Those of a very long sentence come in order."""
+
+        def read(pack: list[_Part]) -> Steps[None]:
+            is_one_run = len(pack[0].pieces) <= self._PACKED_PIECES
+            for parts in [pack] if is_one_run else [[part] for part in pack]:
+                for part in (yield from on_a_core(partial(self._run, parts))):
+                    keep(part)
+                yield None
+
+        works = [read(pack) for pack in self._packs(sentences)]
+        steps = counting(works, Progress("DSI", 0, len(works)))
+        yield from steps if len(works) >= self._REPORTED_PACKS else quietly(steps)
+
+    def _packs(self, sentences: Sequence[str]) -> list[list[_Part]]:
+        """A sentence that is too long for one has a pack to itself."""
+        packs, room = list[list[_Part]](), 0
         for index, sentence in enumerate(sentences):
             pieces = self._tokenizer.encode(sentence, add_special_tokens=False).ids
             for start in range(0, len(pieces), self._WINDOW):
                 end = start + self._WINDOW
                 framed = [self._opening, *pieces[start:end], self._closing]
-                packed = sum(len(part.pieces) for part in pack)
-                if pack and packed + len(framed) > self._packed_pieces:
-                    yield self._run(pack)
-                    pack = []
-                pack.append(_Part(index, framed, end >= len(pieces)))
-        if pack:
-            yield self._run(pack)
+                if not start and len(framed) > room:
+                    packs.append([])
+                    room = self._PACKED_PIECES
+                packs[-1].append(_Part(index, framed, end >= len(pieces)))
+                room -= len(framed)
+        return packs
 
     def _run(self, pack: list[_Part]) -> list[EncodedPart]:
         lengths = [len(part.pieces) for part in pack]

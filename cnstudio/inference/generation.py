@@ -8,14 +8,13 @@ import numpy as np
 
 from cnstudio.errors import UserError
 from cnstudio.inference import llama
+from cnstudio.inference.chat import ASK_FOR_PROSE, chat_prompt, with_start
 from cnstudio.inference.endings import surprisal_of
 from cnstudio.metrics.sampling import Cuts, draw_token
 from cnstudio.progress import Steps
 
 _LONGEST_CONTEXT = 4096  # whatever the model allows, a longer one takes too much memory
 _PROMPT_TOKENS_IN_A_STEP = 16  # soon done, since typing waits for a step
-# What an instruction model is asked, so that a draft can stand as the start of its answer.
-_ASK_FOR_PROSE = "Write a story."
 _SLOT = "\ue000"
 
 
@@ -28,11 +27,11 @@ class Written(NamedTuple):
 
 def prompt_tokens(model: llama.Model, prompt: str, *, continues: bool) -> list[int]:
     """In the chat template, if the model has one. A typed "<|im_end|>" stays text."""
-    if continues:
-        frame = model.chat_prompt(_ASK_FOR_PROSE)
+    if continues:  # the draft stands as the start of the answer
+        frame = chat_prompt(model, ASK_FOR_PROSE)
         frame = frame and frame + _SLOT
     else:
-        frame = model.chat_prompt(_SLOT)
+        frame = chat_prompt(model, _SLOT)
     if frame is None:
         return [model.start_token, *model.tokenise(prompt)]
     before, _, after = frame.partition(_SLOT)
@@ -41,8 +40,7 @@ def prompt_tokens(model: llama.Model, prompt: str, *, continues: bool) -> list[i
     else:
         opening, closing = (model.tokenise(part, special=True) for part in (before, after))
         tokens = [*opening, *model.tokenise(prompt), *closing]
-    lacks_start = model.wants_start and tokens[0] != model.start_token
-    return [model.start_token, *tokens] if lacks_start else tokens
+    return with_start(model, tokens)
 
 
 class Writer:

@@ -12,9 +12,15 @@ from cnstudio.inference.catalogue import SCORING_ROLES, ModelSpec, Role, catalog
 from cnstudio.store.settings import read_setting, write_setting
 
 CHOOSABLE = (Role.LANGUAGE, Role.ENCODER)
-# Besides its weights: a language model's caches, and for an added encoder PyTorch.
-_WORKING_MEGABYTES = {Role.LANGUAGE: 150, Role.ENCODER: 60, Role.DSI: 60, Role.GENERATOR: 150}
-_PYTORCH_MEGABYTES = 500
+MASKED = "masked"  # begins the identity of a masked language model
+# Besides its weights: a model's caches, and for some of those that are added PyTorch.
+_WORKING_MEGABYTES = {Role.LANGUAGE: 100, Role.ENCODER: 60, Role.DSI: 60, Role.GENERATOR: 100}
+_CACHES_FOR_WEIGHTS = 0.1  # they grow with a language model
+PYTORCH_MEGABYTES = 500
+
+
+def is_masked(identity: str) -> bool:
+    return identity.startswith(f"{MASKED}@")
 
 
 @dataclass(frozen=True)
@@ -32,8 +38,18 @@ class Installed:
     @property
     def memory_megabytes(self) -> int:
         """An estimate, to the nearest ten."""
-        extra = _PYTORCH_MEGABYTES if self.role is Role.ENCODER and not self.spec else 0
-        return round(self.megabytes + _WORKING_MEGABYTES[self.role] + extra, -1)
+        caches = self.megabytes * _CACHES_FOR_WEIGHTS if self.can_write else 0
+        extra = PYTORCH_MEGABYTES if self.needs_pytorch else 0
+        return int(round(self.megabytes + _WORKING_MEGABYTES[self.role] + caches + extra, -1))
+
+    @property
+    def needs_pytorch(self) -> bool:
+        return not (self.spec or self.can_write)
+
+    @property
+    def can_write(self) -> bool:
+        """Any GGUF file can."""
+        return self.role in (Role.GENERATOR, Role.LANGUAGE) and not is_masked(self.identity)
 
     @property
     def is_removable(self) -> bool:
@@ -91,16 +107,14 @@ def named_model(name: str) -> Installed:
 
 
 def generators() -> list[Installed]:
-    """Any GGUF file can write. The default comes first."""
-    models = installed_models()
-    return [
-        each for role in (Role.GENERATOR, Role.LANGUAGE) for each in models if each.role is role
-    ]
+    """The default comes first."""
+    writers = (model for model in installed_models() if model.can_write)
+    return sorted(writers, key=lambda model: model.role is not Role.GENERATOR)
 
 
 def named_generator(name: str) -> Installed:
     if (model := named_model(name)) not in generators():
-        raise UserError(f"{model.title} is an encoder, and cannot write.")
+        raise UserError(f"{model.title} only reads, and cannot write. Choose a GGUF model.")
     return model
 
 

@@ -22,11 +22,12 @@ class PrepareModels:
 class AddModels:
     source: str
     prefix: str | None = None
+    masked: bool = False
 
     def run(self, state: WorkerState) -> Generator[object, None, list[str]]:
         from cnstudio.inference.add_model import add_models
 
-        return (yield from add_models(self.source, self.prefix))
+        return (yield from add_models(self.source, self.prefix, masked=self.masked))
 
     @property
     def crash_message(self) -> str:

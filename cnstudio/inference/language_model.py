@@ -1,17 +1,21 @@
 """How surprising each token of a passage is."""
 
 import math
+import threading
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cnstudio.inference import llama
+from cnstudio.inference.side_by_side import on_a_core
 from cnstudio.metrics import Floats
 from cnstudio.progress import Steps
 from cnstudio.text.passages import MAX_PASSAGE_BYTES
 
-CONTEXT_TOKENS = MAX_PASSAGE_BYTES + 48
+USUAL_CONTEXT = 512  # in tokens; enough for a passage of prose
+_LARGEST_CONTEXT = MAX_PASSAGE_BYTES + 48
 _SMALLEST_BATCH = 2  # a batch of one token takes other kernels, which round differently
 _LIKELIEST = 3
 
@@ -60,34 +64,59 @@ class Reader:
     """Reads passages from a fresh start, reusing the opening that one shares with the last."""
 
     def __init__(self, model: llama.Model) -> None:
-        self._start_token = model.start_token
-        self._context = llama.Context(model, CONTEXT_TOKENS)
-        self._read: list[int] = []
-        self._rows = np.empty((CONTEXT_TOKENS, 1 + 2 * _LIKELIEST), np.float32)
+        self._model = model
+        self._lock = threading.Lock()  # a paused job may have left a batch running
+        self._make_room(USUAL_CONTEXT)
 
     def predictions(self, tokens: list[int]) -> Steps[Predictions]:
         """For every token, given the start token and those before it."""
-        inputs = [self._start_token, *tokens]
-        # The shared opening is found anew for each batch: another passage may have come between.
-        while (known := _shared_length(self._read, tokens)) < len(tokens):
-            left = len(tokens) - known  # in even batches, as a small one is slow for its size
-            end = known + math.ceil(left / math.ceil(left / llama.BATCH_TOKENS))
-            self._read = tokens[:known]
-            logits = self._context.decode(inputs[known : max(end, known + _SMALLEST_BATCH)], known)
-            for position in range(known, end):
-                self._rows[position] = _reduce(logits[position - known], tokens[position])
-            self._read = tokens[:end]
-            if end < len(tokens):
-                yield None
-        return Predictions(self._rows[: len(tokens)].copy())
+        # A model may know no position past those that it was trained on.
+        window = min(self._model.trained_context, _LARGEST_CONTEXT) - _SMALLEST_BATCH
+        parts = []
+        for start in range(0, max(len(tokens), 1), window):
+            read = partial(self._read_batch, tokens[start : start + window])
+            if self._model.on_gpu:  # in one step, as the work on all cores shares this reader
+                while (rows := read()) is None:
+                    pass
+            else:
+                while (rows := (yield from on_a_core(read))) is None:
+                    yield None
+            parts.append(rows)
+        return Predictions(np.concatenate(parts))
 
-    def next_token(self, tokens: list[int]) -> Steps[Floats]:
-        """ln p of each token of the vocabulary, coming after `tokens`."""
-        yield from self.predictions(tokens)
-        self._read = list(tokens)
-        (logits,) = self._context.decode([[self._start_token, *tokens][-1]], len(tokens))
-        log_probabilities: Floats = logits - np.logaddexp.reduce(logits, dtype=np.float64)
-        return log_probabilities
+    def _make_room(self, tokens: int) -> None:
+        self._context = llama.Context(self._model, tokens)
+        self._rows = np.empty((tokens, 1 + 2 * _LIKELIEST), np.float32)
+        self._read: list[int] = []
+        self._reading: list[int] = []
+
+    def _read_batch(self, tokens: list[int]) -> Floats | None:
+        """Gives the rows once all are read. Another passage may have come since the last batch."""
+        with self._lock:
+            if len(tokens) + _SMALLEST_BATCH > len(self._rows):
+                self._make_room(_LARGEST_CONTEXT)
+            can_go_on = self._model.can_go_back or tokens == self._reading
+            known = _shared_length(self._read, tokens) if can_go_on else 0
+            if known < len(tokens):
+                known, end, size = self._next_batch(known, len(tokens))
+                self._read, self._reading = tokens[:known], tokens
+                inputs = [self._model.start_token, *tokens, *[self._model.start_token] * size]
+                logits = self._context.decode(inputs[known : known + size], known)
+                for position in range(known, end):
+                    self._rows[position] = _reduce(logits[position - known], tokens[position])
+                self._read, known = tokens[:end], end
+            return self._rows[: len(tokens)].copy() if known == len(tokens) else None
+
+    def _next_batch(self, known: int, count: int) -> tuple[int, int, int]:
+        """Where it starts, where the text in it ends, and its size."""
+        if self._model.on_gpu:
+            # A card picks its kernels by a batch's size, so there a token is always read at the
+            # same row of a full batch. The filling comes last, and changes nothing.
+            start = known - known % llama.BATCH_TOKENS
+            return start, min(start + llama.BATCH_TOKENS, count), llama.BATCH_TOKENS
+        left = count - known  # in even batches, as a small one is slow for its size
+        size = math.ceil(left / math.ceil(left / llama.BATCH_TOKENS))
+        return known, known + size, max(size, _SMALLEST_BATCH)
 
 
 def _shared_length(first: list[int], second: list[int]) -> int:

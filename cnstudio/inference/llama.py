@@ -1,24 +1,29 @@
-"""Every call into llama.cpp, whose interface changes from version to version. Not thread-safe."""
+"""Every call into llama.cpp, whose interface changes from version to version.
+
+Threads may share a model, but not a context.
+"""
 
 import ctypes
-import errno
 import re
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import llama_cpp
 import numpy as np
+from llama_cpp._ctypes_extensions import load_shared_library
 from llama_cpp._ggml import libggml, libggml_base_path  # no public call loads a back end
-from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from numpy.typing import NDArray
 
 from cnstudio.errors import UserError
 from cnstudio.inference.cores import model_threads
+from cnstudio.inference.side_by_side import threads_now
 
 # More tokens than this in one call abort the process.
 BATCH_TOKENS = 64
 _NO_DEVICES = (ctypes.c_void_p * 1)()  # a list that ends at once
+_CARD, _BUILT_IN_CARD = 1, 2  # ggml's types of device
 
 
 @llama_cpp.llama_log_callback  # type: ignore[untyped-decorator]
@@ -39,16 +44,23 @@ def kernel_features() -> list[str]:
     return re.findall(r"(\w+) = 1", llama_cpp.llama_print_system_info().decode())
 
 
-def quantise_q8_0(source: Path, target: Path) -> None:
-    settings = llama_cpp.llama_model_quantize_default_params()
-    settings.ftype = llama_cpp.LLAMA_FTYPE_MOSTLY_Q8_0
-    settings.nthread = model_threads()
-    if llama_cpp.llama_model_quantize(bytes(source), bytes(target), ctypes.byref(settings)):
-        raise OSError(errno.EIO, "the quantised model could not be written")
-
-
 def has_gpu() -> bool:
     return bool(llama_cpp.llama_supports_gpu_offload())
+
+
+def _free_with(owner: object, free: Callable[[Any], None], handle: object, on_gpu: bool) -> None:
+    """Metal aborts a program that ends with memory on the card. At exit the newest goes first."""
+    weakref.finalize(owner, free, handle).atexit = on_gpu
+
+
+def free_gpu_bytes() -> int:
+    find = libggml.ggml_backend_dev_by_type
+    find.restype = ctypes.c_void_p
+    free, total = ctypes.c_size_t(), ctypes.c_size_t()
+    if device := find(_CARD) or find(_BUILT_IN_CARD):
+        ask = load_shared_library("ggml-base", libggml_base_path).ggml_backend_dev_memory
+        ask(ctypes.c_void_p(device), ctypes.byref(free), ctypes.byref(total))
+    return free.value
 
 
 class Model:
@@ -62,36 +74,55 @@ class Model:
         if not handle:
             raise UserError(f"{path} is damaged, or is not a GGUF model that llama.cpp can run.")
         self.handle = handle
-        weakref.finalize(self, llama_cpp.llama_model_free, handle).atexit = False
+        _free_with(self, llama_cpp.llama_model_free, handle, on_gpu)
         vocabulary = llama_cpp.llama_model_get_vocab(handle)
         assert vocabulary is not None
         self._vocabulary = vocabulary
         self._pieces: dict[tuple[int, bool], bytes] = {}
         self.vocabulary_size: int = llama_cpp.llama_vocab_n_tokens(vocabulary)
         start = llama_cpp.llama_vocab_bos(vocabulary)
-        self.start_token: int = start if start >= 0 else llama_cpp.llama_vocab_eos(vocabulary)
+        self.end_token: int = llama_cpp.llama_vocab_eos(vocabulary)
+        self.start_token: int = start if start >= 0 else self.end_token
         self.wants_start: bool = llama_cpp.llama_vocab_get_add_bos(vocabulary)
         self.trained_context: int = llama_cpp.llama_model_n_ctx_train(handle)
+        template = llama_cpp.llama_model_chat_template(handle, None) or b""
+        self.chat_template: str = template.decode(errors="replace")
+        # A recurrent layer keeps only its latest state, and not one for each token.
+        self.can_go_back = not (
+            llama_cpp.llama_model_is_recurrent(handle) or llama_cpp.llama_model_is_hybrid(handle)
+        )
+
+    @property
+    def predicts_next_token(self) -> bool:
+        """llama.cpp also loads encoders, translators and diffusion models."""
+        return (
+            self.start_token >= 0
+            and self._setting("attention.causal") != "false"
+            and not llama_cpp.llama_model_has_encoder(self.handle)
+            and not llama_cpp.llama_model_is_diffusion(self.handle)
+        )
+
+    def context_bytes(self, tokens: int) -> int:
+        """About what a context takes: its keys and values, and two copies of a batch's logits."""
+        heads = max(llama_cpp.llama_model_n_head(self.handle), 1)
+        usual_width = llama_cpp.llama_model_n_embd(self.handle) // heads
+        width = int(self._setting("attention.key_length") or usual_width)
+        shared = llama_cpp.llama_model_n_head_kv(self.handle)
+        kept = 4 * llama_cpp.llama_model_n_layer(self.handle) * shared * width
+        return int(tokens * kept + 2 * 4 * BATCH_TOKENS * self.vocabulary_size)
+
+    def _setting(self, name: str) -> str:
+        return self.metadata(f"{self.metadata('general.architecture')}.{name}")
 
     def metadata(self, key: str) -> str:
         buffer = ctypes.create_string_buffer(256)
         llama_cpp.llama_model_meta_val_str(self.handle, key.encode(), buffer, len(buffer))
         return buffer.value.decode(errors="replace")
 
-    def chat_prompt(self, message: str) -> str | None:
-        """The message in the model's own template, up to its answer; None for a base model."""
-        template = llama_cpp.llama_model_chat_template(self.handle, None)
-        if not template:
-            return None
-        ends = (self.start_token, llama_cpp.llama_vocab_eos(self._vocabulary))
-        start, end = (
-            self.token_bytes(token, special=True).decode(errors="replace") for token in ends
-        )
-        try:
-            formatter = Jinja2ChatFormatter(template.decode(), eos_token=end, bos_token=start)
-            return formatter(messages=[{"role": "user", "content": message}]).prompt
-        except Exception:  # a template is a program, run in a sandbox, and may fail in any way
-            raise UserError("This model's chat template does not work.") from None
+    def spelt(self, tokens: Sequence[int]) -> str:
+        """With their control tokens."""
+        pieces = (self.token_bytes(token, special=True) for token in tokens if token >= 0)
+        return b"".join(pieces).decode(errors="replace")
 
     def ends_text(self, token: int) -> bool:
         return bool(llama_cpp.llama_vocab_is_eog(self._vocabulary, token))
@@ -127,7 +158,6 @@ class Context:
         settings.n_seq_max = sequences
         settings.kv_unified = sequences > 1  # or sharing an opening would copy it
         settings.n_batch = settings.n_ubatch = BATCH_TOKENS
-        settings.n_threads = settings.n_threads_batch = model_threads()
         # Flash attention picks its kernel by batch size, so that a typed text and the same text
         # scored cold would differ. Sampling has fixed batches, and is a third faster with it.
         if sequences == 1:
@@ -139,14 +169,15 @@ class Context:
         self._handle = handle
         self._sequences = sequences
         self._batch = llama_cpp.llama_batch_init(BATCH_TOKENS, 0, 1)
-        weakref.finalize(self, llama_cpp.llama_batch_free, self._batch).atexit = False
-        weakref.finalize(self, llama_cpp.llama_free, handle).atexit = False
+        _free_with(self, llama_cpp.llama_batch_free, self._batch, model.on_gpu)
+        # It holds on to its model, which would otherwise go first if both went at once.
+        _free_with(self, lambda each: llama_cpp.llama_free(each[0]), (handle, model), model.on_gpu)
 
     def decode(self, tokens: Sequence[int], position: int) -> NDArray[np.float32]:
         """Replace all from `position` on with `tokens`. The logits last until the next call."""
         memory = llama_cpp.llama_get_memory(self._handle)
         if not memory or not llama_cpp.llama_memory_seq_rm(memory, 0, position, -1):
-            raise UserError("This model cannot go back in a text, which scoring needs.")
+            raise UserError("This model cannot be used to read a text from its start.")
         return self.feed([(0, token, position + row) for row, token in enumerate(tokens)], True)
 
     def branch(self, count: int) -> None:
@@ -170,6 +201,9 @@ class Context:
             batch.n_seq_id[row] = 1
             batch.seq_id[row][0] = sequence
             batch.logits[row] = wants_logits
+        # Flash attention shares out a lone token among the threads, so it rounds by their number.
+        threads = model_threads() if self._sequences > 1 and len(rows) == 1 else threads_now()
+        llama_cpp.llama_set_n_threads(self._handle, threads, threads)
         if status := llama_cpp.llama_decode(self._handle, batch):
             raise RuntimeError(f"llama_decode failed with status {status}")
         if not wants_logits:

@@ -9,12 +9,20 @@ from cnstudio.errors import UserError
 from cnstudio.inference import llama, prepared
 from cnstudio.inference.any_encoder import AnyEncoder
 from cnstudio.inference.catalogue import Role
-from cnstudio.inference.cores import ON_GPU, model_threads
+from cnstudio.inference.cores import ON_GPU
 from cnstudio.inference.encoders import Encoder, PassageEncoder, WordEncoder
-from cnstudio.inference.installed import Installed, default_identities, find_model, named_generator
+from cnstudio.inference.installed import (
+    Installed,
+    default_identities,
+    find_model,
+    is_masked,
+    named_generator,
+)
 from cnstudio.inference.language_model import Reader
+from cnstudio.inference.masked_model import MaskedModel
 from cnstudio.inference.offload import offloaded
 from cnstudio.inference.runtime import return_freed_memory
+from cnstudio.inference.side_by_side import own_copy
 
 T = TypeVar("T")
 
@@ -25,7 +33,7 @@ class Models:
     def __init__(self, *, may_use_gpu: bool = True) -> None:
         self._may_use_gpu = may_use_gpu
         self.identities = default_identities()
-        self._dsi_threads = model_threads()
+        self.encoder_threads = 1  # for each run. It holds from when an encoder is loaded.
         self._kept: dict[tuple[str, str], Any] = {}
 
     def using(self, identities: Mapping[Role, str]) -> Self:
@@ -34,13 +42,8 @@ class Models:
         copied.identities = dict(identities)
         return copied
 
-    def for_many_texts(self, is_fast: bool) -> Self:
-        """A copy whose word encoder takes one core, unless that would load BERT a second time."""
-        suffix = _FAST if is_fast else ""
-        copied = self.using(self.identities | {Role.DSI: self.identities[Role.DSI] + suffix})
-        if copied._key(Role.DSI, f"on {self._dsi_threads}") not in self._kept:
-            copied._dsi_threads = 1
-        return copied
+    def with_fast_dsi(self) -> Self:
+        return self.using(self.identities | {Role.DSI: self.identities[Role.DSI] + _FAST})
 
     def installed(self, role: Role) -> Installed:
         """Checked once, since that means reading the whole model."""
@@ -70,17 +73,26 @@ class Models:
 
         return self._keep(Role.LANGUAGE, "model", load)
 
+    @property
+    def is_masked(self) -> bool:
+        """Then `masked` takes the place of `language` and `reader`."""
+        return is_masked(self.identities[Role.LANGUAGE])
+
+    @property
+    def masked(self) -> MaskedModel:
+        return self._keep(Role.LANGUAGE, "masked", lambda: MaskedModel(self.folder(Role.LANGUAGE)))
+
     def as_run(self, role: Role) -> str:
         """A model's identity, marked if a graphics card runs it, since a card rounds otherwise."""
-        is_added = role is Role.LANGUAGE and not self.installed(role).spec
-        return self.identities[role] + (ON_GPU if is_added and self.language.on_gpu else "")
+        may_be = role is Role.LANGUAGE and not (self.installed(role).spec or self.is_masked)
+        return self.identities[role] + (ON_GPU if may_be and self.language.on_gpu else "")
 
     @property
     def passage_encoder(self) -> Encoder:
         def load() -> Encoder:
             model = self.installed(Role.ENCODER)
             if model.spec:
-                return PassageEncoder(model.folder)
+                return PassageEncoder(model.folder, self.encoder_threads)
             return AnyEncoder(model.folder, model.prefix)
 
         return self._keep(Role.ENCODER, "model", load)
@@ -90,12 +102,12 @@ class Models:
         def load() -> WordEncoder:
             folder = self.folder(Role.DSI)
             if not self.identities[Role.DSI].endswith(_FAST):
-                return WordEncoder(folder, self._dsi_threads)
+                return WordEncoder(folder, self.encoder_threads)
             from cnstudio.inference.bert_int8 import int8_graph  # onnx is slow to import
 
-            return WordEncoder(folder, self._dsi_threads, int8_graph(folder))
+            return WordEncoder(folder, self.encoder_threads, int8_graph(folder))
 
-        return self._keep(Role.DSI, f"on {self._dsi_threads}", load)
+        return self._keep(Role.DSI, "model", load)
 
     def generator(self, identity: str) -> llama.Model:
         """The last one that was asked for stays loaded."""
@@ -110,10 +122,15 @@ class Models:
     def reader(self, *, for_typing: bool = False) -> Reader:
         """Typing has a key-value cache of its own, so that other work never evicts the draft's."""
         name = "typing reader" if for_typing else "reader"
-        return self._keep(Role.LANGUAGE, name, lambda: Reader(self.language))
+
+        def make() -> Reader:
+            return Reader(self.language)
+
+        own = None if self.language.on_gpu else own_copy(self._key(Role.LANGUAGE, "reader"), make)
+        return own or self._keep(Role.LANGUAGE, name, make)
 
     def _load(self, folder: Path, *, may_offload: bool) -> llama.Model:
-        path = folder / prepared.GGUF_FILE
+        path = prepared.gguf_file(folder)
         on_card = offloaded(path) if may_offload and self._may_use_gpu else None
         return on_card or llama.Model(path)
 

@@ -85,6 +85,11 @@ def model_folder(spec: ModelSpec) -> Path:
     return next(sound, own)
 
 
+def gguf_file(folder: Path) -> Path:
+    """A language model's, or its first part, beside which llama.cpp finds the others."""
+    return min(folder.glob("model-*.gguf"), default=folder / GGUF_FILE)
+
+
 def added_folder() -> Path:
     """Holds a folder for each model that the user has added."""
     return models_folder() / "added"

@@ -10,21 +10,17 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 from tokenizers import Tokenizer
 
-from cnstudio.inference.cores import model_threads
 from cnstudio.inference.prepared import TOKENIZER_FILE
 
 onnxruntime.disable_telemetry_events()
 
 
 def open_session(
-    graph: Path | bytes,
-    threads: int | None = None,
-    *,
-    side_files: Path | None = None,
+    graph: Path | bytes, threads: int = 1, *, side_files: Path | None = None
 ) -> onnxruntime.InferenceSession:
     """A graph in bytes finds its weights in the folder `side_files`."""
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads or model_threads()
+    options.intra_op_num_threads = threads
     # Threads spin between a run's steps. After it they would take the cores from the next model.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # A memory plan is kept for every input length, and no two inputs are alike.

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from cnstudio.scoring.scores import (
+    MASKED_CORPUS,
     MAX_CHARACTERS,
     MIN_WORDS,
     OLD_CORPUS,
@@ -141,6 +142,8 @@ def reading(scores: Scores) -> tuple[str, str]:
         return VERDICTS[scores.verdict][
             0
         ], "The wording is about as fresh as in other texts of this length."
+    if scores.status is Status.OK and scores.cn is not None and scores.sense is None:
+        return _REASONS[scores.status][0], MASKED_CORPUS
     return VERDICTS[scores.verdict] if scores.verdict else _REASONS[scores.status]
 
 

@@ -1,12 +1,15 @@
 """Measuring a reference corpus with the models. Each stage resumes where it stopped."""
 
+from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from sqlite_utils import Database
 
 from cnstudio.inference.loaded import Models
+from cnstudio.inference.side_by_side import counting, side_by_side
 from cnstudio.progress import Progress, Steps, quietly
 from cnstudio.reference.anchors import choose_anchors
 from cnstudio.reference.documents import Document, sample_of
@@ -15,6 +18,7 @@ from cnstudio.reference.space import Contents, ReferenceSpace, open_space, read_
 from cnstudio.reference.topics import name_topics
 from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.derive_norms import derive_norms
+from cnstudio.scoring.forecast import corpus_load, forecast
 from cnstudio.scoring.measure import Measurer
 from cnstudio.scoring.openings import NORM_LENGTHS, measured_lengths, opening
 
@@ -25,15 +29,37 @@ def calibrate(
     database: Database, documents: Sequence[Document], models: Models, index_file: Path
 ) -> Steps[None]:
     """Take a file that lists these documents, and names these models, to a finished corpus."""
-    measurer = Measurer(models, Cache())
-    space = yield from map_corpus(database, documents, measurer, index_file)
     placed = _documents_in(database, "samples WHERE retention IS NOT NULL AND flaws IS NOT NULL")
     sample = sample_of(documents)
     wanted = [number for number in sample if number not in placed]
-    for done, number in enumerate(wanted, len(sample) - len(wanted)):
-        yield Progress("Calibrating", done, len(sample))
-        yield from quietly(_measure_openings(database, number, documents[number], measurer, space))
+    yield from _forecast(database, documents, wanted, models)
+    measurer = Measurer(models, Cache())
+    space = yield from map_corpus(database, documents, measurer, index_file)
+    unwritten, finished = deque(wanted), {}
+
+    def measure(number: int) -> Steps[None]:
+        own = Measurer(models, Cache())  # so that no document leaves a trace on another
+        finished[number] = yield from _measure_openings(
+            database, number, documents[number], own, space
+        )
+        while unwritten and unwritten[0] in finished:  # in order, for the same file every time
+            with database.atomic():
+                database.table("samples").insert_all(
+                    finished.pop(unwritten.popleft()), replace=True
+                )
+
+    begun = Progress("Calibrating", len(sample) - len(wanted), len(sample))
+    yield from counting([measure(number) for number in wanted], begun)
     yield from derive_norms(database, documents, measurer)
+
+
+def _forecast(
+    database: Database, documents: Sequence[Document], wanted: Sequence[int], models: Models
+) -> Steps[None]:
+    read, embedded = (_documents_in(database, table) for table in ("samples", "passages"))
+    unread = [documents[number].text for number in wanted if number not in read]
+    characters = sum(len(each.text) for n, each in enumerate(documents) if n not in embedded)
+    yield from forecast(models, (yield from corpus_load(models, unread, characters)))
 
 
 def map_corpus(
@@ -44,13 +70,18 @@ def map_corpus(
     wanted = [number for number in range(len(documents)) if number not in embedded]
     for start in range(0, len(wanted), _EMBEDDED_IN_A_COMMIT):
         yield Progress("Embedding", len(embedded) + start, len(documents))
-        rows = []
+        passages = []
         for number in wanted[start : start + _EMBEDDED_IN_A_COMMIT]:
             text = documents[number].text
-            for passage in (text[slice(*span)] for span in measurer.passage_spans(text)):
-                vector = measurer.models.passage_encoder.embed(passage)
-                rows.append((number, passage_digest(passage), to_blob(vector, HALF)))
-                yield None
+            passages += [(number, text[slice(*span)]) for span in measurer.passage_spans(text)]
+            yield None
+        vectors = yield from side_by_side(
+            [quietly(measurer.embedding(text)) for _, text in passages]
+        )
+        rows = [
+            (number, passage_digest(text), to_blob(vector, HALF))
+            for (number, text), vector in zip(passages, vectors, strict=True)
+        ]
         with database.atomic():
             database.conn.executemany(
                 "INSERT INTO passages (document, digest, vector) VALUES (?, ?, ?)", rows
@@ -72,7 +103,7 @@ def _documents_in(database: Database, rows: str) -> set[int]:
 
 def _measure_openings(
     database: Database, number: int, document: Document, measurer: Measurer, space: ReferenceSpace
-) -> Steps[None]:
+) -> Steps[list[dict[str, Any]]]:
     """Each is measured as a draft of that length would be. Only Δ depends on other documents."""
     known = {
         row["words"]: row for row in database.table("samples").rows_where("document = ?", [number])
@@ -96,5 +127,4 @@ def _measure_openings(
             known[words]["flaws"] = yield from measurer.flaws(text)
         placement = yield from measurer.placement(passages, space, document.work)
         samples.append(known[words] | placement._asdict())
-    with database.atomic():
-        database.table("samples").insert_all(samples, replace=True)
+    return samples

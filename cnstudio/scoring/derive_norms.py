@@ -19,7 +19,7 @@ from cnstudio.scoring.formulas import METHOD, coherence_scores, guarded_scores, 
 from cnstudio.scoring.guard.reading import Reading, combine_tallies, tally_passage
 from cnstudio.scoring.measure import Measurer, with_text_before
 from cnstudio.scoring.openings import NORM_LENGTHS, opening
-from cnstudio.scoring.scores import EARNED_SURPRISE, RANKED, RARE_SHARE
+from cnstudio.scoring.scores import EARNED_SURPRISE, OF_THE_GUARD, RANKED, RARE_SHARE
 
 _CEILING_PERCENTILE = 99
 _FEWEST_TEXTS_FOR_A_NORM = 20
@@ -59,6 +59,7 @@ def derive_norms(
         {
             name: {words: np.array([row[name] for row in rows]) for words, rows in scored.items()}
             for name in (*RANKED, EARNED_SURPRISE, RARE_SHARE)
+            if not (measurer.models.is_masked and name in OF_THE_GUARD)
         }
     )
     with database.atomic():

@@ -1,10 +1,11 @@
 """Scoring as jobs. They import the model libraries only as they run, in the worker."""
 
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cnstudio.progress import Progress, Steps
 from cnstudio.scoring.scores import Provenance, Scores
 from cnstudio.worker.state import WorkerState
 
@@ -19,22 +20,48 @@ def scorers_in(state: WorkerState) -> "Scorers":
 
 
 @dataclass(frozen=True)
+class Scoring:
+    """What many texts are scored with."""
+
+    corpus: str | Path | None  # None for DSI alone
+    rating_model: Path | None = None  # a lab's own
+    is_fast: bool = False
+
+
+@dataclass(frozen=True)
 class ScoreText:
     text: str
     corpus: str | Path | None  # None for DSI alone
-    rating_model: Path | None = None  # a lab's own
+    rating_model: Path | None = None
 
     def run(self, state: WorkerState) -> Generator[object, None, Scores]:
         return scorers_in(state).score(self.text, self.corpus, self.rating_model)
 
 
 @dataclass(frozen=True)
-class ScoreDsi:
+class ScoreTexts:
     texts: Sequence[str]
-    is_fast: bool
+    scoring: Scoring
+    begun: Progress  # how far the whole of the work had got
 
     def run(self, state: WorkerState) -> Generator[object, None, list[Scores]]:
-        return scorers_in(state).score_dsi(self.texts, self.is_fast)
+        scorer = yield from scorers_in(state).scorer(*astuple(self.scoring))
+        return (yield from scorer.score_many(self.texts, self.begun))
+
+
+@dataclass(frozen=True)
+class ForecastScoring:
+    some_texts: Sequence[str]
+    characters: int  # of them all
+    scoring: Scoring
+
+    def run(self, state: WorkerState) -> Steps[None]:
+        from cnstudio.scoring.forecast import Load, forecast, scoring_load
+
+        models = (yield from scorers_in(state).scorer(*astuple(self.scoring))).measurer.models
+        if self.scoring.corpus is None:
+            return (yield from forecast(models, Load(dsi=self.characters)))
+        return (yield from forecast(models, scoring_load(models, self.some_texts, self.characters)))
 
 
 @dataclass(frozen=True)
@@ -45,7 +72,5 @@ class GetReady:
     is_fast: bool = False
 
     def run(self, state: WorkerState) -> Generator[object, None, Provenance]:
-        if self.is_fast:
-            return scorers_in(state).dsi_scorer(is_fast=True).provenance
-        scorer = yield from scorers_in(state).scorer(self.corpus)
+        scorer = yield from scorers_in(state).scorer(self.corpus, is_fast=self.is_fast)
         return scorer.provenance

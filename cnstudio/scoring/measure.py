@@ -4,14 +4,16 @@ import copy
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Self
 
 import numpy as np
 
 from cnstudio.inference.catalogue import Role
+from cnstudio.inference.encoders import EncodedPart
 from cnstudio.inference.language_model import Predictions, Reader, Tokens, tokenise
 from cnstudio.inference.loaded import Models
+from cnstudio.inference.side_by_side import on_a_core, side_by_side
 from cnstudio.metrics import Floats, dsi, unit_rows
 from cnstudio.progress import Progress, Steps
 from cnstudio.reference.space import Placement, ReferenceSpace
@@ -30,9 +32,7 @@ _CHARACTERS_IN_A_PASSAGE = 400  # on the short side
 # The cache has an entry for a sentence, one for a possible stock phrase, and seven for a passage.
 _CHARACTERS_FOR_AN_ENTRY = 20
 _REMEMBERED_VECTORS = 8  # so that a short text is embedded once, for both Δ and its rating
-# Less work than this is over before a report on it could be read.
-_REPORTED_SENTENCES = 60
-_REPORTED_PASSAGES = 5
+_REPORTED_PASSAGES = 5  # fewer are over before a report on them could be read
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Measurer:
         self._cache = cache
         self._is_for_typing = False
         self._fits = Memo(lambda text: models.passage_encoder.fits(text))
-        self.passage = Memo(lambda text: Passage(text, tokenise(models.language, text)))
+        self.passage = Memo(lambda text: Passage(text, _tokens(models, text)))
         self.passage_spans = lru_cache(2)(self._cut)
         self._embed = lru_cache(_REMEMBERED_VECTORS)(
             lambda text: models.passage_encoder.embed(text)
@@ -128,15 +128,16 @@ class Measurer:
         tallies = {each: self._cache.get(cache_key(self._dsi_basis, each)) for each in sentences}
         new = [sentence for sentence, tally in tallies.items() if tally is None]
         unfinished: dict[str, Floats] = {}
-        for parts in self.models.word_encoder.encode(new) if new else ():
-            for index, vectors, is_last in parts:
-                sentence = new[index]
-                unfinished[sentence] = unfinished.get(sentence, 0) + dsi.tally(vectors)
-                if is_last:
-                    tallies[sentence] = tally = unfinished.pop(sentence).astype(np.float32)
-                    self._cache.put(cache_key(self._dsi_basis, sentence), tally)
-            progress = Progress("DSI", parts[-1].sentence, len(new))
-            yield progress if len(new) >= _REPORTED_SENTENCES else None
+
+        def keep(part: EncodedPart) -> None:
+            sentence = new[part.sentence]
+            unfinished[sentence] = unfinished.get(sentence, 0) + dsi.tally(part.vectors)
+            if part.is_last:
+                tallies[sentence] = tally = unfinished.pop(sentence).astype(np.float32)
+                self._cache.put(cache_key(self._dsi_basis, sentence), tally)
+
+        if new:
+            yield from self.models.word_encoder.encode(new, keep)
         return {sentence: tally for sentence, tally in tallies.items() if tally is not None}
 
     def placement(
@@ -145,8 +146,7 @@ class Measurer:
         """P, A and R as token-weighted means over the passages."""
 
         def place(text: str) -> Steps[Floats]:
-            yield from ()  # done in one step
-            return np.array(space.place(self._embed(text), text, own_work))
+            return np.array(space.place((yield from self.embedding(text)), text, own_work))
 
         basis = _placement_basis(space, own_work)
         placed = yield from self.each(
@@ -154,6 +154,11 @@ class Measurer:
         )
         weights = [len(passage.tokens.ids) for passage in passages]
         return Placement(*map(float, np.average(placed, axis=0, weights=weights)))
+
+    def embedding(self, passage: str) -> Steps[Floats]:
+        if self.models.passage_encoder.runs_side_by_side:
+            return (yield from on_a_core(partial(self._embed, passage)))
+        return self._embed(passage)
 
     def vector(self, text: str) -> Floats:
         """The token-weighted mean of its passages', at unit length."""
@@ -166,7 +171,10 @@ class Measurer:
         key = cache_key(self._prediction_basis, passage.text)
         rows = self._cache.get(key)
         if rows is None:
-            rows = (yield from self.reader.predictions(passage.tokens.ids)).rows
+            if self.models.is_masked:
+                rows = (yield from self.models.masked.predictions(passage.text)).rows
+            else:
+                rows = (yield from self.reader.predictions(passage.tokens.ids)).rows
             self._cache.put(key, rows)
         return Predictions(rows.reshape(len(passage.tokens.ids), -1))
 
@@ -192,10 +200,13 @@ class Measurer:
         cached = {texts: self._cache.get(cache_key(basis, *texts)) for texts in inputs}
         known = {texts: values for texts, values in cached.items() if values is not None}
         new = [texts for texts in cached if texts not in known]
-        for done, texts in enumerate(new):
+
+        def measure_one(done: int, texts: tuple[str, ...]) -> Steps[None]:
             yield Progress(activity, done, len(new)) if len(new) >= _REPORTED_PASSAGES else None
             known[texts] = yield from measure(*texts)
             self._cache.put(cache_key(basis, *texts), known[texts])
+
+        yield from side_by_side([measure_one(*each) for each in enumerate(new)])
         return [known[texts] for texts in inputs]
 
 
@@ -203,6 +214,10 @@ def with_text_before(passages: Sequence[Passage]) -> list[tuple[str, str]]:
     """Each passage's text, with that of the one before it."""
     texts = [passage.text for passage in passages]
     return list(zip(texts, ["", *texts], strict=False))
+
+
+def _tokens(models: Models, text: str) -> Tokens:
+    return models.masked.tokens(text) if models.is_masked else tokenise(models.language, text)
 
 
 def _placement_basis(space: ReferenceSpace, own_work: int | None) -> str:

@@ -49,7 +49,7 @@ class Ranking:
         corpus = self._corpus
         constants = corpus.perplexity_base, corpus.perplexity_ceiling
         scores = formulas.published_scores(reading, coherence, *constants)
-        if corpus.method == formulas.METHOD:
+        if corpus.method == formulas.METHOD and EARNED_SURPRISE in corpus.norms.measures:
             earned = corpus.norms.quantiles(EARNED_SURPRISE, words)
             scores |= formulas.guarded_scores(reading, flaws, earned)
         return scores

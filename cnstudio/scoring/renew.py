@@ -2,16 +2,19 @@
 
 import shutil
 import sqlite3
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
 from cnstudio.errors import UserError
 from cnstudio.files.atomic import move_into_place
-from cnstudio.progress import Progress, Steps, finish, quietly
+from cnstudio.inference.side_by_side import counting
+from cnstudio.progress import Progress, Steps, finish
 from cnstudio.reference.documents import Document
 from cnstudio.reference.file import changing, open_corpus
 from cnstudio.reference.reference import ReferenceCorpus, reading_corpus
+from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.derive_norms import derive_norms
 from cnstudio.scoring.formulas import EARLIER_METHODS
 from cnstudio.scoring.measure import Measurer
@@ -39,10 +42,18 @@ def renew(
         for number, words in sampled
         if words in NORM_LENGTHS
     }
-    for done, key in enumerate(wanted.values()):
-        if key not in known:
-            yield Progress("Bringing the corpus up to date", done, len(wanted))
-            known[key] = yield from quietly(measurer.flaws(opening(*key)))
+    texts = defaultdict(list)
+    for text, words in set(wanted.values()) - known.keys():
+        texts[text].append(words)
+
+    def read(text: str) -> Steps[None]:
+        own = Measurer(measurer.models, Cache())
+        for words in sorted(texts[text]):
+            known[text, words] = yield from own.flaws(opening(text, words))
+
+    every = len({text for text, _ in wanted.values()})
+    begun = Progress("Bringing the corpus up to date", every - len(texts), every)
+    yield from counting([read(text) for text in texts], begun)
     rows = [(known[key], *sample) for sample, key in wanted.items()]
     with changing(path):  # with no step inside, or a paused job would lock out the next
         _replace_norms(path, documents, measurer, rows)

@@ -8,7 +8,8 @@ from typing import Any, Self
 from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import SCORING_ROLES, Role
 from cnstudio.inference.loaded import Models
-from cnstudio.progress import Progress, Steps
+from cnstudio.inference.side_by_side import counting, side_by_side
+from cnstudio.progress import Progress, Steps, quietly
 from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.formulas import EARLIER_METHODS, METHOD
@@ -24,9 +25,9 @@ from cnstudio.scoring.scores import (
     Provenance,
     Scores,
     Status,
+    Unrated,
 )
 from cnstudio.scoring.verdicts import verdict
-from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.language import is_another_language
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words
@@ -49,7 +50,21 @@ class Scorer:
             METHOD,
         )
 
+    def require_guard(self, purpose: str) -> None:
+        if self._corpus and self.measurer.models.is_masked:
+            raise UserError(
+                f"The corpus '{self._corpus.name}' was measured with a masked model, which is for "
+                f"scoring files. Choose another corpus for {purpose}."
+            )
+
+    def afresh(self) -> Self:
+        """A copy that remembers nothing, since a shared sentence can move a score's last digit."""
+        copied = copy.copy(self)
+        copied.measurer = Measurer(self.measurer.models, Cache())
+        return copied
+
     def for_typing(self) -> Self:
+        self.require_guard("writing")
         copied = copy.copy(self)
         copied.measurer = self.measurer.for_typing()
         return copied
@@ -58,6 +73,7 @@ class Scorer:
         """A copy that predicts ratings with a lab's own model."""
         if self._corpus is None:
             raise UserError("A rating model needs more than DSI, so choose a corpus too.")
+        self.require_guard("a rating model")
         if not model.suits(self._corpus):
             raise UserError(
                 f"The rating model {model.name} was fitted with other models than those of the "
@@ -67,15 +83,21 @@ class Scorer:
         copied._rater = Rater(model, self._corpus)
         return copied
 
-    def score_together(self, texts: Sequence[str]) -> Generator[object, None, list[Scores]]:
-        """BERT runs faster on full packs, which a short text's own sentences do not make."""
-        if len(texts) > 1:
-            sentences = [each for text in texts for each in dsi_sentences(normalise(text).text)]
-            yield from self.measurer.dsi_tallies(sentences)
-        scored = []
-        for text in texts:
-            scored.append((yield from self.steps(text)))
-        return scored
+    def score_many(
+        self, texts: Sequence[str], begun: Progress
+    ) -> Generator[object, None, list[Scores]]:
+        """A text for each core, which is faster than all cores on each text."""
+        if begun.total == 1:  # with its own reports
+            return [(yield from self.afresh().steps(texts[0]))]
+
+        def score(text: str) -> Generator[object, None, Scores]:
+            return (yield from self.afresh().steps(text))
+
+        # The shortest come last, so that the cores finish together.
+        distinct = sorted(dict.fromkeys(texts), key=len, reverse=True)
+        found = yield from counting([score(text) for text in distinct], begun)
+        scores = dict(zip(distinct, found, strict=True))
+        return [scores[text] for text in texts]
 
     def steps(self, typed: str) -> Generator[Scores | Progress | None, None, Scores]:
         """Yields between chunks of work, with partial scores as they come: DSI, then Δ."""
@@ -89,7 +111,7 @@ class Scorer:
             return Scores(Status.NO_WORDS if text else Status.EMPTY, words)
         if is_another_language(text):
             return Scores(Status.NOT_ENGLISH, words)
-        dsi = (yield from self.measurer.dsi(text)) if words >= MIN_DSI_WORDS else None
+        dsi = (yield from self._encode(text, words)) if words >= MIN_DSI_WORDS else None
         scores = Scores(Status.PARTIAL, words, provenance=self.provenance)
         corpus = self._corpus
         if dsi is None or (corpus and words < MIN_WORDS):
@@ -113,6 +135,17 @@ class Scorer:
         flaws = yield from self.measurer.flaws(text)
         novelty = ranking.novelty_of(reading, flaws, placed["coherence"], words)
         scores = yield from adding(scores, ranking.novelty, novelty)
+        if self.measurer.models.is_masked:  # the guard rests on reading from left to right
+            return replace(scores, status=Status.OK, rating_basis=Unrated.OTHER_MODELS)
         rating = self._rater.rate(Features(text, words, dsi, reading), self.measurer)
         found = verdict(reading, words, scores.percentiles, corpus.norms)
         return replace(scores, **rating, status=Status.OK, sense=reading.sense, verdict=found)
+
+    def _encode(self, text: str, words: int) -> Steps[float | None]:
+        """Its DSI. Meanwhile another core places it in the corpus, which the cache keeps."""
+        works: list[Steps[Any]] = [self.measurer.dsi(text)]
+        if self._corpus and words >= MIN_WORDS:
+            passages = self.measurer.passages(text)
+            works.append(quietly(self.measurer.placement(passages, self._corpus.space)))
+        dsi: float | None = (yield from side_by_side(works))[0]
+        return dsi

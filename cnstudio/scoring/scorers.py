@@ -1,6 +1,6 @@
 """The worker's loaded models and corpora, and a scorer for each. All of it stays in memory."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
@@ -18,11 +18,9 @@ from cnstudio.scoring.renew import Flaws, needs_renewing, renew
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import Scores
 from cnstudio.text.lexicon import look_up
-from cnstudio.worker.side_by_side import side_by_side
 from cnstudio.worker.state import WorkerState
 
 _CORPORA_KEPT = 3
-_TEXTS_PACKED_TOGETHER = 4
 
 
 class Scorers:
@@ -65,41 +63,29 @@ class Scorers:
         return self.models.using(corpus.models) if corpus else self.models
 
     def load(self, named: str | None) -> None:
-        """All that scoring with a corpus needs. onnxruntime lets Python run while it loads."""
+        """All that typing with a corpus needs. onnxruntime lets Python run while it loads."""
+        self.models.encoder_threads = max(model_threads() // 2, 1)  # a key runs both at once
         corpus = self.corpus(named or DEFAULT_CORPUS)
         models = self.models_of(corpus)
         with ThreadPoolExecutor(1) as other_core:
             other_core.submit(lambda: (models.word_encoder, look_up("the")))
             _ = models.language, models.passage_encoder, corpus.space
 
-    def scorer(self, named: str | Path | None) -> Steps[Scorer]:
-        """Without a corpus it gives DSI alone."""
+    def scorer(
+        self, named: str | Path | None, rating_model: Path | None = None, is_fast: bool = False
+    ) -> Steps[Scorer]:
+        """Without a corpus it gives DSI alone, which may be fast DSI."""
+        if is_fast:
+            return Scorer(self.models.with_fast_dsi(), None, Cache())
         corpus = None if named is None else (yield from self.renewed(named))
         scorer = self._scorer(corpus)
         if corpus:
             yield from corpus.open_space()
+        if rating_model:
+            scorer = self._rating_with(scorer, rating_model, file_stamp(rating_model))
         return scorer
 
     def score(
         self, text: str, named: str | Path | None, rating_model: Path | None = None
     ) -> Generator[object, None, Scores]:
-        scorer = yield from self.scorer(named)
-        if rating_model:
-            scorer = self._rating_with(scorer, rating_model, file_stamp(rating_model))
-        return (yield from scorer.steps(text))
-
-    def dsi_scorer(self, *, is_fast: bool) -> Scorer:
-        """A new one each time, as each thread needs its own."""
-        return Scorer(self.models.for_many_texts(is_fast), None, Cache())
-
-    def score_dsi(self, texts: Sequence[str], is_fast: bool) -> Steps[list[Scores]]:
-        """A few texts for each core, which is faster than all cores on each text."""
-        encoder = self.models.for_many_texts(is_fast).word_encoder
-        # Rounding to 8 bits would magnify the traces that texts leave on each other.
-        few = 1 if is_fast else _TEXTS_PACKED_TOGETHER
-        works = [
-            self.dsi_scorer(is_fast=is_fast).score_together(texts[start : start + few])
-            for start in range(0, len(texts), few)
-        ]
-        parts = yield from side_by_side(works, model_threads() // encoder.threads)
-        return [scores for part in parts for scores in part]
+        return (yield from (yield from self.scorer(named, rating_model)).steps(text))

@@ -12,6 +12,10 @@ OLD_CORPUS = (
     "The corpus is from an earlier version and holds no text, so it gives CN and DSI, but no "
     "guarded CN, surprise rank or verdict. Ask for a new export of it."
 )
+MASKED_CORPUS = (
+    "The corpus was measured with a masked model, so its perplexity is pseudo-perplexity. It gives "
+    "CN and DSI, but no guarded CN, verdict or predicted rating, and does not catch nonsense."
+)
 
 
 class Status(StrEnum):
@@ -61,6 +65,7 @@ RANKED = (
 )
 # The norms behind `surprise_rank`, and behind the verdict `overwritten`.
 EARNED_SURPRISE, RARE_SHARE = "earned_surprisal", "rare_share"
+OF_THE_GUARD = ("guarded_cn", "surprise_rank", EARNED_SURPRISE, RARE_SHARE)
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,14 @@
 from contextlib import suppress
 from dataclasses import asdict
 
-from cnstudio.batch.loop import provenance_key, score_each
+from cnstudio.batch.loop import provenance_key, score_texts
 from cnstudio.errors import UserError
-from cnstudio.scoring.jobs import GetReady, ScoreText
+from cnstudio.scoring.jobs import GetReady, Scoring
 from cnstudio.scoring.scores import Provenance, Scores, Status, scores_from_json, scores_to_json
 from cnstudio.study.running.tasks import Ended
 from cnstudio.study.storage.study import Study
 from cnstudio.study.storage.versions import add_version, basis_here, versions
-from cnstudio.worker.plans import Plan, result_of
+from cnstudio.worker.plans import Plan
 
 TrialKey = tuple[str, int]  # the participant, and the trial's position
 
@@ -82,11 +82,7 @@ def score_responses(study: Study, *, again: bool = False) -> Plan[tuple[int, int
     if here != version.basis and not again:
         raise OtherBasisError(_describe_difference(study, here))
     texts = unscored(study, here)
-
-    def score(key: TrialKey) -> Plan[object]:
-        return result_of(ScoreText(texts[key], corpus), with_updates=False)
-
-    crashes = yield from score_each(texts, _ScoreTable(study, here), score)
+    crashes = yield from score_texts(texts, _ScoreTable(study, here), Scoring(corpus))
     if here != version.basis:
         add_version(study, version.protocol, here)
     return len(texts) - len(crashes), len(crashes)

@@ -17,17 +17,21 @@ USUAL_FOR_IDEAS = 0.7  # a temperature
 
 @dataclass(frozen=True)
 class RunSweep:
-    """Its updates are samples."""
+    """Its updates are samples, after any forecast."""
 
     sweep: Sweep
     done: frozenset[SampleKey] = frozenset()
+    forecasts: bool = False
 
     def run(self, state: WorkerState) -> Generator[object, None, None]:
-        from cnstudio.temperature.running import run_sweep
+        from cnstudio.temperature.running import forecast_sweep, run_sweep
 
         scorers = scorers_in(state)
         scorer = yield from quietly(scorers.scorer(self.sweep.corpus))
+        scorer.require_guard("a temperature experiment")
         model = scorers.models.generator(self.sweep.model)
+        if self.forecasts:
+            yield from forecast_sweep(self.sweep, model, scorer, self.done)
         yield from run_sweep(self.sweep, model, scorer, self.done)
 
 

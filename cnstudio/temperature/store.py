@@ -131,7 +131,7 @@ def _experiments() -> Iterator[Database]:
         if not file.exists():
             file.parent.mkdir(parents=True, exist_ok=True)
             file.touch(0o600)  # a prompt may be a piece of a manuscript
-    with using_database(file, _FORMAT) as database, database.atomic():
+    with using_database(file, _FORMAT) as database:
         try:
             yield database
         except msgspec.ValidationError:

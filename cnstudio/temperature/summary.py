@@ -54,10 +54,11 @@ def in_plain_words(curve: Curve) -> str:
     if peak.shape is Shape.AT_AN_END:
         said.append("That is an end of the range that was tried, so try beyond it.")
     elif peak.low < peak.high:
-        said.append(f"With more texts, that could move between {peak.low:g} and {peak.high:g}.")
+        span = f"from {peak.low:g} to {peak.high:g}"
+        said.append(f"With more texts the peak could turn out anywhere {span}.")
     sense = curve.estimates("sense")
     if too_hot := list(takewhile(lambda point: point.mean < 0.5, reversed(sense))):
-        said.append(f"From {too_hot[-1].temperature:g} up, most of it stops making sense.")
+        said.append(f"At {too_hot[-1].temperature:g} and above, most of it stops making sense.")
     return " ".join(said)
 
 

@@ -13,6 +13,7 @@ import psutil
 
 from cnstudio.errors import UserError
 from cnstudio.log import log_fault
+from cnstudio.store.without_pandas import import_sqlite_utils
 from cnstudio.worker.messages import (
     Done,
     Event,
@@ -45,6 +46,7 @@ def _settle_in() -> None:
     with suppress(psutil.Error):  # the window comes first when the cores are busy
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
     forbid_core_dumps()
+    import_sqlite_utils()
 
 
 def forbid_core_dumps() -> None:

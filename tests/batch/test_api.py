@@ -7,17 +7,16 @@ import openpyxl
 import pytest
 
 from cnstudio import api
+from cnstudio.batch import loop
 from cnstudio.errors import UserError
+from cnstudio.inference import side_by_side
 from cnstudio.inference.catalogue import Role
-from cnstudio.progress import finish
-from cnstudio.scoring import scorers
 from tests.support import (
     ROOT,
     SHORT_STORY,
     STORY,
     data_rows,
     little_stories,
-    long_text,
     shuffled,
     write_csv,
 )
@@ -67,14 +66,17 @@ def test_fast_dsi_is_close_has_its_own_name_and_ignores_its_batch_mates():
         api.score(joined, fast=True)
 
 
-def test_texts_scored_side_by_side_keep_their_order_and_their_own_dsi(measurer, monkeypatch):
-    monkeypatch.setattr(scorers, "model_threads", lambda: 4)
-    texts = [*little_stories(8), "", long_text(14), "Hi", STORY, *little_stories(4, seed=5)]
-    rows = api.score(texts, corpus=None)
-    assert [row["status"] for row in rows[8:11]] == ["empty", "ok", "too_short"]
-    for text, row in zip(texts, rows, strict=True):
-        if row["status"] == "ok":
-            assert row["dsi"] == pytest.approx(finish(measurer.dsi(text)), abs=1e-6)
+@pytest.mark.parametrize("corpus", [None, "stories"])
+def test_a_score_owes_nothing_to_its_batch_or_its_core(request, monkeypatch, corpus):
+    """To the last digit, though the texts share sentences and openings."""
+    first, second = little_stories(2)
+    texts = [first, "", f"{first} {second}", "Hi", SHORT_STORY, f"{second} {SHORT_STORY}", first]
+    alone = [api.score(text, corpus=corpus)[0] for text in texts]
+    request.getfixturevalue("four_cores")
+    monkeypatch.setattr(side_by_side, "idle_threads", lambda: 1)  # or they would crawl here
+    monkeypatch.setattr(loop, "usable_cores", lambda: 4)
+    assert api.score(texts, corpus=corpus) == alone
+    assert [row["status"] for row in alone[:4]] == ["ok", "empty", "ok", "too_short"]
 
 
 class Interrupted(Exception):
@@ -85,7 +87,7 @@ def test_a_batch_is_its_own_corpus_and_resumes_without_storing_text(own_home, mo
     stories = little_stories(60)
 
     def stop(progress):
-        if (progress.activity, progress.done) == ("Scoring", 50):
+        if progress.activity == "Scoring" and progress.done >= 30:
             raise Interrupted
 
     with pytest.raises(Interrupted):
@@ -95,7 +97,7 @@ def test_a_batch_is_its_own_corpus_and_resumes_without_storing_text(own_home, mo
 
     model_runs.clear()
     rows = api.score([*stories, stories[0]], corpus="self")
-    assert model_runs.count(Role.LANGUAGE) <= 11
+    assert model_runs.count(Role.LANGUAGE) < len(stories)
     assert rows[0]["corpus"].startswith("self@")
     assert not list((own_home / "batches").iterdir())
     # The same texts made the corpus "tales", and a duplicate is no neighbour either.

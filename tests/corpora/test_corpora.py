@@ -72,7 +72,7 @@ def test_adding_measures_only_what_is_new_and_resumes_after_a_stop(tmp_path, mod
     assert scored(SHORT_STORY) == before
 
     updates = [each for each in build_corpus(Recipe("tales"), models) if each]
-    assert [each.done for each in updates if each.activity == "Calibrating"] == list(range(40, 66))
+    assert [each.done for each in updates if each.activity == "Calibrating"] == list(range(40, 67))
     assert model_runs.count(Role.LANGUAGE) <= 3 * len(new) + 1  # and the one text scored above
     summary = listing.summary_of("tales")
     assert (summary.documents, summary.sampled, summary.state) == (66, 66, "ready")

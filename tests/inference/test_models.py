@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from cnstudio.cli import selftest
+from cnstudio.inference import language_model, llama
 from cnstudio.inference.bert_int8 import int8_graph
 from cnstudio.inference.catalogue import Role
 from cnstudio.inference.language_model import Reader, tokenise
@@ -42,14 +43,19 @@ def test_dsi_matches_the_published_script_on_all_of_study_1(measurer):
     assert np.corrcoef(ours, [float(row["StoryRaterMean"]) for row in rows])[0, 1] >= 0.76
 
 
+def encoded(models, sentences):
+    finish(models.word_encoder.encode(sentences, (parts := []).append))
+    return parts
+
+
 def test_a_sentence_is_encoded_the_same_whatever_its_batch_mates(models):
-    ((alone,),) = models.word_encoder.encode(["The gulls queued"])
-    ((_, packed, _),) = models.word_encoder.encode(["Late again", "The gulls queued", "By noon"])
+    (alone,) = encoded(models, ["The gulls queued"])
+    _, packed, _ = encoded(models, ["Late again", "The gulls queued", "By noon"])
     assert packed.vectors == pytest.approx(alone.vectors, abs=1e-4)
 
 
 def test_a_sentence_past_the_window_keeps_every_piece(models):
-    parts = [part for run in models.word_encoder.encode(["sea " * 600]) for part in run]
+    parts = encoded(models, ["sea " * 600])
     assert [(len(part.vectors), part.is_last) for part in parts] == [(1020, False), (180, True)]
 
 
@@ -78,6 +84,15 @@ def test_a_passage_reads_the_same_in_any_batches(models):
     for end in (1, 2, 5, 6, 23, 64, 65, 130, 131, 134, len(tokens)):
         typed = finish(reader.predictions(tokens[:end]))
     assert np.array_equal(typed.rows, finish(Reader(models.language).predictions(tokens)).rows)
+
+
+def test_a_passage_reads_the_same_on_any_threads_and_in_a_larger_context(models, monkeypatch):
+    tokens, found = models.language.tokenise(SHORT_STORY), []
+    for threads, room in ((1, 512), (3, 2048)):
+        monkeypatch.setattr(llama, "threads_now", lambda threads=threads: threads)
+        monkeypatch.setattr(language_model, "USUAL_CONTEXT", room)
+        found.append(finish(Reader(models.language).predictions(tokens)).rows)
+    assert np.array_equal(*found)
 
 
 def test_a_reader_survives_being_interrupted_by_another_passage(models):

@@ -121,9 +121,9 @@ def test_another_corpus_leaves_every_response_to_be_scored(study):
 def test_scores_from_a_corpus_that_was_rebuilt_meanwhile_are_not_stored(study):
     take_part(study, enrolled(study))
     basis, plan = versions.freeze(study).basis, score_responses(study)
-    next(plan), plan.send(basis), next(plan)  # up to the first response's job
+    *_, job = next(plan), plan.send(basis), next(plan), next(plan)  # up to the first scoring
     with pytest.raises(UserError, match="corpus was changed"):
-        plan.send(Scores(Status.OK, provenance=replace(basis, corpus="rebuilt")))
+        plan.send([Scores(Status.OK, provenance=replace(basis, corpus="rebuilt"))] * len(job.texts))
     assert len(unscored(study)) == 2
 
 

@@ -71,8 +71,8 @@ def test_the_plain_sentence_says_only_what_the_samples_show():
 
     peak = "This model's writing is freshest at a temperature of 1."
     assert said([1, 2, 3, 2, 1]) == said([1, 2, 3, 2, 1], senseless=[0.2]) == peak
-    assert said([1, 2, 3, 2, 1], senseless=[1.4, 1.8]).startswith(f"{peak} From 1.4 up")
-    assert "between 0.6 and 1.4" in said([1, 3, 3, 3, 1])
+    assert said([1, 2, 3, 2, 1], senseless=[1.4, 1.8]).startswith(f"{peak} At 1.4 and above")
+    assert "from 0.6 to 1.4" in said([1, 3, 3, 3, 1])
     assert "an end of the range" in said([1, 2, 3, 4, 5])
 
 

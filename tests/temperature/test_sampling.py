@@ -41,7 +41,8 @@ def run(models, corpus):
 
 @pytest.mark.parametrize("temperature", [0.5, 1, 2])
 def test_sampling_follows_softmax_of_the_real_logits_tail_included(models, temperature):
-    logits = finish(models.reader().next_token(models.language.tokenise("She opened the")))
+    context = llama.Context(models.language, llama.BATCH_TOKENS)
+    logits = context.decode(models.language.tokenise("She opened the"), 0)[-1].astype(np.float64)
     rng = np.random.default_rng(0)
     drawn = [draw_token(logits.astype(np.float32), temperature, Cuts(), rng) for _ in range(2000)]
     order = np.argsort(-logits)

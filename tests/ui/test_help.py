@@ -56,7 +56,7 @@ def test_the_manual_opens_at_the_screen_and_follows_links(start, no_models, qtbo
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
     window = start()
-    window.go_to(window.models)
+    window.go_to(window.corpora)
     qtbot.keyClick(window, Qt.Key.Key_F1)
     manual, view = window.help.manual, window.help.manual.view
     assert manual.list.currentItem().text() == "Scoring files, and corpora"

@@ -195,7 +195,7 @@ def test_a_damaged_gguf_gives_a_message_and_a_whole_one_offers_recalibration(
     window.go_to(screen)
     for file in (damaged, whole):
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, file=file: (str(file), ""))
-        press(screen, "Add a GGUF file…")
+        press(screen, "Add a language model…")
         qtbot.waitUntil(screen.bar.isHidden, timeout=PATIENCE_MS)
         assert (
             screen.problem.isVisible()

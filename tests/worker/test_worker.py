@@ -6,11 +6,9 @@ import psutil
 import pytest
 
 from cnstudio.errors import UserError
-from cnstudio.progress import finish
 from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.scoring.jobs import ScoreText
 from cnstudio.worker.messages import Done, JobCrashedError, Priority, Slot, Update
-from cnstudio.worker.side_by_side import side_by_side
 from cnstudio.worker.supervisor import BlockingWorker, Worker
 from tests.support import ROOT, STORY
 from tests.worker.faulty_jobs import Count, Fail, FollowsCrash
@@ -102,21 +100,6 @@ def test_purging_replaces_the_process_and_is_no_crash(worker, events):
         worker.purge()
     assert len(processes) == 4
     assert until(events, Done, worker.submit(BATCH, FollowsCrash()))[-1].value is False
-
-
-def test_work_side_by_side_stops_soon_after_it_is_dropped_and_passes_faults_on():
-    taken = []
-
-    def endless():
-        while True:
-            yield taken.append(1)
-
-    steps = side_by_side([endless() for _ in range(50)], threads=2)
-    next(steps)
-    steps.close()
-    assert 1 <= len(taken) <= 3
-    with pytest.raises(UserError, match=r"Do this\."):
-        finish(side_by_side([Count(3).run(None), Fail("refuse").run(None)], threads=2))
 
 
 def test_the_worker_ends_when_its_owner_is_killed():

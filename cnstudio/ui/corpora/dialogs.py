@@ -17,6 +17,7 @@ from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
 from cnstudio.ui.widgets.source_picker import SourcePicker
 
 _USUAL_COLUMNS = {"Title column": ("title", "name"), "Date column": ("date", "year")}
+_CHOOSE = "Choose a table with one text in each row, or a folder of documents."
 _ADVICE = (
     f"The CN paper asks for {SAMPLE_SIZE:,} documents, and {FEWEST_DOCUMENTS} is the least. "
     "Duplicates are left out. The corpus keeps a copy of the texts, unencrypted, on this computer."
@@ -63,6 +64,7 @@ class SourcesDialog(_RecipeDialog):
         self.columns = {title: Choice(title) for title in _USUAL_COLUMNS}
         layout = column(self, (20, 16, 20, 16), spacing=10)
         choices = row(self.name, *self.columns.values(), None, spacing=14)
+        layout.add(label(self.windowTitle(), "heading"), label(_CHOOSE, "muted", wrap=True))
         layout.add(self.picker, (self.preview, 1), choices, label(_ADVICE, "small", wrap=True))
         layout.add(self.buttons)
         self.name.setVisible(base is None)

@@ -32,7 +32,10 @@ from cnstudio.ui.widgets.jobs import Jobs
 from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _LIST_IN_LINES = 15
-_ABOUT = "CN compares a text with a corpus. Build one from texts of the kind that you score."
+_ABOUT = (
+    "A corpus is a collection of texts that yours are compared with. You can build one from texts "
+    "of the kind that you score."
+)
 
 
 class CorporaScreen(QFrame):
@@ -110,7 +113,7 @@ class CorporaScreen(QFrame):
             (
                 "Use for writing",
                 self._use,
-                lambda c: c.is_usable and c.name != self._writing_corpus(),
+                lambda c: c.suits_writing and c.name != self._writing_corpus(),
             ),
             ("Add documents…", lambda c: self._ask_sources(c.name), is_whole),
             ("One period…", self._ask_period, lambda c: is_whole(c) and c.dates),

@@ -24,7 +24,7 @@ SCREEN_PAGES = {
     "corpora": "files-and-corpora.md#corpora",
     "study": "studies.md",
     "analysis": "analysis.md",
-    "models": "files-and-corpora.md#models",
+    "models": "models.md",
 }
 
 

@@ -21,6 +21,7 @@ _CONTENTS = {
         "files-and-corpora",
         "studies",
         "analysis",
+        "models",
     ),
     "Methods": ("scores", "guard", "notes", "experiments", "measurements", "speed"),
     "Reference": ("command-line", "python", "files", "formats", "../CHANGELOG"),

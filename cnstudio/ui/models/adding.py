@@ -18,8 +18,8 @@ class Adding(QObject):
         self.slot = JobSlot(self.jobs, Priority.BACKGROUND)
         self.slot.report_to(done=lambda: self.stop(), failed=self._fail)
 
-    def start(self, source: str) -> None:
-        self._job = AddModels(source)
+    def start(self, source: str, *, masked: bool = False) -> None:
+        self._job = AddModels(source, masked=masked)
         self.slot.submit(self._job)
 
     def stop(self, problem: str = "") -> None:

@@ -40,12 +40,17 @@ _PURPOSES = {
     Role.LANGUAGE: "Measures surprise",
     Role.ENCODER: "Places a text among a corpus's texts",
 }
+_MASKED = "Measures surprise in files. It is slow, and gives CN but no guarded CN."
 _ADVICE = (
     "A corpus always scores with the models that it was measured with, and the starter corpora "
-    "with the default ones. For surprise, add a base model and not a chat model."
+    "with the default ones. A language model that you add should be a base model, not a chat model."
 )
 _ASK_ENCODER = (
     "A sentence-transformers model: its folder, or its name on huggingface.co to download:"
+)
+_ASK_MASKED = (
+    "A model like BERT or SciBERT, to measure surprise in files: its folder, or its name on "
+    "huggingface.co to download:"
 )
 
 
@@ -77,11 +82,11 @@ class ModelsScreen(QWidget):
         self.setup.refresh()
         self._show_models()
 
-    def _add(self, source: str | Path | None) -> None:
+    def _add(self, source: str | Path | None, *, masked: bool = False) -> None:
         if source:
             self.problem.say()
             self.bar.begin(f"Adding {Path(source).name}")
-            self.adding.start(str(source))
+            self.adding.start(str(source), masked=masked)
 
     def _end_adding(self, problem: str) -> None:
         self.bar.hide()
@@ -151,7 +156,8 @@ class ModelsScreen(QWidget):
         ]
         card = frame("card")
         layout = column(card, (16, 10, 16, 10), spacing=4)
-        purpose = label(model.spec.purpose if model.spec else _PURPOSES.get(model.role, ""))
+        kind = _MASKED if installed.is_masked(model.identity) else _PURPOSES.get(model.role, "")
+        purpose = label(model.spec.purpose if model.spec else kind)
         layout.add(row(title, None, self.states[model.name]), row(purpose, None, *controls))
         layout.add(label("  ·  ".join(filter(None, facts)), "small", wrap=True))
         return card
@@ -163,18 +169,22 @@ class ModelsScreen(QWidget):
         def folder() -> Path | None:
             return choose_folder(self, "Choose a folder of prepared models")
 
+        def masked() -> None:
+            self._add(ask_name(self, _ASK_MASKED, ""), masked=True)
+
         adders = row(
-            button("Add a GGUF file…", lambda: self._add(gguf())),
+            button("Add a language model…", lambda: self._add(gguf())),
+            button("Add a masked model…", masked),
             button("Add an encoder…", lambda: self._add(ask_name(self, _ASK_ENCODER, ""))),
-            button("Import prepared models…", lambda: self._add(folder())),
             None,
         )
+        importer = row(button("Import prepared models…", lambda: self._add(folder())), None)
         where = label(f"Kept in {models_folder()}", "small", wrap=True)
         where.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         content = QWidget()
         content.setMaximumWidth(720)
         layout = column(content, (20, 24, 20, 20), spacing=12)
-        layout.add(self.setup, adders, self.bar, self.problem, self._list_widget)
+        layout.add(self.setup, adders, importer, self.bar, self.problem, self._list_widget)
         layout.add(label(_ADVICE, "small", wrap=True), where, None)
         page = frame("page")
         QHBoxLayout(page).addWidget(content)

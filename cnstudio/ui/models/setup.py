@@ -10,6 +10,7 @@ from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.widgets.controls import Notice, column, label, primary_button
 
 _BAR_STEPS = 1000
+_CHECK = "Check the files"
 
 
 class Setup(QWidget):
@@ -48,6 +49,8 @@ class Setup(QWidget):
         self.heading.setText(heading)
         self.explanation.setText(explanation)
         self.button.setText(action)
+        self.button.setObjectName("" if action == _CHECK else "primary")
+        self.button.style().polish(self.button)
 
     def _show_progress(self) -> None:
         self._say(
@@ -71,7 +74,7 @@ class Setup(QWidget):
             self._say(
                 "The models are ready",
                 "CN Studio now works without a network. Your writing never leaves this computer.",
-                "Verify checksums",
+                _CHECK,
             )
             return
         remaining = sum(map(prepared.remaining_bytes, wanted))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction
 from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import Role, default_model
 from cnstudio.inference.installed import named_generator
+from cnstudio.progress import Forecast
 from cnstudio.scoring.scores import MIN_WORDS, SENSELESS, Scores
 from cnstudio.store.settings import read_setting, write_setting
 from cnstudio.temperature.curve import Curve
@@ -33,6 +34,7 @@ class SweepController(QObject):
         super().__init__(parent)
         self.experiment: Experiment | None = None
         self.problem = ""
+        self.forecast: Forecast | None = None
         self.download = Preparation(self, (default_model(Role.GENERATOR),))
         self.follow = QAction("Follow my draft", self, checkable=True)
         self.follow.setToolTip("Rerun the experiment on the draft's ending whenever you pause")
@@ -122,12 +124,17 @@ class SweepController(QObject):
         self.changed.emit()
 
     def _run(self, experiment: Experiment) -> None:
-        self._running, self.problem = experiment, ""
-        self._slot.submit(RunSweep(experiment.sweep, frozenset(experiment.samples)))
+        self._running, self.problem, self.forecast = experiment, "", None
+        done = frozenset(experiment.samples)
+        self._slot.submit(RunSweep(experiment.sweep, done, forecasts=experiment.is_kept))
         self.changed.emit()
 
-    def _keep(self, sample: Sample) -> None:
+    def _keep(self, sample: Sample | Forecast) -> None:
         if not self._running:
+            return
+        if isinstance(sample, Forecast):
+            self.forecast = sample
+            self.changed.emit()
             return
         try:
             self._running.add(sample)

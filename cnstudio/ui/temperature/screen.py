@@ -161,6 +161,7 @@ class TemperatureScreen(QFrame):
         if sweeps.running and self.bar.isHidden():
             self.bar.begin("Writing")
         self.bar.setVisible(sweeps.running)
+        self.bar.advance(sweeps.forecast)
         is_detailed = sweeps.details.isChecked()
         self.form.show_details(is_detailed)
         for widget in (self._tools, self.texts_title, self.texts):

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Generator
 
+from cnstudio.inference.side_by_side import side_by_side
 from cnstudio.progress import Progress, quietly
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import Scores
@@ -53,14 +54,14 @@ class Outliner:
             range(len(passages)), key=lambda index: (passages[index] in unread, abs(index - here))
         )
         # A chapter comes straight after the last of its passages.
-        turn = {index: place for place, index in enumerate(order)}
-        queue = [(turn[index], False, text) for index, text in enumerate(passages)]
+        awaited = {}
         for _, span, text in chapters:
             first, last = map(layout.passage_at, span)
-            queue.append((max(turn[index] for index in range(first, last + 1)), True, text))
-
+            awaited[text] = set(passages[first : last + 1])
         reported = time.monotonic()
-        for *_, text in sorted(queue):
+
+        def score(text: str) -> Generator[object, None, None]:
+            nonlocal reported
             if text not in known:
                 if text in unread:  # one that is too short to score alone still counts in the whole
                     yield from self._scorer.measurer.predictions(
@@ -68,6 +69,15 @@ class Outliner:
                     )
                 known[text] = yield from quietly(self._scorer.steps(text))
                 if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-                    yield outline()
                     reported = time.monotonic()
+                    yield outline()
+
+        def read(passage: str) -> Generator[object, None, None]:
+            yield from score(passage)
+            for chapter, left in [each for each in awaited.items() if passage in each[1]]:
+                left.remove(passage)
+                if not left:
+                    yield from score(chapter)
+
+        yield from side_by_side([read(each) for each in dict.fromkeys(passages[i] for i in order)])
         return outline()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cnstudio.inference import llama
-from cnstudio.inference.encoders import WordEncoder
+from cnstudio.inference.encoders import EncodedPart, WordEncoder
 from cnstudio.inference.endings import ending_surprisals
 from cnstudio.inference.loaded import Models
 from cnstudio.metrics import Floats, unit_rows
@@ -96,11 +96,12 @@ def _vectors_here(encoder: WordEncoder, place: Place, words: Sequence[str]) -> S
     before = " ".join(place.before.split(" ")[-_WORDS_AROUND:])
     after = " ".join(place.after.split(" ")[:_WORDS_AROUND])
     first = encoder.count_pieces(f"{before} {place.article}")
-    vectors = []
-    for parts in encoder.encode([before + place.filled(word) + after for word in words]):
-        for part in parts:
-            last_state = part.vectors[len(part.vectors) // 2 :]
-            count = encoder.count_pieces(words[part.sentence])
-            vectors.append(last_state[first : first + count].mean(axis=0))
-        yield None
-    return unit_rows(np.array(vectors))
+    vectors: dict[int, Floats] = {}
+
+    def keep(part: EncodedPart) -> None:
+        last_state = part.vectors[len(part.vectors) // 2 :]
+        count = encoder.count_pieces(words[part.sentence])
+        vectors.setdefault(part.sentence, last_state[first : first + count].mean(axis=0))
+
+    yield from encoder.encode([before + place.filled(word) + after for word in words], keep)
+    return unit_rows(np.array([vectors[number] for number in range(len(words))]))

@@ -13,7 +13,7 @@ import tempfile
 from cnstudio.worker.lean_imports import import_sqlite_utils
 
 PARTS = (
-    *("batches", "start", "live", "long", "notes", "busy", "memory", "growth"),
+    *("batches", "peers", "start", "live", "long", "notes", "busy", "memory", "growth"),
     *("keys", "actions", "study", "commands"),
 )
 

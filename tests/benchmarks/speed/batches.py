@@ -1,114 +1,96 @@
-"""The Study 1 stories with an empty cache. The sides take turns, so that drift falls on both."""
+"""Many texts, on every core and on one. The sides take turns, so that drift falls on all."""
 
 import time
 from collections import Counter, defaultdict
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
-import numpy as np
+import psutil
 
 from cnstudio.batch.batch import Batch
+from cnstudio.corpora.jobs import BuildCorpus
+from cnstudio.corpora.recipe import FEWEST_DOCUMENTS, Recipe, Sources
 from cnstudio.files.tables import Table
-from cnstudio.inference.cores import model_threads
-from cnstudio.inference.loaded import Models
-from cnstudio.progress import finish
-from cnstudio.reference.file import DEFAULT_CORPUS, corpus_path
-from cnstudio.reference.reference import ReferenceCorpus
+from cnstudio.inference.cores import usable_cores
+from cnstudio.locations import home_folder
+from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.text.normalise import normalise
 from cnstudio.worker.supervisor import BlockingWorker
-from tests.benchmarks.speed import peers
+from cnstudio.write.jobs import DraftRequest, OutlineDraft
 from tests.benchmarks.speed.figures import note
-from tests.support import SHORT_STORY, STORY, data_rows
+from tests.support import SHORT_STORY, data_rows, write_csv
 from tests.yardsticks import reference_perplexities
 
-ROUNDS = 4
-FICTION_EVERY = 100
+STORIES_EVERY, ROUNDS = 3, 2
+BOOK_PASSAGES = 14
+CORPUS_WORDS = 15
 
 
-class Sides:
-    """Ours run as `cnstudio score` runs them: in a worker, with the journal and all."""
-
-    def __init__(self, workers):
+class Turns:
+    def __init__(self):
         self.seconds, self.results = Counter(), defaultdict(list)
-        self._workers = workers
-        self._published = peers.PublishedDsi()
-        self._coherence = peers.Coherence(ReferenceCorpus(corpus_path(DEFAULT_CORPUS)))
-        self._models = Models()
 
     @contextmanager
-    def _timing(self, name):
+    def timing(self, name):
         time.sleep(0.3)  # until the last side's threads have stopped spinning
         began = time.perf_counter()
         yield self.results[name]
         self.seconds[name] += time.perf_counter() - began
 
-    def score(self, stories):
-        with self._timing("BERT"):
-            vectors = list(map(self._published.vectors, stories))
-        with self._timing("pairs") as results:
-            results += map(self._published.mean_distance, vectors)
-        with self._timing("coherence") as results:
-            results += self._coherence(stories)
-        ways = {"exact": (None, False), "fast": (None, True), "all": (DEFAULT_CORPUS, False)}
-        for worker, (name, (corpus, is_fast)) in zip(self._workers, ways.items(), strict=True):
-            with self._timing(name) as results:
-                batch = Batch(Table([], [[] for _ in stories], stories), corpus, is_fast=is_fast)
-                worker.run(batch.plan())
-                results += batch.scores
-        self.read(stories, "stories")
 
-    def read(self, texts, kind):
-        texts, models = [normalise(text).text for text in texts], self._models
-        with self._timing(f"transformers {kind}") as results:
-            results += reference_perplexities(texts)
-        with self._timing(f"ours {kind}") as results:
-            for text in texts:
-                read = finish(models.reader().predictions(models.language.tokenise(text)))
-                results.append(read.surprisals)
+def score(worker, texts, corpus=DEFAULT_CORPUS, is_fast=False):
+    """As `cnstudio score` does, with the journal and all. A study's scoring is the same loop."""
+    batch = Batch(Table([], [[] for _ in texts], texts), corpus, is_fast=is_fast)
+    worker.run(batch.plan())
+    return batch.scores
 
-    def forget(self):
-        self.seconds.clear()
-        self.results.clear()
+
+@contextmanager
+def loaded_worker(cores):
+    """It keeps the cores that it was started on."""
+    every = psutil.Process().cpu_affinity()
+    psutil.Process().cpu_affinity(every[:cores])
+    with BlockingWorker() as worker:
+        score(worker, [SHORT_STORY])
+        psutil.Process().cpu_affinity(every)
+        yield worker
 
 
 def main():
-    rows = data_rows("dsi-study1.csv")
-    stories = [row["Story"] for row in rows]
-    fiction = [row["text"] for row in data_rows("fiction-passages.csv")[::FICTION_EVERY]]
-    with BlockingWorker() as exact, BlockingWorker() as fast, BlockingWorker() as every:
-        sides = Sides([exact, fast, every])
-        sides.score([SHORT_STORY, STORY])  # loads the models
-        sides.forget()
-        for turn in range(ROUNDS):
-            sides.score(stories[turn::ROUNDS])
-            sides.read(fiction[turn::ROUNDS], "fiction")
-    script = [
-        float(row["DSI_script_rerun"]) for turn in range(ROUNDS) for row in rows[turn::ROUNDS]
+    stories = [row["Story"] for row in data_rows("dsi-study1.csv")[::STORIES_EVERY]]
+    book = "\u2029".join(row["text"] for row in data_rows("fiction-passages.csv")[:BOOK_PASSAGES])
+    openings = [[" ".join(story.split()[:CORPUS_WORDS])] for story in stories][
+        : FEWEST_DOCUMENTS + 2
     ]
-    report(sides.seconds, sides.results, np.array(script))
+    turns = Turns()
+    with ExitStack() as stack:
+        workers = {"all": stack.enter_context(loaded_worker(None))}
+        workers["one"] = stack.enter_context(loaded_worker(1))
+        reference_perplexities([SHORT_STORY])
+        for turn in range(ROUNDS):
+            with turns.timing("transformers"):
+                reference_perplexities([normalise(each).text for each in stories[turn::ROUNDS]])
+            for cores, worker in workers.items():
+                with turns.timing(("All scores of a batch", cores)) as results:
+                    results += score(worker, stories[turn::ROUNDS])
+        table = write_csv(home_folder() / "corpus.csv", ["text"], openings)
+        for cores, worker in workers.items():
+            request = DraftRequest(book, 0, DEFAULT_CORPUS, home_folder() / "none")
+            with turns.timing((f"First reading of {len(book.split()):,} words", cores)):
+                worker.run(OutlineDraft(request))
+            with turns.timing((f"A corpus of {len(openings)} openings", cores)):
+                worker.run(BuildCorpus(Recipe(cores, Sources((table,)))))
+    report(turns, len(stories))
 
 
-def report(seconds, results, script):
-    def each(total):
-        return f"{1000 * total / len(script):,.0f} ms"
-
-    published = seconds["BERT"] + seconds["pairs"]
-    note(
-        f"The published DSI, on {model_threads()} cores",
-        f"{each(published)} a story, of which the pairs take {each(seconds['pairs'])}; "
-        f"median distance from the script {np.median(np.abs(results['pairs'] - script)):.0e}",
-    )
-    for name in ("exact", "fast"):
-        errors = np.abs([scores.dsi for scores in results[name]] - script)
-        note(f"DSI, {name}", f"{each(seconds[name])} a story, {published / seconds[name]:.1f}x")
-        note("  its error", f"mean {errors.mean():.1e}, at most {errors.max():.1e}")
-    plain = published + seconds["coherence"] + seconds["transformers stories"]
-    note(
-        "All scores", f"{each(seconds['all'])} against {each(plain)}, {plain / seconds['all']:.1f}x"
-    )
-    for kind in ("stories", "fiction"):
-        ours, theirs = f"ours {kind}", f"transformers {kind}"
-        tokens = sum(map(len, results[ours]))
-        rates = f"{tokens / seconds[ours]:,.0f} tokens/s against {tokens / seconds[theirs]:,.0f}"
-        note(f"Perplexity, {kind}", f"{rates}, {seconds[theirs] / seconds[ours]:.1f}x")
-        errors = np.abs(np.exp([each.mean() for each in results[ours]]) / results[theirs] - 1)
-        note("  its error", f"mean {errors.mean():.1%}, at most {errors.max():.1%}")
+def report(turns, stories):
+    seconds, batch = turns.seconds, "All scores of a batch"
+    ours, theirs = seconds[batch, "all"], seconds.pop("transformers")
+    each = f"{1000 * ours / stories:,.0f} ms a story against {1000 * theirs / stories:,.0f}"
+    note("All scores, against perplexity in transformers", f"{each}, {ours / theirs:.2f}x the time")
+    for work in dict.fromkeys(work for work, _ in seconds):
+        every, one = seconds[work, "all"], seconds[work, "one"]
+        note(
+            work, f"{every:.1f} s on {usable_cores()} cores, {one:.1f} s on one, {one / every:.2f}x"
+        )
+    is_same = turns.results[batch, "all"] == turns.results[batch, "one"]
+    note("The batch's scores on one core and on all", "the same" if is_same else "DIFFERENT")

@@ -1,4 +1,4 @@
-"""The same scores as a researcher would compute them: plainly, in fp32, with PyTorch."""
+"""Our DSI against the published procedure, in fp32 with PyTorch. It fetches all of BERT-large."""
 
 import itertools
 import string
@@ -6,14 +6,16 @@ import string
 import numpy as np
 import torch
 from nltk.tokenize.punkt import PunktSentenceTokenizer
-from sentence_transformers import SentenceTransformer
 from transformers import AutoModel, AutoTokenizer
 
 from cnstudio.inference.catalogue import Role, default_model
-from cnstudio.metrics import cn
-from cnstudio.reference.space import place_among
+from cnstudio.worker.supervisor import BlockingWorker
+from tests.benchmarks.speed.batches import Turns, score
+from tests.benchmarks.speed.figures import note
+from tests.support import SHORT_STORY, data_rows
 
 PADDED_TO = 50
+SAMPLE_EVERY = 10
 
 
 class PublishedDsi:
@@ -49,16 +51,27 @@ class PublishedDsi:
         return np.mean([1 - torch.cosine_similarity(*pair, dim=0).item() for pair in pairs])
 
 
-class Coherence:
-    def __init__(self, corpus):
-        self._model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
-        self._contents = corpus.contents
-
-    def __call__(self, stories):
-        known, anchors = self._contents.vectors, self._contents.anchors
-        vectors = self._model.encode(stories, normalize_embeddings=True)
-        nearest = np.argsort(-vectors @ known.T)[:, : cn.NEIGHBOURS]
-        return [
-            cn.coherence(*place_among(vector, known[rows], anchors))
-            for vector, rows in zip(vectors, nearest, strict=True)
-        ]
+def main():
+    """The published procedure is slow, so it gets a sample, and each side's time is for that."""
+    rows = data_rows("dsi-study1.csv")
+    stories = [row["Story"] for row in rows]
+    script = np.array([float(row["DSI_script_rerun"]) for row in rows])
+    sample, published, turns = stories[::SAMPLE_EVERY], PublishedDsi(), Turns()
+    published.vectors(SHORT_STORY)
+    with turns.timing("published") as results:
+        results += (published.mean_distance(published.vectors(story)) for story in sample)
+    slow, distances = turns.seconds["published"], np.abs(results - script[::SAMPLE_EVERY])
+    note("The published DSI", f"{1000 * slow / len(sample):,.0f} ms a story, of {len(sample)}")
+    note("  its distance from the script", f"median {np.median(distances):.0e}")
+    for name, is_fast in (("DSI", False), ("Fast DSI", True)):
+        with BlockingWorker() as worker:
+            score(worker, [SHORT_STORY], None, is_fast)
+            with turns.timing(name):
+                score(worker, sample, None, is_fast)
+            errors = np.abs([each.dsi for each in score(worker, stories, None, is_fast)] - script)
+        ours = turns.seconds[name]
+        note(name, f"{1000 * ours / len(sample):,.0f} ms a story, {slow / ours:.1f}x")
+        note(
+            f"  its error on all {len(rows)}",
+            f"mean {errors.mean():.1e}, at most {errors.max():.1e}",
+        )
