@@ -13,7 +13,7 @@ import psutil
 
 from cnstudio.errors import UserError
 from cnstudio.log import log_fault
-from cnstudio.store.without_pandas import import_sqlite_utils
+from cnstudio.worker.lean_imports import import_nltk, import_sqlite_utils
 from cnstudio.worker.messages import (
     Done,
     Event,
@@ -47,6 +47,7 @@ def _settle_in() -> None:
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
     forbid_core_dumps()
     import_sqlite_utils()
+    import_nltk()
 
 
 def forbid_core_dumps() -> None:
