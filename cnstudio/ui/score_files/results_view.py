@@ -26,6 +26,7 @@ from cnstudio.ui.widgets.controls import (
 from cnstudio.ui.widgets.plane import Plane
 from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
 from cnstudio.ui.widgets.save_dialog import choose_destination
+from cnstudio.ui.widgets.waiting import waited_for
 
 _KINDS = {".xlsx": "Excel", ".csv": "CSV", ".jsonl": "JSON Lines"}
 _FIRST = ("rank", "guarded_cn", "verdict", "dsi", "predicted_rating")
@@ -160,7 +161,8 @@ class ResultsView(QWidget):
         if path := choose_destination(self, "Export every row", name, _KINDS):
             with telling_failure(self):
                 check_exportable(path, [], self._paths)
-                export_table(path, self.results.columns, self.results.rows())
+                columns, rows = self.results.columns, self.results.rows
+                waited_for(self, "Exporting", lambda: export_table(path, columns, rows()))
                 self.count.setText(f"Exported to {path.name}")
 
     def _lay_out(self) -> None:

@@ -122,7 +122,6 @@ class RowsView(QTableView):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
-        self.horizontalHeader().setResizeContentsPrecision(_ROWS_SAMPLED)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
@@ -139,6 +138,14 @@ class RowsView(QTableView):
         for column in range(len(self.rows.columns) - header.stretchLastSection()):
             wanted = max(self.sizeHintForColumn(column), header.sectionSizeHint(column))
             self.setColumnWidth(column, min(wanted, widest))
+
+    def sizeHintForColumn(self, column: int) -> int:
+        """Of its widest cell alone. Qt would put seven questions to the model about each."""
+        rows, width = self.rows, self.fontMetrics().horizontalAdvance
+        widths = [width(_shown(rows.fetch(n)[column])) for n in rows.shown[:_ROWS_SAMPLED]]
+        if not widths:
+            return 0
+        return self.sizeHintForIndex(rows.index(widths.index(max(widths)), column)).width()
 
     def choose(self, number: int) -> None:
         if number in self.rows.shown:

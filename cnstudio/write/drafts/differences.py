@@ -13,12 +13,14 @@ from cnstudio.files.documents.styled import Styled
 from cnstudio.progress import Steps
 from cnstudio.worker.state import WorkerState
 
-# From coarse to fine: paragraphs, sentences, and words with the spaces and marks between them.
+# From coarse to fine: paragraphs, sentences, words with all that clings to them, and bare words.
 _UNITS = [
     regex.compile(r"[^\u2029]*\u2029|[^\u2029]+"),
     regex.compile(r"[^.!?\u2029]+[.!?]*|[.!?\u2029]"),
+    regex.compile(r"\S+\s*|\s+"),
     regex.compile(r"\w+(?:['’]\w+)*|\X"),
 ]
+_WORDS = 2  # the first level that has them
 # Matching takes quadratic time, and a rewrite this large reads better whole.
 _MOST_WORDS_MATCHED = 3000
 
@@ -69,8 +71,7 @@ def changed_paragraphs(old: Styled, new: Styled) -> tuple[int, int, Styled]:
 def _compare(old: str, new: str, level: int) -> Iterator[Piece]:
     if level < len(_UNITS):
         before, after = _UNITS[level].findall(old), _UNITS[level].findall(new)
-        is_last = level == len(_UNITS) - 1
-        if not is_last or max(len(before), len(after)) <= 2 * _MOST_WORDS_MATCHED:
+        if level < _WORDS or max(len(before), len(after)) <= _MOST_WORDS_MATCHED:
             # A space between two changed words is no likeness worth showing.
             matcher = SequenceMatcher(str.isspace, before, after, autojunk=len(after) > 1000)
             for tag, start, end, new_start, new_end in matcher.get_opcodes():
@@ -80,5 +81,7 @@ def _compare(old: str, new: str, level: int) -> Iterator[Piece]:
                 else:
                     yield from _compare(was, now, level + 1)
             return
-    yield Piece(Change.REMOVED, old)
-    yield Piece(Change.ADDED, new)
+    space = " " if old.endswith(" ") and new.endswith(" ") else ""
+    yield Piece(Change.REMOVED, old.removesuffix(space))
+    yield Piece(Change.ADDED, new.removesuffix(space))
+    yield Piece(Change.KEPT, space)

@@ -1,4 +1,4 @@
-"""What a writer does to a story and to a book, while the worker reads it for the first time."""
+"""What is done to a story and to a book, while the worker reads them, and to tables."""
 
 import random
 from functools import partial
@@ -8,12 +8,15 @@ from PySide6.QtWidgets import QApplication
 from cnstudio.files.documents import write_document
 from cnstudio.files.documents.styled import ITALIC, Styled
 from cnstudio.locations import home_folder
+from cnstudio.scoring.scores import Scores, Status, Verdict
 from cnstudio.ui.widgets.theme import choose_theme
 from cnstudio.ui.write.history.comparison import Comparison
 from tests.benchmarks.speed.holds import held, saving_to
 from tests.benchmarks.window import manuscript, opened, pause
+from tests.support import data_file, data_rows
 
 SIZES = (1000, 150_000)
+TABLES = ("dsi-study1.csv", "personal-stories.csv")
 
 
 def with_italics(text, rng):
@@ -83,6 +86,28 @@ def measure(window, words):
     draft.new_draft()
 
 
+def measure_table(window, name):
+    def do(work, act, until=lambda: True):
+        held(f"  {work}", act, until)
+
+    file, screen = data_file(name), window.score_files
+    print(f"A table of {len(data_rows(name)):,} texts")
+    window.go_to(screen)
+    do("Open it on Score files", partial(screen.open_files, [file]), lambda: screen.batch)
+    rng, scores = random.Random(0), screen.batch.scores
+    for row in range(len(scores)):  # simulated, as scoring them would take an hour
+        figures = {name: rng.random() for name in ("dsi", "cn", "guarded_cn", "coherence")}
+        scores[row] = Scores(Status.OK, verdict=Verdict.CREATIVE, **figures)
+        scores[row].percentiles["surprise_rank"] = 100 * rng.random()
+    do("Rank it", screen.view.show_ranking)
+    do("Filter it", partial(screen.view.search.setText, "river"))
+    screen.view.search.clear()
+    with saving_to(home_folder() / f"{file.stem}.xlsx"):
+        do("Export it for Excel", screen.view._export)
+    window.go_to(screen := window.analysis)
+    do("Open it on Analysis", partial(screen.open_files, [file]), lambda: screen.source)
+
+
 def main():
     with opened(home_folder()) as window:
         pause(1000)
@@ -91,3 +116,5 @@ def main():
         print("The first visit to a screen")
         for button in window.rail.buttons.buttons()[1:]:
             held(f"  {button.text()}", button.click)
+        for name in TABLES:
+            measure_table(window, name)

@@ -14,7 +14,7 @@ from cnstudio.locations import SAMPLE_STORY, home_folder
 from tests.benchmarks.speed.figures import note
 from tests.support import ROOT, data_file, data_rows, write_csv
 
-STORIES = 30
+STORIES = 20
 WORDS = 60
 CALL = """
 import sys, time
@@ -104,6 +104,8 @@ def with_models(folder):
     table = write_csv(folder / "stories.csv", ["text"], zip(texts))
     (lines := folder / "stories.txt").write_text("\n".join(texts), encoding="utf-8")
     timed("cnstudio score, a story, and the corpus's index", "score", SAMPLE_STORY)
+    sweep = ("--temperatures", "0.7,1.2", "--samples", 2, "--max-tokens", 40)
+    timed("cnstudio sweep, 4 samples of 40 tokens", "sweep", "Write about a ferry.", *sweep)
     for command in ("score", "notes"):
         timed(f"cnstudio {command}, a story", command, SAMPLE_STORY)
         timed(f"cnstudio {command}, {STORIES} of {WORDS} words", command, table)

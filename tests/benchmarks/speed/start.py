@@ -15,7 +15,7 @@ from tests.benchmarks.speed.figures import note
 from tests.benchmarks.speed.live import DRAFT_WORDS, drafts
 from tests.support import ROOT
 
-STARTS = 11
+STARTS = 5
 
 
 def started(what):

@@ -86,3 +86,9 @@ def test_differences_are_whole_words_even_in_a_long_text():
     pieces = finish(differences(old, old.replace("Marit", "Maria")))
     changed = {piece for piece in pieces if piece.change is not Change.KEPT}
     assert changed == {(Change.REMOVED, "Marit"), (Change.ADDED, "Maria")}
+
+
+def test_one_word_cut_is_the_only_difference():
+    old = "She sat on the divan and looked out of the window of the flat."
+    pieces = finish(differences(old, old.replace("the divan", "divan")))
+    assert [each for each in pieces if each.change is not Change.KEPT] == [(Change.REMOVED, "the ")]
