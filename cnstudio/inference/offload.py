@@ -4,6 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
 from cnstudio.errors import UserError
 from cnstudio.inference import llama
 from cnstudio.inference.cores import GPU_SWITCH
@@ -14,18 +16,26 @@ _PROBE = (
     "The keeper climbed the stairs at dusk, as she had done for thirty years, and lit the lamp. "
     "Far out on the water a small boat turned towards the harbour, and the wind began to drop."
 )
-_TOLERATED_NATS = 0.05  # a token; rounding alone gives about a fifth of this
+# Between a token's surprisals on card and processor. Rounding gives up to half of each.
+_TOLERATED_MEDIAN_NATS = 0.15
+_TOLERATED_MEAN_NATS = 0.3
+# CUDA takes more memory once it computes, and aborts the process if there is none.
+_SPARE_BYTES = 500_000_000
 
 
 def offloaded(path: Path) -> llama.Model | None:
     if os.environ.get(GPU_SWITCH) != "0" and llama.has_gpu():
-        # A card may be short of memory, and some drivers give wrong numbers without complaint.
         with suppress(UserError, RuntimeError):
             on_card = llama.Model(path, on_gpu=True)
-            if abs(_surprisal(on_card) - _surprisal(llama.Model(path))) <= _TOLERATED_NATS:
+            reader = Reader(on_card)
+            if llama.free_gpu_bytes() >= _SPARE_BYTES and _agrees(reader, llama.Model(path)):
                 return on_card
     return None
 
 
-def _surprisal(model: llama.Model) -> float:
-    return float(finish(Reader(model).predictions(model.tokenise(_PROBE))).surprisals.mean())
+def _agrees(reader: Reader, on_processor: llama.Model) -> bool:
+    """Some drivers give wrong numbers without complaint."""
+    tokens = on_processor.tokenise(_PROBE)
+    found, expected = (finish(each.predictions(tokens)) for each in (reader, Reader(on_processor)))
+    gaps = np.abs(found.surprisals - expected.surprisals)
+    return bool(np.median(gaps) <= _TOLERATED_MEDIAN_NATS and gaps.mean() <= _TOLERATED_MEAN_NATS)

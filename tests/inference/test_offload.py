@@ -1,5 +1,6 @@
 """No graphics card is needed: a real model on the processor stands in for one, with its faults."""
 
+import numpy as np
 import pytest
 
 from cnstudio.corpora.build import build_corpus
@@ -9,39 +10,88 @@ from cnstudio.inference import installed, llama, prepared
 from cnstudio.inference.add_model import add_models
 from cnstudio.inference.catalogue import Role
 from cnstudio.inference.cores import GPU_SWITCH
+from cnstudio.inference.language_model import Reader
 from cnstudio.inference.loaded import Models
 from cnstudio.inference.offload import offloaded
 from cnstudio.progress import finish
 from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.scoring.scorers import Scorers
 from cnstudio.worker.state import WorkerState
-from tests.support import SHORT_STORY
+from tests.support import SHORT_STORY, STORY
+
+
+def at_rows(logits, rows, factor):
+    logits[rows] *= factor
+    return logits
+
+
+def failing(logits):
+    raise RuntimeError
 
 
 @pytest.mark.parametrize(
-    ("fault", "is_offloaded"),
-    [(None, True), ("no memory", False), ("fails", False), ("wrong", False), ("off", False)],
+    ("changed", "is_offloaded"),
+    [
+        pytest.param(lambda logits: logits, True, id="exact"),
+        # As a real card rounds a model of four bits or fewer.
+        pytest.param(lambda logits: at_rows(logits, slice(3), 0.6), True, id="a few tokens off"),
+        pytest.param(lambda logits: logits * 0.85, False, id="every token off"),
+        pytest.param(lambda logits: at_rows(logits, slice(32, None), 0), False, id="blank end"),
+        pytest.param(lambda logits: at_rows(logits, 5, np.nan), False, id="not a number"),
+        pytest.param(failing, False, id="fails"),
+    ],
 )
-def test_only_a_sound_card_is_used(models, monkeypatch, fault, is_offloaded):
-    real_load, real_decode = llama.Model.__init__, llama.Context.decode
+def test_only_a_sound_card_is_used(file, loaded_on_card, monkeypatch, changed, is_offloaded):
+    change_logits_on_card(monkeypatch, changed)
+    model = offloaded(file)
+    assert bool(model and model.on_gpu) is is_offloaded
 
-    def load(model, path, *, on_gpu=False):
-        if on_gpu and fault == "no memory":
-            raise UserError("It did not load.")
-        real_load(model, path, on_gpu=on_gpu)
+
+def test_a_card_that_cannot_load_the_model_is_not_used(file, loaded_on_card, monkeypatch):
+    def load(path, *, on_gpu):
+        raise UserError("It did not load.")
+
+    monkeypatch.setattr(llama, "Model", load)
+    assert offloaded(file) is None
+
+
+def test_a_nearly_full_card_computes_nothing(file, loaded_on_card, monkeypatch):
+    monkeypatch.setattr(llama, "free_gpu_bytes", lambda: 50_000_000)
+    change_logits_on_card(monkeypatch, lambda _: pytest.fail("CUDA would have aborted"))
+    assert offloaded(file) is None
+
+
+def test_the_card_can_be_switched_off(file, loaded_on_card, monkeypatch):
+    monkeypatch.setenv(GPU_SWITCH, "0")
+    assert offloaded(file) is None
+    assert not loaded_on_card
+
+
+def test_typed_and_afresh_agree_on_a_card_that_rounds_by_batch(file, loaded_on_card, monkeypatch):
+    def by_size_and_row(logits):
+        return logits * (1 + np.linspace(0, len(logits) / 1000, len(logits))[:, None])
+
+    change_logits_on_card(monkeypatch, by_size_and_row)
+    model = llama.Model(file, on_gpu=True)
+    tokens, reader = model.tokenise(STORY)[:70], Reader(model)
+    for end in (5, 64, 65, 70):
+        typed = finish(reader.predictions(tokens[:end]))
+    assert np.array_equal(typed.rows, finish(Reader(model).predictions(tokens)).rows)
+
+
+def change_logits_on_card(monkeypatch, changed):
+    real_decode = llama.Context.decode
 
     def decode(context, *arguments):
-        if context._model.on_gpu and fault == "fails":
-            raise RuntimeError
         logits = real_decode(context, *arguments)
-        return logits * (0.7 if context._model.on_gpu and fault == "wrong" else 1)
+        return changed(logits) if context._model.on_gpu else logits
 
-    monkeypatch.setattr(llama, "has_gpu", lambda: True)
-    monkeypatch.setattr(llama.Model, "__init__", load)
     monkeypatch.setattr(llama.Context, "decode", decode)
-    monkeypatch.setenv(GPU_SWITCH, "0" if fault == "off" else "")
-    model = offloaded(models.folder(Role.LANGUAGE) / prepared.GGUF_FILE)
-    assert bool(model and model.on_gpu) is is_offloaded
+
+
+@pytest.fixture
+def file(models):
+    return models.folder(Role.LANGUAGE) / prepared.GGUF_FILE
 
 
 @pytest.fixture
@@ -55,6 +105,7 @@ def loaded_on_card(monkeypatch):
         real_load(model, path, on_gpu=on_gpu)
 
     monkeypatch.setattr(llama, "has_gpu", lambda: True)
+    monkeypatch.setattr(llama, "free_gpu_bytes", lambda: 4_000_000_000)
     monkeypatch.setattr(llama.Model, "__init__", load)
     monkeypatch.delenv(GPU_SWITCH, raising=False)
     return loaded
