@@ -28,7 +28,7 @@ def plan_power(plan: PowerPlan) -> Report:
         "unsupported": ("Groups, unsupported", plan.unsupported, 1),
     }
     first, second = plan.sizes
-    report = Report("Power", f"Groups of {first:,} and {second:,}, at α = {plan.alpha:g}.")
+    report = Report("Power", f"Groups of {first:,} and {second:,} participants, at α = {plan.alpha:g}.")
     report.main = CsvTable(["effect", "difference", "power", "needed_per_group", "detectable"])
     smallest = detectable(first, second, plan.target, plan.alpha)
     rows, found = [], {}
@@ -46,13 +46,13 @@ def plan_power(plan: PowerPlan) -> Report:
     report.say(
         f"The interaction has a power of {shown}. "
         + (
-            f"{plan.target:.0%} needs {needed:,} complete participants in each group."
+            f"A power of {plan.target:.0%} needs {needed:,} complete participants in each group."
             if needed
             else ""
         )
     )
     header = ["Effect", f"Difference, in {apa.SD}s", "Power"]
-    header += [f"{apa.N} a group for {plan.target:.0%}", "Smallest detectable"]
+    header += [f"{apa.N} per group for {plan.target:.0%}", "Smallest detectable"]
     note = (
         f"From the noncentral {apa.F} distribution, for normal scores with equal variances that "
         f"correlate {apa.bounded(plan.correlation)} between conditions. The interaction is the "
