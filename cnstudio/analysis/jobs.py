@@ -15,6 +15,7 @@ from cnstudio.analysis.requests import (
 )
 from cnstudio.analysis.session import Memory, ScoringSession, Work
 from cnstudio.analysis.sources import Source
+from cnstudio.reports.charts import Chart
 from cnstudio.reports.document import Palette, Report
 from cnstudio.scoring.jobs import scorers_in
 from cnstudio.worker.state import WorkerState
@@ -81,6 +82,7 @@ class DrawFigures:
     report: Report
     palette: Palette
     dpi: float
+    chart_dpi: float  # a chart has a fixed width on the page, and would blur if it were scaled
 
     def run(self, state: WorkerState) -> Work[list[bytes]]:
         from cnstudio.reports.figures import draw
@@ -88,7 +90,8 @@ class DrawFigures:
         pictures = []
         for figure in self.report.figures:
             yield None
-            pictures.append(draw(figure.plot, self.palette, self.dpi))
+            dpi = self.chart_dpi if isinstance(figure.plot, Chart) else self.dpi
+            pictures.append(draw(figure.plot, self.palette, dpi))
         return pictures
 
 

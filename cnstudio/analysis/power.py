@@ -28,7 +28,9 @@ def plan_power(plan: PowerPlan) -> Report:
         "unsupported": ("Groups, unsupported", plan.unsupported, 1),
     }
     first, second = plan.sizes
-    report = Report("Power", f"Groups of {first:,} and {second:,} participants, at α = {plan.alpha:g}.")
+    report = Report(
+        "Power", f"Groups of {first:,} and {second:,} participants, at α = {plan.alpha:g}."
+    )
     report.main = CsvTable(["effect", "difference", "power", "needed_per_group", "detectable"])
     smallest = detectable(first, second, plan.target, plan.alpha)
     rows, found = [], {}

@@ -25,7 +25,7 @@ from cnstudio.study.storage.versions import versions
 class StudySource(Source):
     def __init__(self, study: Study) -> None:
         self.study = study
-        table = long_table(study)
+        table = study.remembered(long_table)
         if not table.rows:
             raise UserError("Nobody has taken part in this study yet. Pilots are never analysed.")
         dataset = Dataset.of(study.name, table.columns, table.rows, "text")

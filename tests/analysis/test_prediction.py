@@ -18,7 +18,7 @@ from cnstudio.inference.catalogue import Role
 from cnstudio.progress import finish
 from cnstudio.scoring.scorers import Scorers
 from cnstudio.worker.state import WorkerState
-from tests.support import SHORT_STORY, STORY, cnstudio, little_stories, write_csv
+from tests.support import SHORT_STORY, STORY, cnstudio, little_stories, random_words, write_csv
 
 STORIES = little_stories(110)
 COLUMNS = ["participant", "prompt", "group", "text", "Ann", "Bo"]
@@ -89,14 +89,15 @@ def test_raters_who_mark_one_group_down_are_noticed(fit):
 
 def test_the_rest_are_filled_in_and_the_odd_ones_marked(fit):
     odd = ["Fry the onions until soft, add two tomatoes and simmer for ten minutes.", "", STORY]
+    odd.append(random_words(14, random.Random(0)))
     rows = table_rows(70, 90) + [["", "", "", text, "", ""] for text in odd]
     columns = fit(rows, predicts=True).predictions
-    expected = ["held_out"] * 70 + ["predicted"] * 21 + ["empty", "too_long"]
+    expected = ["held_out"] * 70 + ["predicted"] * 21 + ["empty", "too_long", "nonsense"]
     assert columns["rating_basis"] == expected
     assert columns["predicted_rating"][70:90] == pytest.approx(
         [*map(liking, STORIES[70:90])], abs=1
     )
-    assert columns["predicted_rating"][-2:] == [None, None]
+    assert columns["predicted_rating"][-3:] == [None] * 3
     assert "subject" in columns["unlike_rated"][90]
     assert sum(map(bool, columns["unlike_rated"][70:90])) <= 3
 

@@ -1,22 +1,32 @@
 """A predicted rating for every row of the table."""
 
 from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.prediction.outcome import FitReport
 from cnstudio.analysis.prediction.sample import Sample
 from cnstudio.analysis.session import ScoringSession, Work
-from cnstudio.files.cells import Cell
+from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.reports import apa
 from cnstudio.reports.document import Heading
 from cnstudio.scoring.columns import rounded
+from cnstudio.scoring.predicted_rating.features import SENSE_NEEDED
 from cnstudio.scoring.predicted_rating.lab_model import LabModel
 from cnstudio.scoring.predicted_rating.lab_testing import CrossValidation
 from cnstudio.scoring.predicted_rating.profile import Profile, Profiles
+from cnstudio.scoring.scores import Unrated
 
 _COLUMNS = ("predicted_rating", "predicted_rating_low", "predicted_rating_high")
 _COLUMNS_OF_WORDS = ("rating_basis", "unlike_rated")
 _HELD_OUT, _PREDICTED = "held_out", "predicted"
+
+
+class _Prediction(NamedTuple):
+    basis: str  # or why there is none
+    limits: Sequence[float | None] = (None, None, None)
+    unlike: str = ""
 
 
 def add_predictions(
@@ -28,43 +38,53 @@ def add_predictions(
     session: ScoringSession,
 ) -> Work[None]:
     """A rated text gets its cross-validated prediction, so that the whole column is comparable."""
-    held_out = zip(tested.predictions.mean(axis=0).tolist(), tested.unlike, strict=True)
-    rows: dict[int, list[Cell]] = {
-        number: [*limits, _HELD_OUT, unlike]
-        for number, (limits, unlike) in zip(
-            sample.selection.dataset.row_numbers, held_out, strict=True
-        )
-    }
-    rest = table.keeping([number not in rows for number in table.row_numbers])
-    measured = yield from session.profiles(rest.texts, "Measuring the other texts")
-    usable, reasons = {}, Counter[str]()
-    for number, profile in zip(rest.row_numbers, measured, strict=True):
-        if isinstance(profile, Profile) and not model.refusal(profile.words):
-            usable[number] = profile
-        else:
-            reason = str(model.refusal(profile.words) if isinstance(profile, Profile) else profile)
-            rows[number] = [None, None, None, reason, ""]
-            reasons[reason] += 1
-    if usable:
-        texts = Profiles.of([*usable.values()])
-        found = zip(usable, model.predict(texts).tolist(), model.differences(texts), strict=True)
-        rows |= {number: [*limits, _PREDICTED, unlike] for number, limits, unlike in found}
-    report.predictions = {
-        name: [rounded(rows[number][place]) for number in table.row_numbers]
-        for place, name in enumerate((*_COLUMNS, *_COLUMNS_OF_WORDS))
-    }
+    rated = sample.selection.dataset.row_numbers
+    held_out = zip(rated, tested.predictions.mean(axis=0).tolist(), tested.unlike, strict=True)
+    found = {number: _Prediction(_HELD_OUT, *parts) for number, *parts in held_out}
+    texts = dict(zip(table.row_numbers, table.texts, strict=True))
+    rest = yield from _predict({n: texts[n] for n in texts if n not in found}, model, session)
+    found |= rest
+    rows = [(*each.limits, each.basis, each.unlike) for each in map(found.__getitem__, texts)]
+    names = (*_COLUMNS, *_COLUMNS_OF_WORDS)
+    report.predictions = {name: [rounded(row[n]) for row in rows] for n, name in enumerate(names)}
 
-    report.add(Heading("The other texts"))
     added = report.with_predictions(table).columns[len(table.columns) :]
+    bases = Counter(each.basis for each in rest.values())
+    report.add(Heading("The other texts"))
     report.say(
-        f"The model predicted a rating for {apa.counted(len(usable), 'further text')}, in the "
-        f"column {added[0]}. A rated text has there what a model predicted without its rating."
+        f"The model predicted a rating for {apa.counted(bases.pop(_PREDICTED, 0), 'further text')}"
+        f", in the column {added[0]}. For a rated text, that column has its held-out prediction."
     )
-    if marked := [number for number in usable if rows[number][-1]]:
+    if marked := sorted(number for number, each in rest.items() if each.unlike):
         report.caution(
             f"Unlike the rated texts, and so best rated by a person: {apa.data_rows(marked)}. The "
             f"column {added[-1]} says how each differs."
         )
-    if reasons:
-        counts = [f"{count:,} {reason}" for reason, count in reasons.most_common()]
-        report.caution(f"Some texts have no prediction: {apa.listed(counts)}.")
+    if bases:
+        counts = [f"{count:,} {why.replace('_', ' ')}" for why, count in bases.most_common()]
+        report.caution(f"Texts with no prediction: {apa.listed(counts)}.")
+
+
+def _predict(
+    texts: dict[int, str], model: LabModel, session: ScoringSession
+) -> Work[dict[int, _Prediction]]:
+    found, usable = {}, {}
+    measured = yield from session.profiles([*texts.values()], "Measuring the other texts")
+    for number, profile in zip(texts, measured, strict=True):
+        if not isinstance(profile, Profile):
+            found[number] = _Prediction(str(profile))
+        elif refusal := model.refusal(profile.words):
+            found[number] = _Prediction(str(refusal))
+        else:
+            usable[number] = profile
+    if usable:
+        rows = Profiles.of([*usable.values()])
+        predicted = zip(usable, model.predict(rows).tolist(), model.differences(rows), strict=True)
+        found |= {number: _Prediction(_PREDICTED, *parts) for number, *parts in predicted}
+    # Random words would get the top rating. The language model is slow, so it reads these alone.
+    if odd := [number for number, each in found.items() if each.unlike]:
+        scored = yield from session.scores([texts[n] for n in odd], DEFAULT_CORPUS, "Checking")
+        for number, scores in zip(odd, scored, strict=True):
+            if scores.sense is not None and scores.sense < SENSE_NEEDED:
+                found[number] = _Prediction(str(Unrated.NONSENSE))
+    return found

@@ -39,7 +39,10 @@ def add_growth(report: Report, sample: Sample, tested: CrossValidation) -> None:
         report.say(f"More rating still helps. {change} Twice as many may add as much again.")
     else:
         report.say(f"The model is not learning these ratings, and more may not help. {change}")
-    note = "Each point is cross-validated, so it learnt from a part of the rated texts."
+    note = (
+        "Each point is cross-validated, against the mean of all the raters. The first ones are a "
+        "little high, since they share their scaling and penalties with the last."
+    )
     report.add(Figure("Agreement as the ratings grow", _chart(sample, tested), note))
 
 

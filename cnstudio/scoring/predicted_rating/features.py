@@ -7,7 +7,7 @@ from cnstudio.scoring.guard.reading import Reading
 
 COVERAGE = 0.95  # of a prediction interval
 # DSI and the distance from other texts both rise with padding, so a text with any gets no rating.
-_SENSE_NEEDED = 0.95
+SENSE_NEEDED = 0.95
 
 
 class Features(NamedTuple):
@@ -22,4 +22,4 @@ class Features(NamedTuple):
 
     @property
     def makes_sense(self) -> bool:
-        return self.reading.sense >= _SENSE_NEEDED
+        return self.reading.sense >= SENSE_NEEDED

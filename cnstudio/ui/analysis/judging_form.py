@@ -1,12 +1,14 @@
 """What two forms share: getting texts to a judge, and their ratings back."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from cnstudio.analysis.cells import tidy
+from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.rating.blinding import judge_named
 from cnstudio.analysis.rating.scales import POINTS, USUAL_POINTS, Assignment
 from cnstudio.analysis.rating.sheets import SHEET_KINDS
@@ -19,6 +21,7 @@ from cnstudio.ui.analysis.rating_dialog import RatingDialog
 from cnstudio.ui.widgets.controls import button, label, primary_button, telling_failure
 from cnstudio.ui.widgets.dialogs import choose_files
 from cnstudio.ui.widgets.save_dialog import choose_destination
+from cnstudio.ui.widgets.waiting import waited_for
 
 NO_TEXTS = "Choose the column that holds the texts, above."
 
@@ -51,7 +54,8 @@ class JudgingForm(AnalysisForm):
 
     def read_sheets(self, paths: Sequence[Path]) -> None:
         with telling_failure(self):
-            self.outcome.setText(" ".join(self.open_source().read_sheets(paths)))
+            notes = waited_for(self, "Reading", partial(self.open_source().read_sheets, paths))
+            self.outcome.setText(" ".join(notes))
             self.rated.emit()
 
     def add_judge_field(self) -> None:
@@ -70,12 +74,18 @@ class JudgingForm(AnalysisForm):
         return self.source
 
     def named_judge(self) -> str:
-        return judge_named(self.judge.text(), self.open_source().ratings())
+        ratings = waited_for(self, "Reading", self.open_source().ratings)
+        return judge_named(self.judge.text(), ratings)
 
     def choose_table_file(self, addition: str) -> Path | None:
         source = self.open_source()
         name = f"{tidy(source.path.stem)} with {addition}"
         return choose_destination(self, "Export the table", name, SHEET_KINDS)
+
+    def export_table(self, path: Path, table: Callable[[], Dataset]) -> None:
+        source = self.open_source()
+        waited_for(self, "Saving", lambda: source.export(path, table()))
+        self.outcome.setText(f"Wrote {path.name}.")
 
     def _rate_here(self) -> None:
         with telling_failure(self):
@@ -94,7 +104,9 @@ class JudgingForm(AnalysisForm):
             task = self.assignment(self.named_judge())
             name = f"Ratings by {task.judge}"
             if path := choose_destination(self, "Save a rating sheet", name, SHEET_KINDS):
-                count = self.open_source().write_sheet(path, task)
+                count = waited_for(
+                    self, "Saving", partial(self.open_source().write_sheet, path, task)
+                )
                 self.outcome.setText(f"Wrote {counted(count, 'text')} to {path.name}.")
 
     def _choose_sheets(self) -> None:

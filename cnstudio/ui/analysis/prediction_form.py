@@ -1,5 +1,6 @@
 """Rating some of the texts, and having a model predict the rest."""
 
+from functools import partial
 from pathlib import Path
 
 from cnstudio.analysis.cells import tidy
@@ -90,8 +91,7 @@ class PredictionForm(JudgingForm):
         self.outcome.setText(f"{path.name} was not written.")
         if self._fitted:
             with telling_failure(self):
-                self.open_source().export(path, self._fitted.with_predictions(self._dataset))
-                self.outcome.setText(f"Wrote {path.name}.")
+                self.export_table(path, partial(self._fitted.with_predictions, self._dataset))
 
     def _hold(self, fitted: FitReport | None) -> None:
         self._fitted = fitted

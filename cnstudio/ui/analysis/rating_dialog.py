@@ -26,6 +26,7 @@ from cnstudio.ui.widgets.controls import (
     telling_failure,
 )
 from cnstudio.ui.widgets.theme import SERIFS, current_theme
+from cnstudio.ui.widgets.waiting import waited_for
 
 _COLUMN_IN_LINES = 48
 
@@ -37,8 +38,9 @@ class RatingDialog(QDialog):
 
     def __init__(self, parent: QWidget, source: Source, task: Assignment) -> None:
         judge, scales, _ = task
-        self._texts = source.texts_to_rate(task)  # either may fail, and leave no dialog
-        self._ratings = source.ratings()
+        self._texts, self._ratings = waited_for(  # this may fail, and leave no dialog
+            parent, "Reading", lambda: (source.texts_to_rate(task), source.ratings())
+        )
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Blind rating")
         self.setModal(True)
@@ -46,6 +48,7 @@ class RatingDialog(QDialog):
         self._source, self._judge, self._scales = source, judge, scales
         self._codes = list(self._texts)
         self._place = self._scale = 0
+        self._unfinished = {place for place in range(len(self._codes)) if self._missing(place)}
         self.heading, self.progress = label(kind="heading"), label(kind="muted")
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.text.setAccessibleName("The text to rate")
@@ -65,7 +68,7 @@ class RatingDialog(QDialog):
             key.activated.connect(partial(self._type, points))
         back = QShortcut(QKeySequence(Qt.Key.Key_Backspace), self)
         back.activated.connect(lambda: self._show_ratings(max(self._scale - 1, 0)))
-        self._show(next(iter(self._unfinished()), 0))
+        self._show(min(self._unfinished, default=0))
 
     def abandon(self) -> None:
         """Its study has been locked."""
@@ -78,9 +81,6 @@ class RatingDialog(QDialog):
 
     def _missing(self, place: int) -> list[int]:
         return [n for n in range(len(self._scales)) if self._mark(place, n) not in self._ratings]
-
-    def _unfinished(self) -> list[int]:
-        return [place for place in range(len(self._codes)) if self._missing(place)]
 
     def _show(self, place: int) -> None:
         self._place = place
@@ -101,7 +101,7 @@ class RatingDialog(QDialog):
             pointer = "▸ " if number == current else ""
             name.setText(f"{pointer}{self._scales[number].name.capitalize()}")
             set_style_flag(name, "marked", number == current)
-        left, count = len(self._unfinished()), len(self._codes)
+        left, count = len(self._unfinished), len(self._codes)
         self.progress.setText(f"{self._judge} has rated {count - left:,} of {count:,}")
         self.next_button.setText("Finish" if self._following() is None else "Next")
         self.next_button.setFocus()
@@ -110,7 +110,7 @@ class RatingDialog(QDialog):
         """The next text, and after the last one any that was skipped."""
         if self._place + 1 < len(self._codes):
             return self._place + 1
-        return next((place for place in self._unfinished() if place != self._place), None)
+        return min(self._unfinished - {self._place}, default=None)
 
     def _go_on(self) -> None:
         if (place := self._following()) is None:
@@ -129,6 +129,8 @@ class RatingDialog(QDialog):
         with telling_failure(self):
             self._source.keep({mark: points})
             self._ratings[mark], current = points, scale + 1
+        if not self._missing(self._place):
+            self._unfinished.discard(self._place)
         self._show_ratings(current)
 
     def _lay_out(self) -> None:

@@ -1,5 +1,7 @@
 """Having judges rate all the texts."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QCheckBox
 
 from cnstudio.analysis.dataset import Dataset
@@ -11,6 +13,7 @@ from cnstudio.reports.wording import counted
 from cnstudio.ui.analysis.judging_form import NO_TEXTS, JudgingForm
 from cnstudio.ui.widgets.controls import button, telling_failure
 from cnstudio.ui.widgets.dialogs import confirm
+from cnstudio.ui.widgets.waiting import waited_for
 from cnstudio.worker.messages import Job
 
 _NONE_YET = (
@@ -50,13 +53,11 @@ class RatingForm(JudgingForm):
         with telling_failure(self):
             judge = self.named_judge()
             if confirm(self, f"Remove all of {judge}'s ratings of these texts?", "Remove them"):
-                count = self.open_source().remove_judge(judge)
+                count = waited_for(self, "Saving", partial(self.open_source().remove_judge, judge))
                 self.outcome.setText(f"Removed {counted(count, 'rating')} by {judge}.")
                 self.rated.emit()
 
     def _export(self) -> None:
         with telling_failure(self):
             if path := self.choose_table_file("ratings"):
-                source = self.open_source()
-                source.export(path, source.dataset())
-                self.outcome.setText(f"Wrote {path.name}.")
+                self.export_table(path, self.open_source().dataset)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from cnstudio.analysis.jobs import DrawFigures
 from cnstudio.reports.document import Report
-from cnstudio.reports.web_page import web_page
+from cnstudio.reports.web_page import PIXELS_PER_INCH, web_page
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.plots import palette_of
 from cnstudio.ui.widgets.theme import current_theme
@@ -43,7 +43,8 @@ class ReportView(QTextBrowser):
         self._render()
         if report.figures:
             dpi = _DOTS_PER_POINT * self.font().pointSizeF() * self.devicePixelRatioF()
-            self.drawing.submit(DrawFigures(report, self._palette, dpi))
+            chart_dpi = PIXELS_PER_INCH * self.devicePixelRatioF()
+            self.drawing.submit(DrawFigures(report, self._palette, dpi, chart_dpi))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from cnstudio.analysis.jobs import MakeReportFiles
 from cnstudio.analysis.report_files import write_folder
@@ -31,6 +31,7 @@ from cnstudio.ui.widgets.controls import (
 from cnstudio.ui.widgets.dialogs import choose_folder
 from cnstudio.ui.widgets.job_bar import JobBar
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
+from cnstudio.ui.widgets.waiting import waited_for
 from cnstudio.worker.messages import Job, Priority
 
 
@@ -47,7 +48,7 @@ class Results(QWidget):
         self.problem = Notice()
         self.bar = JobBar("Stop", self._stop)
         self.part = Choice("Go to")
-        self.part.box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.part.box.setMaximumWidth(20 * self.fontMetrics().height())
         self.part.box.activated.connect(lambda: self.view.scrollToAnchor(self.part.value))
         self.saved = label(kind="muted")
         self.saved.setMinimumWidth(1)
@@ -131,10 +132,13 @@ class Results(QWidget):
         self._show_controls()
 
     def _write(self, files: dict[str, bytes]) -> None:
-        self._show_controls()
-        with telling_failure(self):
+        def write() -> None:
             with exporting_from(self._saving_from, self._folder, "report and its data"):
                 write_folder(self._folder, files)
+
+        self._show_controls()
+        with telling_failure(self):
+            waited_for(self, "Saving", write)
             self.saved.setText(f"Saved in “{self._folder.name}”.")
             self.folder_button.show()
 

@@ -26,6 +26,7 @@ from cnstudio.ui.analysis.results import Results
 from cnstudio.ui.widgets.controls import Choice, button, column, label, one_shot, row, scrolling
 from cnstudio.ui.widgets.dialogs import choose_file
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
+from cnstudio.ui.widgets.waiting import waited_for
 from cnstudio.worker.messages import Priority
 
 EXAMPLE = RESOURCES / "simulated-study.csv"
@@ -122,7 +123,8 @@ class AnalysisScreen(QFrame):
         self._wants_study = True
         self.study_button.hide()
         try:
-            self._use(StudySource(self._study) if self._study else None)
+            study = self._study
+            self._use(waited_for(self, "Reading", lambda: StudySource(study)) if study else None)
         except UserError as error:
             self._refuse(error)
 
@@ -150,7 +152,8 @@ class AnalysisScreen(QFrame):
 
     def _show_data(self) -> None:
         try:
-            self.dataset = dataset = self.source.dataset() if self.source else _NOTHING
+            dataset = waited_for(self, "Reading", self.source.dataset) if self.source else _NOTHING
+            self.dataset = dataset
             for judging in (self.rating, self.prediction):
                 judging.show_source(self.source)
             for form in (self.groups, self.validation):
