@@ -91,6 +91,7 @@ def test_the_rest_are_filled_in_and_the_odd_ones_marked(fit):
     odd = ["Fry the onions until soft, add two tomatoes and simmer for ten minutes.", "", STORY]
     odd.append(random_words(14, random.Random(0)))
     rows = table_rows(70, 90) + [["", "", "", text, "", ""] for text in odd]
+    rows[89][1] = "z"
     columns = fit(rows, predicts=True).predictions
     expected = ["held_out"] * 70 + ["predicted"] * 21 + ["empty", "too_long", "nonsense"]
     assert columns["rating_basis"] == expected
@@ -98,8 +99,9 @@ def test_the_rest_are_filled_in_and_the_odd_ones_marked(fit):
         [*map(liking, STORIES[70:90])], abs=1
     )
     assert columns["predicted_rating"][-3:] == [None] * 3
+    assert columns["unlike_rated"][89].endswith("prompt")
     assert "subject" in columns["unlike_rated"][90]
-    assert sum(map(bool, columns["unlike_rated"][70:90])) <= 3
+    assert sum(map(bool, columns["unlike_rated"][70:89])) <= 3
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,9 @@ def add_predictions(
     found = {number: _Prediction(_HELD_OUT, *parts) for number, *parts in held_out}
     texts = dict(zip(table.row_numbers, table.texts, strict=True))
     rest = yield from _predict({n: texts[n] for n in texts if n not in found}, model, session)
+    for number in sample.other_prompts & rest.keys():
+        if (each := rest[number]).basis == _PREDICTED:
+            rest[number] = each._replace(unlike=", ".join(filter(None, [each.unlike, "prompt"])))
     found |= rest
     rows = [(*each.limits, each.basis, each.unlike) for each in map(found.__getitem__, texts)]
     names = (*_COLUMNS, *_COLUMNS_OF_WORDS)

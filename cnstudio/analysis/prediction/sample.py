@@ -26,6 +26,7 @@ _MOST_RATED = 3000  # a fit's time grows with the cube of their number
 class Sample:
     selection: Selection
     rated: Rated
+    other_prompts: set[int]  # the rows that answer a prompt of which no answer was rated
 
     @property
     def cases(self) -> int:
@@ -40,38 +41,49 @@ class Sample:
 
 def measure_sample(table: Dataset, request: RatingFit, session: ScoringSession) -> Work[Sample]:
     """Whatever is wrong with the table is found before the wait."""
-    chosen = _select(table, request)
+    columns = Validation(
+        request.criteria,
+        where=request.where,
+        participant=_column(table, "participant", request.participant),
+        prompt=_column(table, "prompt", request.prompt),
+        group=request.group,
+    )
+    chosen = _select(table, columns)
     profiles = yield from session.profiles(chosen.dataset.texts, "Measuring the rated texts")
     reason = "as empty, too short or not in English"
     chosen.leave_out(reason, (not isinstance(each, Profile) for each in profiles))
     _check(chosen)
     texts = Profiles.of([each for each in profiles if isinstance(each, Profile)])
-    return Sample(chosen, Rated(texts, chosen.frame["criterion"].to_numpy(), _authors(chosen)))
+    rated = Rated(texts, chosen.frame["criterion"].to_numpy(), _authors(chosen))
+    return Sample(chosen, rated, _other_prompts(table, columns.prompt, chosen))
 
 
-def _select(table: Dataset, request: RatingFit) -> Selection:
+def _column(table: Dataset, role: str, named: str | None) -> str:
+    return (role if table.has(role) else "") if named is None else named
+
+
+def _other_prompts(table: Dataset, column: str, chosen: Selection) -> set[int]:
+    if not column:
+        return set()
+    prompts = dict(zip(table.row_numbers, table.labels(column), strict=True))
+    seen = {prompts[number] for number in chosen.dataset.row_numbers}
+    if len(seen) > faults.MOST_LEVELS:  # most texts then have a prompt of their own
+        return set()
+    return {number for number, prompt in prompts.items() if prompt and prompt not in seen}
+
+
+def _select(table: Dataset, columns: Validation) -> Selection:
     if not table.text_column:
         raise UserError(f"{table.name} has no clear column of texts. Name it (--text-column).")
-
-    def column(role: str) -> str:
-        named: str | None = getattr(request, role)
-        return (role if table.has(role) else "") if named is None else named
-
-    columns = Validation(
-        request.criteria,
-        where=request.where,
-        participant=column("participant"),
-        prompt=column("prompt"),
-        group=request.group,
-    )
     chosen = Selection(table, columns)
     chosen.keep(chosen.frame["criterion"].notna().tolist())
     chosen.leave_out("as excluded", chosen.dataset.exclusions())
     _check(chosen)
-    if "prompt" in chosen.frame:
-        prompts = chosen.frame["prompt"].nunique()
-        if prompts < 2 or (prompts > faults.MOST_LEVELS and request.prompt is None):
-            del chosen.frame["prompt"]
+    prompts = chosen.frame["prompt"].nunique() if columns.prompt else 0
+    if columns.prompt and not 2 <= prompts <= faults.MOST_LEVELS:
+        del chosen.frame["prompt"]
+        if prompts > 1:
+            chosen.cautions.append(f"With over {faults.MOST_LEVELS} prompts, none is held out.")
     faults.check_labels(chosen.frame, columns)
     chosen.cautions += faults.repeated_texts(chosen.dataset)
     return chosen
