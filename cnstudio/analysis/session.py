@@ -2,18 +2,19 @@
 
 import hashlib
 from collections.abc import Callable, Generator, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from cnstudio.analysis.dataset import Dataset
-from cnstudio.batch.loop import provenance_key, score_each
+from cnstudio.batch.loop import Measured, provenance_key
 from cnstudio.corpora.listing import OWN_CORPUS
 from cnstudio.errors import UserError
 from cnstudio.files.cells import Cell
+from cnstudio.inference.cores import usable_cores
+from cnstudio.inference.side_by_side import counting
 from cnstudio.metrics import Floats, unit_rows
-from cnstudio.progress import quietly
+from cnstudio.progress import Progress
 from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.scoring.columns import (
     LEADING_COLUMNS,
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Work = Generator[object, None, T]
 Memory = dict[bytes, Any]  # the window keeps it, to spare a later analysis the work
+_TEXTS_FOR_A_CORE = 8  # in a group; a stop loses the group in hand
 
 
 class ScoringSession:
@@ -57,18 +59,22 @@ class ScoringSession:
 
     def scores(self, texts: Sequence[str], corpus: str | None, activity: str) -> Work[list[Scores]]:
         basis = yield from self._provenance(corpus)
+        scorer = yield from self._scorers.scorer(corpus)
 
         def score(text: str) -> Work[Scores]:
-            return self._scorers.score(text, corpus)
+            return scorer.afresh().steps(text)
 
         return (yield from self._each(texts, "scores", basis, activity, score))
 
     def profiles(self, texts: Sequence[str], activity: str) -> Work[list["Profile | Status"]]:
         """What a rating model sees of each text, or why it sees nothing."""
-        from cnstudio.scoring.predicted_rating.profile import measure_profile
+        from cnstudio.scoring.predicted_rating.profiling import measure_profile
 
         scorer = yield from self._scorers.scorer(None)
-        measure = partial(measure_profile, scorer.measurer)
+
+        def measure(text: str) -> Work["Profile | Status"]:
+            return measure_profile(scorer.afresh().measurer, text)
+
         return (yield from self._each(texts, "profile", scorer.provenance, activity, measure))
 
     def centroid_distances(self, texts: Sequence[str], corpus: str) -> Work[Floats]:
@@ -129,7 +135,15 @@ class ScoringSession:
         prefix = f"{kind} {provenance_key(basis)} "
         keys = [hashlib.sha256((prefix + text).encode(errors="replace")).digest() for text in texts]
         by_key = dict(zip(keys, texts, strict=True))
-        yield from score_each(by_key, self._memory, lambda k: quietly(measure(by_key[k])), activity)
+        wanted = [key for key in by_key if key not in self._memory]
+        size, known = _TEXTS_FOR_A_CORE * usable_cores(), len(by_key) - len(wanted)
+        for start in range(0, len(wanted), size):
+            group = wanted[start : start + size]
+            begun = Progress(activity, known + start, len(by_key))
+            found = yield from counting([measure(by_key[key]) for key in group], begun)
+            for key, value in zip(group, found, strict=True):
+                self._memory[key] = value
+                yield Measured(key, value)
         return [self._memory[key] for key in keys]
 
 

@@ -25,7 +25,7 @@ from cnstudio.scoring.predicted_rating.figures import agreement
 from cnstudio.scoring.predicted_rating.lab_fitting import Fit
 from cnstudio.scoring.predicted_rating.lab_model import predictors
 from cnstudio.scoring.predicted_rating.lab_testing import cross_validate
-from cnstudio.scoring.predicted_rating.profile import measure_profile
+from cnstudio.scoring.predicted_rating.profiling import measure_profile
 from tests.benchmarks.disk_cache import DiskCache
 from tests.support import data_file
 
@@ -43,6 +43,9 @@ class Remembering(Measurer):
     def __init__(self, cache):
         super().__init__(Models(), cache)
         self.cache, self.measured = cache, {}
+
+    def embedding(self, passage):
+        yield from ()
 
     def vector(self, text):
         key = cache_key("embedding", self.models.identities[Role.ENCODER], text)

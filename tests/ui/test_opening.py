@@ -119,3 +119,9 @@ def test_the_first_window_imports_nothing_slow():
 def test_the_write_screen_imports_no_library_of_analysis_or_reports():
     slow = {"docx", "matplotlib", "scipy", "sklearn", "sqlcipher3", "statsmodels"}
     assert not slow & imported_by("cnstudio.ui.write.menus, cnstudio.ui.temperature.ideas")
+
+
+def test_commands_and_screens_leave_the_models_to_the_worker():
+    slow = {"llama_cpp", "nltk", "onnxruntime", "pandas", "scipy", "sklearn"}
+    screens = (f"cnstudio.ui.{name}.screen" for name in ("score_files", "analysis", "study"))
+    assert not slow & imported_by(", ".join(["cnstudio.cli.main", "cnstudio.api", *screens]))

@@ -1,23 +1,12 @@
-"""What a lab's model sees of a text. None of it needs the language model to read the text."""
+"""What a lab's model sees of a text. Light to import, as reading a model's file needs it."""
 
-import math
 from collections.abc import Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
 from cnstudio.inference.catalogue import Role
 from cnstudio.metrics import Floats
-from cnstudio.metrics.dsi import mean_pairwise_distance
-from cnstudio.progress import Steps
-from cnstudio.scoring.measure import Measurer
-from cnstudio.scoring.scores import MAX_CHARACTERS, MIN_DSI_WORDS, Status
-from cnstudio.text.dsi_sentences import dsi_sentences
-from cnstudio.text.language import is_another_language
-from cnstudio.text.lexicon import look_up
-from cnstudio.text.normalise import normalise
-from cnstudio.text.words import count_words, lexical_spans
 
 ROLES = (Role.DSI, Role.ENCODER)  # the models that give its vectors
 TERMS = ("dsi", "log_words", "log_distinct_words", "rarity")
@@ -45,33 +34,3 @@ class Profiles(NamedTuple):
     def at(self, places: np.ndarray) -> "Profiles":
         vectors = tuple(each[places] for each in self.vectors)
         return Profiles(self.words[places], self.terms[places], vectors)
-
-
-def measure_profile(measurer: Measurer, typed: str) -> Steps[Profile | Status]:
-    """Or why the text has none."""
-    if len(typed) > MAX_CHARACTERS:
-        return Status.TOO_LONG
-    text = normalise(typed).text
-    if not count_words(text):
-        return Status.NO_WORDS if text else Status.EMPTY
-    if is_another_language(text):
-        return Status.NOT_ENGLISH
-    return (yield from profile_of(measurer, text)) or Status.TOO_SHORT
-
-
-def profile_of(measurer: Measurer, text: str) -> Steps[Profile | None]:
-    """From a normalised text. None if it is too short to have a DSI."""
-    count, words = count_words(text), [text[start:end] for start, end in lexical_spans(text)]
-    if count < MIN_DSI_WORDS or not words:
-        return None
-    sentences = dsi_sentences(text)
-    tallies = yield from measurer.dsi_tallies(sentences)
-    total = np.array([tallies[each] for each in sentences if each in tallies], float).sum(axis=0)
-    if not tallies or (dsi := mean_pairwise_distance(total)) is None:
-        return None
-    # A typo is no rare word, so it counts only where there is nothing else.
-    entries = list(map(look_up, words))
-    rarity = fmean(each.surprisal for each in [e for e in entries if e.is_word] or entries)
-    terms = (dsi, math.log(count), math.log(len({word.casefold() for word in words})), rarity)
-    vectors = (total[:-1] / total[-1], measurer.vector(text))
-    return Profile(count, terms, tuple(each.astype(np.float32) for each in vectors))

@@ -11,7 +11,8 @@ from cnstudio.scoring.predicted_rating.answers import Answers
 from cnstudio.scoring.predicted_rating.features import Features
 from cnstudio.scoring.predicted_rating.file import RatingModel
 from cnstudio.scoring.predicted_rating.lab_model import LabModel
-from cnstudio.scoring.predicted_rating.profile import Profiles, profile_of
+from cnstudio.scoring.predicted_rating.profile import Profiles
+from cnstudio.scoring.predicted_rating.profiling import profile_of
 from cnstudio.scoring.predicted_rating.story_model import StoryModel
 from cnstudio.scoring.scores import Unrated
 
