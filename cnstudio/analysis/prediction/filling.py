@@ -40,7 +40,7 @@ def add_predictions(
     """A rated text gets its cross-validated prediction, so that the whole column is comparable."""
     rated = sample.selection.dataset.row_numbers
     held_out = zip(rated, tested.predictions.mean(axis=0).tolist(), tested.unlike, strict=True)
-    found = {number: _Prediction(_HELD_OUT, *parts) for number, *parts in held_out}
+    found = {n: _Prediction(_HELD_OUT, limits, unlike) for n, limits, unlike in held_out}
     texts = dict(zip(table.row_numbers, table.texts, strict=True))
     rest = yield from _predict({n: texts[n] for n in texts if n not in found}, model, session)
     for number in sample.other_prompts & rest.keys():
@@ -83,7 +83,7 @@ def _predict(
     if usable:
         rows = Profiles.of([*usable.values()])
         predicted = zip(usable, model.predict(rows).tolist(), model.differences(rows), strict=True)
-        found |= {number: _Prediction(_PREDICTED, *parts) for number, *parts in predicted}
+        found |= {n: _Prediction(_PREDICTED, limits, unlike) for n, limits, unlike in predicted}
     # Random words would get the top rating. The language model is slow, so it reads these alone.
     if odd := [number for number, each in found.items() if each.unlike]:
         scored = yield from session.scores([texts[n] for n in odd], DEFAULT_CORPUS, "Checking")
