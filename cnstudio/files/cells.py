@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime, time
 from pathlib import Path
 
 from cnstudio.errors import UserError
@@ -47,8 +48,15 @@ def shown(cell: str) -> str:
     return f"'{line[:40]}{'…' if line[40:] else ''}'"
 
 
-def number_cell(number: float) -> Bare:
-    return Bare(int(number) if abs(number) < 1e15 and number == int(number) else number)
+def as_typed(value: object) -> str:
+    """A value from a file that keeps numbers and dates as such."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        return Bare(int(value) if abs(value) < 1e15 and value == int(value) else value)
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return str(value)
 
 
 def check_size(source: Path | str, rows: int, columns: int) -> None:

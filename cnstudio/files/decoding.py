@@ -34,9 +34,13 @@ def read_text_file(path: Path, limit_megabytes: int) -> str:
         preemptive_behaviour=False,  # a text may only mention an encoding
     ).best()
     if found is None or "\0" in (text := str(found)):
+        cause = (
+            f"A file over {_ONE_BYTE_MEGABYTES} MB must be UTF-8 or UTF-16"
+            if is_large
+            else "It may mix two, such as UTF-8 and Windows-1252"
+        )
         raise UserError(
-            f"{path} is not plain text in one known encoding: UTF-8, UTF-16 or, up to "
-            f"{_ONE_BYTE_MEGABYTES} MB, Windows-1252 or Mac Roman. It may mix two. Open it, check "
-            "its quotation marks and accents, and save it as UTF-8."
+            f"{path} is not plain text in one known encoding. {cause}. Open it, check its "
+            "quotation marks and accents, and save it as UTF-8."
         )
     return text

@@ -1,13 +1,12 @@
 """Reading a workbook (.xlsx, .xls or .ods), so that each cell is as it was typed."""
 
 import io
-from datetime import datetime, time
 from pathlib import Path
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from cnstudio.errors import UserError
-from cnstudio.files.cells import PLAIN_NUMBER, Bare, number_cell
+from cnstudio.files.cells import PLAIN_NUMBER, Bare, as_typed
 from cnstudio.files.decoding import read_file
 from cnstudio.files.sheet_details import Details, check_extent, read_details
 
@@ -59,15 +58,7 @@ def _rows(path: Path, book: CalamineWorkbook, title: str, details: Details) -> l
 
 
 def _typed(value: object) -> str:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int | float):
-        return number_cell(value)
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    return value.value if isinstance(value, CellError) else str(value)
+    return value.value if isinstance(value, CellError) else as_typed(value)
 
 
 def _with_zeros(cell: str, zeros: str) -> str:

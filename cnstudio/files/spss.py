@@ -1,14 +1,13 @@
 """SPSS's .sav, as SPSS shows it."""
 
 import io
-from datetime import datetime, time
 from pathlib import Path
 from typing import Any
 
 import pyreadstat
 
 from cnstudio.errors import UserError
-from cnstudio.files.cells import check_size, number_cell
+from cnstudio.files.cells import as_typed, check_size
 from cnstudio.files.decoding import read_file
 from cnstudio.files.headers import Grid, Header
 
@@ -52,8 +51,4 @@ def _is_missing(value: object) -> bool:
 
 
 def _typed(value: object) -> str:
-    if _is_missing(value):
-        return ""
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    return number_cell(value) if isinstance(value, int | float) else str(value)
+    return "" if _is_missing(value) else as_typed(value)

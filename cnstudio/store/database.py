@@ -26,6 +26,10 @@ class Format:
     migrations: Migrations
     remedy: str = "Restore it from a backup."  # for damage
 
+    def migration_names(self) -> tuple[str, ...]:
+        with Database(memory=True, execute_plugins=False) as empty:
+            return tuple(migration.name for migration in self.migrations.pending(empty))
+
     def damaged(self, path: Path) -> UserError:
         return UserError(f"The {self.noun} {path} is damaged. {self.remedy}")
 
@@ -83,11 +87,15 @@ def using_database(path: Path, file_format: Format) -> Iterator[Database]:
             raise _explained(error, path, file_format) from None
 
 
-def _explained(error: Exception, path: Path, file_format: Format) -> UserError:
+def is_damage(error: Exception) -> bool:
     kind = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
-    if isinstance(error, OSError) or kind.startswith(_NOT_DAMAGE):
-        return UserError(f"Could not use the {file_format.noun} {path}: {error}.")
-    return file_format.damaged(path)
+    return not (isinstance(error, OSError) or kind.startswith(_NOT_DAMAGE))
+
+
+def _explained(error: Exception, path: Path, file_format: Format) -> UserError:
+    if is_damage(error):
+        return file_format.damaged(path)
+    return UserError(f"Could not use the {file_format.noun} {path}: {error}.")
 
 
 def delete_database(path: Path) -> None:
@@ -110,9 +118,7 @@ def _refuse_unknown(database: Database, path: Path, file_format: Format) -> None
     applied = {migration.name for migration in migrations.applied(database)}
     if not applied and set(database.table_names()) - {migrations.migrations_table}:
         raise UserError(f"{path} is not a CN Studio {file_format.noun}.")
-    with Database(memory=True, execute_plugins=False) as empty:
-        known = {migration.name for migration in migrations.pending(empty)}
-    if applied - known:
+    if applied - set(file_format.migration_names()):
         if database.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
             raise file_format.damaged(path)
         raise UserError(

@@ -74,7 +74,7 @@ def test_one_row_in_another_encoding_does_not_garble_the_rest(saved):
 def test_a_very_large_file_must_be_unicode(saved):
     text = f"{TEXT}\n" * 900_000
     assert read_text_file(saved(text), 200) == text
-    with pytest.raises(UserError, match="up to 25 MB, Windows-1252"):
+    with pytest.raises(UserError, match="over 25 MB must be UTF-8"):
         read_text_file(saved(text, encoding="cp1252"), 200)
 
 

@@ -10,15 +10,12 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from cnstudio.errors import UserError
+from cnstudio.store.database import is_damage
 from cnstudio.write.drafts.schema import FORMAT, checksum
 from cnstudio.write.drafts.seals import are_seals_whole
 
 # What reading a damaged file can raise. SQLite's own complaint may quote bytes that are no text.
 UNREADABLE = (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError, zlib.error)
-_NOT_DAMAGE = (
-    *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM),
-    *(sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY),
-)
 _WRITE_VERSION = slice(18, 19)  # in the header. Past 2, SQLite reads the file but never writes it.
 
 
@@ -30,7 +27,7 @@ def is_damaged(path: Path) -> bool:
         with closing(sqlite3.connect(path)) as connection:
             return _is_damaged(connection, header)
     except UNREADABLE as error:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
+        if not is_damage(error):
             raise UserError(f"Could not open the draft library {path}: {error}.") from None
         return True
 
@@ -50,7 +47,7 @@ def _is_damaged(connection: sqlite3.Connection, header: bytes) -> bool:
     shape = _shape(connection)
     if not shape.keys() & {"drafts", "snapshots"}:
         return False
-    applied, known = _migrations_of(connection), _known_migrations()
+    applied, known = _migrations_of(connection), FORMAT.migration_names()
     has_known_shape = len(applied) <= len(known) and shape == _shape_after(len(applied))
     if set(applied) - set(known) and not has_known_shape:  # or else the strange name is the damage
         return False
@@ -84,15 +81,9 @@ def _migrations_of(connection: sqlite3.Connection) -> tuple[str, ...]:
 
 
 @cache
-def _known_migrations() -> tuple[str, ...]:
-    with Database(memory=True, execute_plugins=False) as empty:
-        return tuple(migration.name for migration in FORMAT.migrations.pending(empty))
-
-
-@cache
 def _shape_after(count: int) -> dict[str, object]:
     with Database(memory=True, execute_plugins=False) as database:
-        FORMAT.migrations.apply(database, stop_before=_known_migrations()[count:])
+        FORMAT.migrations.apply(database, stop_before=FORMAT.migration_names()[count:])
         return _shape(database.conn)
 
 
