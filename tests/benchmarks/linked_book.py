@@ -4,7 +4,8 @@ python -m tests.benchmarks.linked_book [WORDS]
 
 A first reading takes a quarter of an hour, so the book's saved measurements are simulated from
 those of one passage. Its scores then mean nothing, but a save costs the same: the real models read
-what it changes, and the real window takes it in.
+what it changes, and the real window takes it in. Each save adds a sentence to a paragraph's end,
+where it may move the cuts between passages. The last two columns are processor time.
 """
 
 import os
@@ -21,7 +22,7 @@ import psutil
 
 from cnstudio.files.documents import read_styled, write_document
 from cnstudio.files.documents.styled import ITALIC, Styled
-from cnstudio.inference.language_model import Predictions, tokenise
+from cnstudio.inference.language_model import Predictions, Reader, tokenise
 from cnstudio.progress import finish
 from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.scoring.jobs import scorers_in
@@ -50,20 +51,20 @@ def simulate_first_reading(text, file):
     corpus = scorers.corpus(DEFAULT_CORPUS)
     models = scorers.models_of(corpus)
     rows = finish(models.reader().predictions(tokenise(models.language, STORY).ids)).rows
-    [part], vector = (
-        next(models.word_encoder.encode([ADDED])),
-        models.passage_encoder.embed(STORY),
-    )
+    vector, parts = models.passage_encoder.embed(STORY), []
+    finish(models.word_encoder.encode([ADDED], parts.append))
 
-    def predictions(ids):
+    def predictions(reader, ids):
         yield None
         return Predictions(np.resize(rows, (len(ids), rows.shape[1])))
 
-    def encode(sentences):
-        return ([part._replace(sentence=number)] for number in range(len(sentences)))
+    def encode(sentences, keep):
+        yield None
+        for number in range(len(sentences)):
+            keep(parts[0]._replace(sentence=number))
 
     with (
-        patch.object(models.reader(), "predictions", predictions),
+        patch.object(Reader, "predictions", predictions),
         patch.object(models.word_encoder, "encode", encode),
         patch.object(models.passage_encoder, "embed", lambda _: vector),
     ):

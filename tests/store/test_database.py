@@ -1,13 +1,17 @@
 import random
 import sqlite3
 from contextlib import closing
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
+from cnstudio.corpora.sharing import import_corpus
+from cnstudio.reference.file import corpus_path
 from cnstudio.store.checksum import is_damaged, seal
 from cnstudio.store.database import database_address
 from tests.store.damage import flipped
+
+RELEASED = Path(__file__).parents[1] / "released"
 
 
 @pytest.mark.parametrize(
@@ -40,3 +44,13 @@ def test_any_flipped_bit_in_a_sealed_file_is_noticed(tmp_path):
     for bit in [*range(800), *random.Random(0).sample(range(8 * len(whole)), 100)]:
         path.write_bytes(flipped(whole, bit))
         assert is_damaged(path)
+
+
+@pytest.mark.usefixtures("models")
+def test_a_released_corpus_without_texts_has_a_checksum_once_imported(tmp_path, monkeypatch):
+    monkeypatch.setenv("CNSTUDIO_HOME", str(tmp_path))
+    import_corpus(next(RELEASED.rglob("fables-without-text.cncorpus")), "fables")
+    whole = (path := corpus_path("fables")).read_bytes()
+    assert not is_damaged(path)
+    path.write_bytes(flipped(whole, 8 * len(whole) - 1))
+    assert is_damaged(path)
