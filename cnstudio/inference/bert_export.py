@@ -12,10 +12,10 @@ import numpy as np
 from onnx import TensorProto, helper
 
 from cnstudio.inference.graphs import Graph
+from cnstudio.inference.prepared import WEIGHTS_FILE
 from cnstudio.inference.weights import Weights
 
 _DSI_STATES = (6, 7)  # state 0 is the embedding layer's
-_WEIGHTS_FILE = "weights.bin"
 
 
 class _Bert(Graph):
@@ -32,7 +32,7 @@ class _Bert(Graph):
         value = value.T if transposed else value
         offset = self._side_file.tell()
         self._side_file.write(value.tobytes())
-        return self.external(value, location=_WEIGHTS_FILE, offset=offset, length=value.nbytes)
+        return self.external(value, location=WEIGHTS_FILE, offset=offset, length=value.nbytes)
 
     def dense(self, name: str, value: str) -> str:
         product = self.node("MatMul", value, self.weight(f"{name}.weight", transposed=True))
@@ -87,7 +87,7 @@ class _Bert(Graph):
 
 def export_bert(sources: Path, weights: Weights, target: Path) -> None:
     config = json.loads((sources / "config.json").read_bytes())
-    with target.with_name(_WEIGHTS_FILE).open("wb") as side_file:
+    with target.with_name(WEIGHTS_FILE).open("wb") as side_file:
         graph = _Bert(weights, config, side_file)
         states = [graph.embeddings()]
         for layer in range(max(_DSI_STATES)):

@@ -129,6 +129,12 @@ class Models:
         own = None if self.language.on_gpu else own_copy(self._key(Role.LANGUAGE, "reader"), make)
         return own or self._keep(Role.LANGUAGE, name, make)
 
+    def rest(self) -> None:
+        """Lets go of what only other work than typing needs, which is soon made again."""
+        for key in [key for key in self._kept if key[1] == "reader"]:
+            del self._kept[key]
+        return_freed_memory()
+
     def _load(self, folder: Path, *, may_offload: bool) -> llama.Model:
         path = prepared.gguf_file(folder)
         on_card = offloaded(path) if may_offload and self._may_use_gpu else None

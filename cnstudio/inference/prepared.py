@@ -20,6 +20,7 @@ from cnstudio.locations import BUNDLED_MODELS, models_folder
 
 GGUF_FILE = "model.gguf"
 ONNX_FILE = "model.onnx"
+WEIGHTS_FILE = "weights.bin"
 TOKENIZER_FILE = "tokenizer.json"
 MANIFEST_FILE = "manifest.json"
 _MANIFEST_FORMAT = 1

@@ -27,6 +27,7 @@ class Scorers:
     def __init__(self, state: WorkerState) -> None:
         # The graphics driver may have been the cause of a crash.
         self.models = Models(may_use_gpu=not state.follows_crash)
+        state.at_rest.append(self.models.rest)
         self._corpora: dict[Path, ReferenceCorpus] = {}
         self._flaws_so_far: Flaws = {}
         cache = Cache()

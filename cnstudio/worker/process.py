@@ -28,6 +28,7 @@ from cnstudio.worker.state import WorkerState
 
 # A step cannot be interrupted, so long work does not begin one while another key is likely.
 _SECONDS_LEFT_TO_TYPING = 0.4
+_SECONDS_UNTIL_REST = 2
 
 _Running = tuple[Request, Generator[object, None, object]]
 
@@ -62,6 +63,9 @@ def _work(connection: Connection, state: WorkerState) -> None:
     running: dict[Slot, _Running] = {}
     typed_at = 0.0
     while True:
+        if not running and not connection.poll(_SECONDS_UNTIL_REST):
+            for free_memory in state.at_rest:
+                free_memory()
         while not running or connection.poll():
             request: Request = connection.recv()
             if superseded := running.pop(request.slot, None):

@@ -9,6 +9,7 @@ T = TypeVar("T")
 class WorkerState:
     def __init__(self, *, follows_crash: bool = False) -> None:
         self.follows_crash = follows_crash  # an earlier process of this worker died
+        self.at_rest: list[Callable[[], None]] = []  # called when there has been no job for a while
         self._kept: dict[object, Any] = {}
 
     def get(self, kind: Callable[["WorkerState"], T]) -> T:

@@ -8,7 +8,9 @@ import pytest
 from cnstudio.errors import UserError
 from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.scoring.jobs import ScoreText
+from cnstudio.scoring.scorers import Scorers
 from cnstudio.worker.messages import Done, JobCrashedError, Priority, Slot, Update
+from cnstudio.worker.state import WorkerState
 from cnstudio.worker.supervisor import BlockingWorker, Worker
 from tests.support import ROOT, STORY
 from tests.worker.faulty_jobs import Count, Fail, FollowsCrash
@@ -100,6 +102,15 @@ def test_purging_replaces_the_process_and_is_no_crash(worker, events):
         worker.purge()
     assert len(processes) == 4
     assert until(events, Done, worker.submit(BATCH, FollowsCrash()))[-1].value is False
+
+
+def test_at_rest_only_the_reader_for_typing_is_kept(models):
+    state = WorkerState()
+    own = state.get(Scorers).models
+    typing, other = own.reader(for_typing=True), own.reader()
+    for free_memory in state.at_rest:
+        free_memory()
+    assert (own.reader(for_typing=True) is typing, own.reader() is other) == (True, False)
 
 
 def test_the_worker_ends_when_its_owner_is_killed():

@@ -1,15 +1,17 @@
 """Resident memory of the window and its worker together, and their use of the processor at rest."""
 
 import time
+from functools import partial
 
 import psutil
 
 from cnstudio.locations import home_folder
 from tests.benchmarks.speed.figures import note
-from tests.benchmarks.window import opened, pause, until_fresh
+from tests.benchmarks.window import manuscript, opened, pause, until_fresh
 from tests.support import STORY
 
-IDLE_SECONDS = 30
+IDLE_SECONDS = 10
+ADDED_WORDS, WORDS_AT_ONCE = 600, 30
 
 
 def processes():
@@ -26,14 +28,27 @@ def measure_idling():
         return sum(sum(process.cpu_times()[:2]) for process in processes())
 
     pause(10_000)  # saving and backing up follow an edit
+    note("  and at rest afterwards", f"{megabytes():,.0f} MB")
     before, began = used(), time.perf_counter()
     pause(1000 * IDLE_SECONDS)
     share = 100 * (used() - before) / (time.perf_counter() - began)
     note("Processor, idle", f"{share:.1f}% of one core, over {IDLE_SECONDS} s")
 
 
+def measure_writing(screen):
+    """With a pause for the notes after each stretch."""
+    words, most = manuscript(ADDED_WORDS).split()[:ADDED_WORDS], 0
+    for start in range(0, ADDED_WORDS, WORDS_AT_ONCE):
+        stretch = " ".join(["", *words[start : start + WORDS_AT_ONCE]])
+        until_fresh(screen, partial(screen.editor.insertPlainText, stretch))
+        pause(800)
+        most = max(most, megabytes())
+    note(f"  the most while {ADDED_WORDS} words are written", f"{most:,.0f} MB")
+
+
 def main():
     with opened(home_folder(), STORY) as window:
         until_fresh(window.write)
         note("Memory with all scoring models loaded", f"{megabytes():,.0f} MB")
+        measure_writing(window.write)
         measure_idling()
