@@ -76,6 +76,11 @@ class ScoreDraft(_DraftJob):
         return session.score(text, self.request.cursor)
 
 
+class ReadUpToCursor(_DraftJob):
+    def steps(self, session: "DraftSession", text: str) -> Steps[None]:
+        return session.read_up_to(text, self.request.cursor)
+
+
 class ScoreExcerpt(_DraftJob):
     """A selection or an earlier version, which has much in common with the draft."""
 

@@ -12,9 +12,11 @@ from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scorers import Scorers
 from cnstudio.scoring.scores import MAX_CHARACTERS, Scores, Status
+from cnstudio.text.language import is_another_language
 from cnstudio.text.sections import sections
 from cnstudio.worker.state import WorkerState
 from cnstudio.write.drafts import measurements
+from cnstudio.write.notes.edited_sentence import edited_sentence
 from cnstudio.write.notes.finder import NoteFinder
 from cnstudio.write.notes.layout import Layout
 from cnstudio.write.notes.outline import Outliner
@@ -49,12 +51,24 @@ class DraftSession:
         if len(typed) > MAX_CHARACTERS:
             return DraftScores(Scores(Status.TOO_LONG), is_whole=True, is_long=False)
         layout = self.layout(typed)
-        if len(self._typing.measurer.unread(layout.passages)) > _UNREAD_AFTER_AN_EDIT:
+        unread = len(self._typing.measurer.unread(layout.passages))
+        if unread == 1 and not is_another_language(layout.text):
+            yield (yield from edited_sentence(self._typing.measurer, self.notes, layout, cursor))
+        if unread > _UNREAD_AFTER_AN_EDIT:
             passage = layout.passages[layout.passage_at(cursor)]
             scores = yield from quietly(self._typing.steps(passage.text))
             return DraftScores(scores, is_whole=False, is_long=True)
         scores = yield from self._typing.steps_of_normalised(layout.text)
         return DraftScores(scores, is_whole=True, is_long=layout.is_long)
+
+    def read_up_to(self, typed: str, cursor: int) -> Steps[None]:
+        """So that the first key in another passage need not wait for that passage's opening."""
+        layout = self.layout(typed)
+        if layout.passages:
+            index = layout.passage_at(cursor)
+            tokens = layout.passages[index].tokens
+            before = tokens.first_of(layout.position(cursor) - layout.spans[index][0])
+            yield from self._typing.measurer.reader.predictions(tokens.ids[:before])
 
     def unsaved(self, typed: str) -> Steps[measurements.Changes]:
         """What would bring the saved measurements up to this text."""

@@ -8,21 +8,24 @@ Tune on the development part alone. CACHE is a file that keeps the measurements 
 import random
 import sys
 from collections import Counter
+from unittest.mock import patch
 
 import numpy as np
 
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import finish
+from cnstudio.scoring.guard.style import WORN, StyleModel, style_model
 from cnstudio.scoring.measure import Measurer
 from cnstudio.text.words import count_words
+from cnstudio.write.notes import sentences
 from cnstudio.write.notes.finder import NoteFinder
 from cnstudio.write.notes.layout import Layout
 from cnstudio.write.notes.results import FAULTS, Kind
-from tests.benchmarks import editor_marks, headline_texts
+from tests.benchmarks import editor_marks, fit_style, headline_texts
 from tests.benchmarks import worse_writing as worse
 from tests.benchmarks.disk_cache import DiskCache
 from tests.benchmarks.guard import share
-from tests.benchmarks.guard_texts import HELD_OUT, spoilt
+from tests.benchmarks.guard_texts import DEVELOPMENT, HELD_OUT, spoilt
 
 
 def covered(text, notes, kinds):
@@ -65,8 +68,15 @@ def against_planted_faults(notes_of, part):
             as_any.append(bool(kinds & set(FAULTS)))
     print(f"Planted clichés: a stock phrase {share(as_stock)}; any of the three {share(as_any)}")
     swell = headline_texts.worsenings(part)["Thesaurus words"]
+
+    def heavily(story):
+        swollen = spoilt(story, "Thesaurus words", swell)
+        changed = [old != new for old, new in zip(story.split(), swollen.split(), strict=True)]
+        return np.mean(changed) >= 0.1 and swollen
+
     for name, texts in (
         ("Swollen stories", [spoilt(story, "Thesaurus words", swell) for story in stories]),
+        ("Those with a tenth of their words changed", [*filter(None, map(heavily, stories))]),
         ("The same, unspoilt", stories),
     ):
         flags = [any(note.kind is Kind.OVERWRITTEN for note in notes_of(text)) for text in texts]
@@ -89,8 +99,13 @@ def main(cache_file, part=HELD_OUT):
     def notes_of(text):
         return finish(NoteFinder(measurer).steps(Layout(text, measurer)))
 
-    for benchmark in (against_planted_faults, in_a_thousand_words, against_editors):
-        benchmark(notes_of, part)
+    against_planted_faults(notes_of, part)
+    in_a_thousand_words(notes_of, part)
+    # The included model of worn sentences has seen every editor.
+    refitted = fit_style.worn(measurer, editor_marks.paragraphs(DEVELOPMENT))
+    models = {WORN: StyleModel(refitted.intercept, np.array(refitted.weights))}
+    with patch.object(sentences, "style_model", lambda n: models.get(n) or style_model(n)):
+        against_editors(notes_of, part)
 
 
 if __name__ == "__main__":

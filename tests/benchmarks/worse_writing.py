@@ -86,7 +86,8 @@ def stock_phrases(part, person, lists=("stock_sentences", "stock_endings")):
     """Whole sentences, and phrases that can close one. `person` is a key of PRONOUNS."""
     pronouns = dict(zip(("they", "their", "them"), PRONOUNS[person], strict=True))
     pronouns |= {key.title(): word.title() for key, word in pronouns.items()}
-    return [phrase.format(**pronouns) for name in lists for phrase in _phrases(_LISTS[part][name])]
+    listed = [_LISTS[part][name] for name in lists if name in _LISTS[part]]
+    return [phrase.format(**pronouns) for each in listed for phrase in _phrases(each)]
 
 
 def closed_with(sentence, phrase):
@@ -112,8 +113,8 @@ def cliches(text, rng, part):
     return planted(text, rng, part)[0]
 
 
-def names(part):
-    return _LISTS[part]["names"].split()
+def names(part, listed="names"):
+    return _LISTS[part][listed].split()
 
 
 def three_words_added(text, rng):

@@ -18,7 +18,7 @@ from cnstudio.text.words import lexical_spans
 _FOR_A_CHOICE = 10
 _MOST_SURPRISAL = 9
 _CHOSEN_RARITY = (4.4, 8.2)  # from "the" and "of" to words that carry the meaning
-_REPEATABLE_RARITY = 7.5  # pronouns and other grammar, which no text can help repeating
+REPEATABLE_RARITY = 7.5  # pronouns and other grammar, which no text can help repeating
 _STEM_LETTERS = 5
 _OPENING_NAME_RARITY = 9
 
@@ -44,7 +44,7 @@ class Choices(NamedTuple):
 
     earned: Floats
     share: Floats  # how far it is a choice, and not grammar, a mistake or a showy word
-    counted: Floats  # all but names and repeats
+    counted: Floats  # all but names, repeats and nonsense, which `sense` charges for
     very_rare: Floats
     mistake: Floats
     is_name: Flags
@@ -55,7 +55,7 @@ def judge_choices(words: Words, passage_before: str) -> Choices:
     rarity = words.rarity
     is_name = _names(words)
     is_word = words.is_word & ~is_name
-    is_repeat = _repeats(words, passage_before) & is_word & (rarity > _REPEATABLE_RARITY)
+    is_repeat = _repeats(words, passage_before) & is_word & (rarity > REPEATABLE_RARITY)
     is_new = is_word & ~is_repeat
 
     surprisal = _steadied_surprisal(words, is_name)
@@ -69,7 +69,7 @@ def judge_choices(words: Words, passage_before: str) -> Choices:
     return Choices(
         earned=earned - _COST_OF_A_FORESEEN_WORD * foreseen,
         share=share,
-        counted=1.0 - (is_name | is_repeat | words.is_foreign),
+        counted=~(is_name | is_repeat | words.is_foreign) * words.prose,
         very_rare=is_new * ramp(rarity, _VERY_RARE),
         mistake=np.maximum(mistake, ~(words.is_word | is_name | words.is_foreign)),
         is_name=is_name,
@@ -87,16 +87,16 @@ def _names(words: Words) -> Flags:
     )
 
 
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     return word.casefold()[:_STEM_LETTERS]
 
 
 def _repeats(words: Words, passage_before: str) -> Flags:
-    seen = {_stem(passage_before[slice(*span)]) for span in lexical_spans(passage_before)}
+    seen = {stem(passage_before[slice(*span)]) for span in lexical_spans(passage_before)}
     repeats = []
-    for stem in map(_stem, words.typed):
-        repeats.append(stem in seen)
-        seen.add(stem)
+    for own in map(stem, words.typed):
+        repeats.append(own in seen)
+        seen.add(own)
     return np.array(repeats)
 
 

@@ -20,7 +20,7 @@ from cnstudio.scoring.guard.nonsense import Words, judge_words
 GUARD_VERSION = 4
 
 # In nats. With less, mistakes would often pay; with more, they would cost honest writers too much.
-_COST_OF_FLAWS = 18
+_COST_OF_FLAWS = 22
 
 # In word salad a few words fall into order by chance, and they must earn nothing.
 _SENSIBLE_SHARE = (0.3, 0.5)

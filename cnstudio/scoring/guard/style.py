@@ -10,7 +10,7 @@ from cnstudio.locations import RESOURCES
 from cnstudio.metrics import Floats
 
 STYLE_FOLDER = RESOURCES / "style"
-FLAWS, WORN, STOCK, SWOLLEN = "flaws", "worn", "stock", "swollen"
+FLAWS, WORN, STOCK, SAYING, SWOLLEN = "flaws", "worn", "stock", "saying", "swollen"
 
 
 class StyleFile(msgspec.Struct):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cnstudio.progress import Progress, Steps, quietly
-from cnstudio.scoring.measure import Measurer, with_text_before
+from cnstudio.scoring.measure import Measurer
 from cnstudio.text.language import is_another_language
 from cnstudio.text.words import count_words
 from cnstudio.write.notes.echoes import close_echoes
@@ -16,11 +16,13 @@ from cnstudio.write.notes.layout import Layout
 from cnstudio.write.notes.overwritten import overwritten_runs
 from cnstudio.write.notes.pet_words import Uses, pet_words, uses_in
 from cnstudio.write.notes.results import Note
+from cnstudio.write.notes.sayings import sayings
 from cnstudio.write.notes.sentences import read_sentences
 from cnstudio.write.notes.stock_phrases import candidates, stock_phrases
 from cnstudio.write.notes.worn_sentences import worn_sentences
 
 _PASSAGES_IN_A_STEP = 50
+_NEARLY_ALL = 0.8
 
 
 class _Place(NamedTuple):
@@ -52,7 +54,7 @@ class NoteFinder:
         if is_another_language(layout.text):
             return []
         unread = set() if reads else self._measurer.unread(layout.passages)
-        places = _places(layout)
+        places = [_place(layout, index) for index in range(len(layout.passages))]
         self._known = {place: self._known[place] for place in places if place in self._known}
         notes, uses = [], []
         for done, (place, (offset, _)) in enumerate(zip(places, layout.spans, strict=True)):
@@ -67,8 +69,11 @@ class NoteFinder:
             notes += [_as_typed(layout, 0, note) for note in pets]
         return sorted(notes, key=lambda note: (note.start, -note.end))
 
-    def in_passage(self, layout: Layout, index: int) -> Steps[list[Note]]:
-        place = _places(layout)[index]
+    def in_passage(self, layout: Layout, index: int, end: int | None = None) -> Steps[list[Note]]:
+        """With `end`, as though it stopped there."""
+        place = _place(layout, index)
+        if end is not None and end < len(place.text):
+            place = _Place(place.text[:end], place.before, place.text.startswith("\n", end))
         found = self._known.get(place) or (yield from self._find(place))
         return [_as_typed(layout, layout.spans[index][0], note) for note in found.notes]
 
@@ -79,19 +84,24 @@ class NoteFinder:
             sentences, possible = (yield from read_sentences(measurer, text)), candidates(judged)
             phrases = [each.phrase for each in possible]
             notes += yield from stock_phrases(measurer, judged, possible)
+            notes += list(sayings(judged, sentences, notes))
             notes += overwritten_runs(judged, sentences)
-            notes += worn_sentences(text, sentences, ends_paragraph, notes)
+            worn = worn_sentences(text, sentences, ends_paragraph)
+            notes += [each for each in worn if not any(_says_it(note, each) for note in notes)]
             notes += fresh_phrases(judged, sentences, notes)
             notes += close_echoes(text, before)
         found = self._known[place] = _Found(notes, phrases, uses_in(text))
         return found
 
 
-def _places(layout: Layout) -> list[_Place]:
-    return [
-        _Place(*texts, layout.text[end : end + 1] != " ")
-        for texts, (_, end) in zip(with_text_before(layout.passages), layout.spans, strict=True)
-    ]
+def _says_it(note: Note, other: Note) -> bool:
+    """A second note on nearly the same words would only be in the way."""
+    return min(note.end, other.end) - max(note.start, other.start) > _NEARLY_ALL * len(other.text)
+
+
+def _place(layout: Layout, index: int) -> _Place:
+    before, end = layout.passages[index - 1].text if index else "", layout.spans[index][1]
+    return _Place(layout.passages[index].text, before, layout.text[end : end + 1] != " ")
 
 
 def _as_typed(layout: Layout, offset: int, note: Note) -> Note:

@@ -7,7 +7,7 @@ import numpy as np
 from cnstudio.inference.language_model import Predictions
 from cnstudio.metrics import dsi
 from cnstudio.progress import Steps
-from cnstudio.scoring.measure import Measurer
+from cnstudio.scoring.measure import Measurer, Passage
 from cnstudio.scoring.verdicts import SENSE_NEEDED
 from cnstudio.text.words import Span
 from cnstudio.write.notes.judged import Judged, judge
@@ -25,21 +25,26 @@ def mark_text(measurer: Measurer, layout: Layout, start: int, end: int) -> Steps
         return marks
     shown = range(layout.passage_at(start), layout.passage_at(end) + 1)
     for index in shown:
-        passage = layout.passages[index]
-        predictions = yield from measurer.predictions(passage)
-        if judged := (yield from judge(measurer, passage)):
-            marks.words.extend(_word_marks(measurer, layout, index, judged, predictions))
-            marks.senseless.extend(_senseless(layout, index, judged))
+        yield from add_word_marks(marks, measurer, layout, index, layout.passages[index])
     for frame in dict.fromkeys(map(layout.frame, shown)):
         marks.sentences.extend((yield from widening_sentences(measurer, layout, frame)))
     return marks
 
 
+def add_word_marks(
+    marks: Marks, measurer: Measurer, layout: Layout, index: int, opening: Passage
+) -> Steps[None]:
+    """Those of a passage, as far as `opening` goes."""
+    predictions, offset = (yield from measurer.predictions(opening)), layout.spans[index][0]
+    if judged := (yield from judge(measurer, opening)):
+        marks.words.extend(_word_marks(measurer, layout, offset, judged, predictions))
+        marks.senseless.extend(_senseless(layout, offset, judged))
+
+
 def _word_marks(
-    measurer: Measurer, layout: Layout, index: int, judged: Judged, predictions: Predictions
+    measurer: Measurer, layout: Layout, offset: int, judged: Judged, predictions: Predictions
 ) -> Iterator[WordMark]:
-    offset, tokens = layout.spans[index][0], layout.passages[index].tokens
-    words = judged.words
+    tokens, words = measurer.passage(judged.text).tokens, judged.words
     for number, (start, end) in enumerate(words.spans):
         first = tokens.first_of(start)
         expected = [
@@ -56,8 +61,7 @@ def _word_marks(
         )
 
 
-def _senseless(layout: Layout, index: int, judged: Judged) -> Iterator[Span]:
-    offset = layout.spans[index][0]
+def _senseless(layout: Layout, offset: int, judged: Judged) -> Iterator[Span]:
     for sentence in judged.sentences():
         if judged.words.sense[sentence].mean() < SENSE_NEEDED:
             start, end = judged.span(sentence)

@@ -82,6 +82,33 @@ class Marks:
     def shades(self) -> list[tuple[int, int, float]]:
         return [(word.start, word.end, word.opacity) for word in self.words if word.opacity]
 
+    def after(self, edited: "EditedSentence", growth: int) -> "Marks":
+        """Those that were made before the text grew, inside that sentence, by so much."""
+
+        def placed(start: int, end: int) -> tuple[int, int] | None:
+            if end <= edited.start:
+                return start, end
+            return (start + growth, end + growth) if start + growth >= edited.end else None
+
+        new = edited.marks
+        return Marks(
+            [WordMark(*at, *w[2:]) for w in self.words if (at := placed(*w[:2]))] + new.words,
+            [SentenceMark(*at, s.strength) for s in self.sentences if (at := placed(*s[:2]))]
+            + new.sentences,
+            [at for span in self.senseless if (at := placed(*span))] + new.senseless,
+            self.by_passage,
+        )
+
+
+@dataclass(frozen=True)
+class EditedSentence:
+    """Its own marks and faults, which are known before the rest of its passage has been read."""
+
+    start: int
+    end: int
+    marks: Marks
+    notes: list[Note]
+
 
 class Quote(NamedTuple):
     start: int

@@ -27,7 +27,7 @@ _PREPOSITIONS = frozenset(
     ["like", "as", "in", "at", "on", "with", "without", "by", "for", "from", "through", "against"]
 )
 _WORTH_READING = -4.6  # which about 50 phrases in 1,000 words reach
-_WEIGHT_OF_BERT, _LEAST_EVIDENCE = 6, -2.35
+_WEIGHT_OF_BERT, _LEAST_EVIDENCE = 6, -2.0
 
 
 class Candidate(NamedTuple):

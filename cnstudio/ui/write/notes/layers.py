@@ -15,7 +15,7 @@ from cnstudio.ui.write.text.editor import Editor, Highlight
 from cnstudio.worker.messages import Priority
 from cnstudio.write import explanations
 from cnstudio.write.jobs import MarkDraft
-from cnstudio.write.notes.results import Kind, Marks
+from cnstudio.write.notes.results import EditedSentence, Kind, Marks
 
 _PAUSE_MS = 80
 _DEEPEST_SHADE = 0.3  # of a sentence
@@ -28,6 +28,7 @@ class Layers(QObject):
     def __init__(self, editor: Editor, live: LiveScores, notes: LiveNotes) -> None:
         super().__init__(editor)
         self.marks: Marks | None = None  # of the text as it is now
+        self._earlier: tuple[Marks, str] | None = None  # the last, and the text that they fit
         self.switches: dict[str, QAction] = {}
         self._editor = editor
         self._live = live
@@ -44,6 +45,7 @@ class Layers(QObject):
             switch.setToolTip(tooltip(meaning))
             switch.toggled.connect(self.refresh)
         live.edited.connect(self._forget)
+        live.sentence_read.connect(self._receive_sentence)
         live.measured.connect(self._request)
         notes.changed.connect(self._draw)
         editor.view_changed.connect(self._pause.start)
@@ -105,8 +107,14 @@ class Layers(QObject):
         if self._shown() - {"notes"} and self._live.draft:
             self._slot.submit(MarkDraft(self._live.request(), *self._editor.visible_span()))
 
+    def _receive_sentence(self, edited: EditedSentence) -> None:
+        if self._earlier and self._shown() - {"notes"}:
+            (marks, was), now = self._earlier, self._editor.text()
+            if was.startswith(now[: edited.start]) and was.endswith(now[edited.end :]):
+                self._receive(marks.after(edited, len(now) - len(was)))
+
     def _receive(self, marks: Marks) -> None:
-        self.marks = marks
+        self.marks, self._earlier = marks, (marks, self._editor.text())
         self._draw()
         self.drawn.emit()
 

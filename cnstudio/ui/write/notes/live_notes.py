@@ -9,7 +9,7 @@ from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.worker.messages import Priority
 from cnstudio.write.explanations import KINDS
 from cnstudio.write.jobs import NoteDraft
-from cnstudio.write.notes.results import Note
+from cnstudio.write.notes.results import FAULTS, EditedSentence, Note
 
 # They wait for a pause in the typing: a half-typed word is not worth a note, or the worker's time.
 _PAUSE_MS = 600
@@ -38,6 +38,7 @@ class LiveNotes(QObject):
             switch.toggled.connect(self._choose)
         live.restarted.connect(self._start_afresh)
         live.edited.connect(self._note_edit)
+        live.sentence_read.connect(self._receive_sentence)
         live.measured.connect(self._request_unless_typing)
         live.outlined.connect(self._follow_reading)
 
@@ -98,6 +99,15 @@ class LiveNotes(QObject):
     def _request(self) -> None:
         if self._live.is_on and self._live.draft:
             self._slot.submit(NoteDraft(self._live.request()))
+
+    def _receive_sentence(self, edited: EditedSentence) -> None:
+        if self.are_known:
+            kept = [
+                note
+                for note in map(self.place, self.all)
+                if note and not (note.kind in FAULTS and note.overlaps(edited.start, edited.end))
+            ]
+            self._receive(sorted(kept + edited.notes, key=lambda note: (note.start, -note.end)))
 
     def _receive(self, notes: list[Note]) -> None:
         self.all, self.is_current, self.are_known = notes, True, True

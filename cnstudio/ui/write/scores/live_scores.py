@@ -16,10 +16,11 @@ from cnstudio.write.jobs import (
     CollectMeasurements,
     DraftRequest,
     OutlineDraft,
+    ReadUpToCursor,
     ScoreDraft,
     ScoreExcerpt,
 )
-from cnstudio.write.notes.results import DraftScores, Outline
+from cnstudio.write.notes.results import DraftScores, EditedSentence, Outline
 
 _PAUSE_MS = 1  # the key is painted first
 # Painting the first scores takes a core from the models, so they wait if the rest may come soon.
@@ -39,6 +40,7 @@ class LiveScores(QObject):
     restarted = Signal()  # nothing that was shown holds any more
     edited = Signal()
     measured = Signal()  # the text at the cursor has been read since the last edit
+    sentence_read = Signal(object)  # an EditedSentence, ahead of the scores
     outdated = Signal()  # the scores on show are those of another text
     scored = Signal(object, object)  # Scores, which may be partial, and their Scope
     progressed = Signal(object)
@@ -68,6 +70,7 @@ class LiveScores(QObject):
         self._outlining.report_to(updated=self._receive_outline, done=self._receive_outline)
         for slot in (self._typing, self._selecting, self._outlining):
             slot.failed.connect(self.failed)
+        self._readying = self.slot(Priority.BRIEF)
         self._keeping = self.slot(Priority.BRIEF)
         self._keeping.done.connect(open_draft.background_writer.keep_measurements)
 
@@ -122,6 +125,8 @@ class LiveScores(QObject):
         self.draft = None
         self._typing.disregard()
         self._outlining.disregard()
+        if self._readying.busy:
+            self._readying.cancel()
         if self.selection:
             self.selection = ""
             self._selecting.cancel()
@@ -163,7 +168,10 @@ class LiveScores(QObject):
                 self.draft.scores, Scope.DRAFT if self.draft.is_whole else Scope.PASSAGE
             )
 
-    def _show_draft_update(self, update: Scores | Progress) -> None:
+    def _show_draft_update(self, update: Scores | Progress | EditedSentence) -> None:
+        if isinstance(update, EditedSentence):
+            self.sentence_read.emit(update)
+            return
         self._held = update
         if not self._hold.isActive():
             self._show_held()
@@ -199,6 +207,8 @@ class LiveScores(QObject):
             if not selection:
                 self.outdated.emit()
             self._request()
+        elif self.draft and start != self._scored_at and not self._editor.isReadOnly():
+            self._readying.submit(ReadUpToCursor(self.request()))
         self.moved.emit()
 
     def _collect(self) -> None:
