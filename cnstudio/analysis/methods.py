@@ -53,6 +53,11 @@ def scoring_methods(dataset: Dataset, used: Collection[str]) -> str:
             "among reference texts of its length, times the share of it that makes sense. "
             "Mistakes, names, stock phrases and showy words earn no surprise."
         )
+        if provenance.method not in EARLIER_METHODS[:2]:
+            sentences.append(
+                "It is marked down for the flaws that a linear model finds in the text's mean "
+                "BERT vector, fitted to editors' marks and to simulated mistakes and clichés."
+            )
     if "dsi" in used and models:
         sentences.append(
             "Divergent Semantic Integration (DSI; Johnson et al., 2023) is the mean cosine "

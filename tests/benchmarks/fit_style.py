@@ -65,6 +65,7 @@ FLAW_TERMS = {
     "common name": (40, 0),
 }
 _APART_FROM_DSI = 10
+_PLAIN_TIMES = 15  # so that the plain sentences weigh as much as all the others
 STOCK_PARTS = (DEVELOPMENT, worse.SECOND_DEVELOPMENT)
 
 
@@ -104,16 +105,17 @@ class Fitter:
         return _tell_apart(self._tallies(swollen), self._tallies(rare), 2e-4, _CREDIT + _PARAGRAPHS)
 
     def saying(self):
-        """Clichés that are whole sentences, against the reference stories' short ones."""
-        sayings = _cliches("stock_sentences", "more_stock_sentences")
+        """Clichés that are whole sentences, against plain ones and the reference stories'."""
+        sayings = _listed("stock_sentences", "more_stock_sentences")
         short = [each for each in self._sentences if count_words(each) in LENGTHS_OF_A_SAYING]
-        return _tell_apart(self._tallies(sayings), self._tallies(short), 2e-4, _CREDIT)
+        others = short + _PLAIN_TIMES * _listed("plain_sentences")
+        return _tell_apart(self._tallies(sayings), self._tallies(others), 1e-4, _CREDIT)
 
     def stock(self):
         """Clichés, against what else finishes itself in the reference stories."""
         lists = ("stock_sentences", "stock_endings", "more_stock_phrases", "more_stock_sentences")
         cliches = []
-        for words in map(words_of, _cliches(*lists)):
+        for words in map(words_of, _listed(*lists)):
             folded = [word.folded for word in words]
             *firsts, last = [n for n, w in enumerate(words) if w.rarity > CONTENT_RARITY] or [0]
             cliches += [phrase_of(folded[with_lead(folded, n, 0) : last + 1]) for n in firsts[-3:]]
@@ -169,7 +171,7 @@ def _editors_equations(measurer, paragraphs, ridge):
     return _equations(_means(_tallies(measurer, sentences)), shares, weights / weights.sum(), ridge)
 
 
-def _cliches(*lists):
+def _listed(*lists):
     """Each in one of the three persons."""
     persons = [
         [phrase for part in STOCK_PARTS for phrase in worse.stock_phrases(part, person, lists)]

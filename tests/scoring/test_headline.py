@@ -52,6 +52,13 @@ def test_a_name_hardly_moves_it(percentile, name):
     assert percentile(story.replace("Priya", name)) == pytest.approx(percentile(story), abs=5)
 
 
+def test_many_mistakes_are_not_charged_for_twice(percentile):
+    spoil = headline_texts.worsenings(DEVELOPMENT)["Many mistakes"]
+    stories = headline_texts.stories(DEVELOPMENT)[:60:5]
+    moves = [percentile(spoilt(s, "Many mistakes", spoil)) - percentile(s) for s in stories]
+    assert -25 < np.mean(moves) < 0
+
+
 def test_gaining_a_passage_makes_no_jump(percentile, measurer):
     story = SCENE["flash"]
     words = next(n for n in range(150, 260) if len(measurer.passages(opening(story, n))) > 1)

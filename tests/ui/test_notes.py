@@ -90,3 +90,24 @@ def test_a_dismissed_note_stays_away_in_that_draft(start, qtbot, tmp_path, monke
     window.write.editor.insertPlainText(STORY)
     settled(qtbot, window)
     assert noted(qtbot, window) == [first, second]
+
+
+def test_an_edited_sentence_is_noted_and_marked_before_the_scores_come(start, qtbot):
+    window, first, second = with_stock_phrases_alone(start, qtbot)
+    screen, early = window.write, []
+    choose(window, "Surprise")
+    qtbot.waitUntil(lambda: screen.layers.marks is not None, timeout=PATIENCE_MS)
+
+    def look():
+        text, notes = screen.editor.text(), screen.notes.shown
+        words = {text[word.start : word.end] for word in screen.layers.marks.words}
+        early.append((screen.live.draft, [text[note.start : note.end] for note in notes], words))
+
+    screen.live.sentence_read.connect(look)
+    screen.editor.go_to(STORY.index(". She had"))
+    screen.editor.insertPlainText(" in the blink of an eye")
+    qtbot.waitUntil(lambda: bool(early), timeout=PATIENCE_MS)
+    scores, notes, words = early[0]
+    assert scores is None
+    assert (notes[0], notes[1].endswith("blink of an eye"), notes[2]) == (first, True, second)
+    assert {"Ines", "blink", "passports"} <= words

@@ -17,7 +17,7 @@ from cnstudio.scoring.guard.nonsense import Words, judge_words
 
 # Raise it with any change in this package, flaws.json, or what it uses of `text`. Then derive the
 # starter corpora's norms again, as CONTRIBUTING.md says.
-GUARD_VERSION = 4
+GUARD_VERSION = 5
 
 # In nats. With less, mistakes would often pay; with more, they would cost honest writers too much.
 _COST_OF_FLAWS = 22

@@ -11,9 +11,9 @@ from cnstudio.write.notes.results import Kind, Note
 from cnstudio.write.notes.sentences import Sentence
 
 LENGTHS_OF_A_SAYING = range(3, 13)
-_FOR_A_NAT_OF_GAIN, _MOST_GAIN = 0.04, 8  # of the word that its context gives away most
-_FOR_A_WORD_OF_THE_STORY = -0.28  # a saying could stand in any story
-_LEAST_EVIDENCE = 0.42
+_FOR_A_NAT_OF_GAIN, _MOST_GAIN = 0.03, 8  # of the word that its context gives away most
+_FOR_A_WORD_OF_THE_STORY = -0.35  # a saying could stand in any story
+_LEAST_EVIDENCE = 0.36
 _WHY = "This sounds like something often said. What is true of this moment alone?"
 
 

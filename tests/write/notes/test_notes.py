@@ -41,6 +41,19 @@ def test_plain_prose_is_hardly_queried_and_worn_prose_is(noted):
     assert len(noted(SCENE["cliche"], Kind.WORN_SENTENCE, Kind.STOCK_PHRASE)) >= 8
 
 
+def test_a_saying_is_noted_and_a_plain_sentence_of_the_story_is_not(noted):
+    text = "Ines lifted the box. The box was light. The silence was deafening. She put it down."
+    assert noted(text, *FAULTS) == ["The silence was deafening."]
+    plain = "She opened the door. It was raining. The dog barked. The room was cold. He was tired."
+    assert noted(plain, *FAULTS) == []
+
+
+def test_a_worn_ending_is_noted_without_the_rest_of_its_sentence(noted):
+    ending = "their hearts filled with a quiet sense of hope and belonging."
+    text = f"They stood together on the porch as the sun went down, {ending}"
+    assert noted(text, Kind.WORN_SENTENCE) == [ending]
+
+
 def test_piled_up_rare_words_are_noted_and_one_exact_word_is_not(noted):
     assert len(noted(SCENE["purple"], Kind.OVERWRITTEN)) >= 3
     assert noted(STORY, Kind.OVERWRITTEN) == []
