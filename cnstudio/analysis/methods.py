@@ -9,7 +9,7 @@ from cnstudio.analysis.cells import tidy
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.corpora.listing import summarise
 from cnstudio.errors import UserError
-from cnstudio.inference.installed import installed_models
+from cnstudio.inference.installed import installed_models, is_masked
 from cnstudio.metrics.cn import NEIGHBOURS
 from cnstudio.reference.file import corpus_path
 from cnstudio.reference.reference import ReferenceCorpus
@@ -38,10 +38,12 @@ def scoring_methods(dataset: Dataset, used: Collection[str]) -> str:
     ]
     sentences = [f"Texts were scored with CN Studio (method version: {provenance.method})."]
     if provenance.corpus and set(used) - {"dsi", "words"}:
+        pseudo = "Pseudo-perplexity (Salazar et al., 2020), sentence by sentence,"
+        perplexity = pseudo if is_masked(provenance.models) else "Perplexity"
         sentences.append(
             "Coherent Novelty (CN; Thorarinson & Hensgen, 2026) is surprise S times σ(Δ), where Δ "
             f"is likeness to a reference corpus, from the {NEIGHBOURS} nearest passages. "
-            f"Perplexity came from {models[0]}, and embeddings from {' '.join(models[1:-1])}. "
+            f"{perplexity} came from {models[0]}, and embeddings from {' '.join(models[1:-1])}. "
             f"The corpus was {_corpus(provenance.corpus)}."
         )
     if "guarded_cn" in used and provenance.corpus:

@@ -64,7 +64,7 @@ class DraftSession:
     def read_up_to(self, typed: str, cursor: int) -> Steps[None]:
         """So that the first key in another passage need not wait for that passage's opening."""
         layout = self.layout(typed)
-        if layout.passages:
+        if layout.passages and self._typing.measurer.models.language.can_go_back:
             index = layout.passage_at(cursor)
             tokens = layout.passages[index].tokens
             before = tokens.first_of(layout.position(cursor) - layout.spans[index][0])

@@ -3,6 +3,9 @@
 The language model reads forwards, so the rest of the passage cannot change them.
 """
 
+from typing import Any
+
+from cnstudio.inference.side_by_side import side_by_side
 from cnstudio.progress import Steps
 from cnstudio.scoring.measure import Measurer
 from cnstudio.text.dsi_sentences import placed_dsi_sentences
@@ -16,7 +19,7 @@ def edited_sentence(
     measurer: Measurer, finder: NoteFinder, layout: Layout, cursor: int
 ) -> Steps[EditedSentence | None]:
     """None unless the cursor is inside a sentence of a passage that has changed."""
-    if not layout.passages:
+    if not (layout.passages and measurer.models.language.can_go_back):
         return None
     index = layout.passage_at(cursor)
     passage, offset = layout.passages[index], layout.spans[index][0]
@@ -27,8 +30,11 @@ def edited_sentence(
         return None
     found = Marks([], [], [], layout.is_long)
     opening = measurer.passage(passage.text[: span[1]])
-    yield from add_word_marks(found, measurer, layout, index, opening)
-    widening = yield from widening_sentences(measurer, layout, layout.frame(index))
+    works: list[Steps[Any]] = [
+        add_word_marks(found, measurer, layout, index, opening),
+        widening_sentences(measurer, layout, layout.frame(index)),
+    ]
+    _, widening = yield from side_by_side(works)
     notes = yield from finder.in_passage(layout, index, span[1])
     start, end = layout.typed_span(offset + span[0], offset + span[1])
     marks = Marks(
