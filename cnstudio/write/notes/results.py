@@ -6,7 +6,7 @@ Every `start` and `end` counts code points of the text as it was typed.
 import re
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from cnstudio.progress import Progress
 from cnstudio.scoring.scores import SENSELESS, Scores
@@ -72,6 +72,9 @@ class SentenceMark(NamedTuple):
     strength: float  # how far it widens DSI, from 0 to 1 for the one that does so most
 
 
+_Mark = TypeVar("_Mark", WordMark, SentenceMark)
+
+
 @dataclass(frozen=True)
 class Marks:
     words: list[WordMark]
@@ -85,17 +88,16 @@ class Marks:
     def after(self, edited: "EditedSentence", growth: int) -> "Marks":
         """Those that were made before the text grew, inside that sentence, by so much."""
 
-        def placed(start: int, end: int) -> tuple[int, int] | None:
-            if end <= edited.start:
-                return start, end
-            return (start + growth, end + growth) if start + growth >= edited.end else None
+        def outside(marks: list[_Mark]) -> list[_Mark]:
+            later = (each for each in marks if each.start + growth >= edited.end)
+            moved = [m._replace(start=m.start + growth, end=m.end + growth) for m in later]
+            return [each for each in marks if each.end <= edited.start] + moved
 
-        new = edited.marks
+        senseless = outside([SentenceMark(*span, 0) for span in self.senseless])
         return Marks(
-            [WordMark(*at, *w[2:]) for w in self.words if (at := placed(*w[:2]))] + new.words,
-            [SentenceMark(*at, s.strength) for s in self.sentences if (at := placed(*s[:2]))]
-            + new.sentences,
-            [at for span in self.senseless if (at := placed(*span))] + new.senseless,
+            outside(self.words) + edited.marks.words,
+            outside(self.sentences) + edited.marks.sentences,
+            [each[:2] for each in senseless] + edited.marks.senseless,
             self.by_passage,
         )
 
