@@ -31,6 +31,7 @@ for some in (texts[1:2], texts[2:]):
 def timed(work, *arguments, program=("-m", "cnstudio"), **environment):
     """Prints the time, and the most memory that the process and its worker held together."""
     command, began, most = [sys.executable, *program, *map(str, arguments)], time.perf_counter(), 0
+    used = _processor_seconds()
     with (home_folder() / "output.txt").open("w+", encoding="utf-8") as output:
         run = psutil.Popen(
             command, cwd=ROOT, env=os.environ | environment, stdout=output, stderr=output
@@ -44,8 +45,14 @@ def timed(work, *arguments, program=("-m", "cnstudio"), **environment):
         output.seek(0)
         said = output.read()
     assert not run.returncode, said
-    note(work, f"{seconds:6.2f} s, {most / 1e6:5,.0f} MB")
+    used = _processor_seconds() - used
+    note(work, f"{seconds:6.2f} s ({used:5.2f} of processor), {most / 1e6:5,.0f} MB")
     return said
+
+
+def _processor_seconds():
+    times = psutil.Process().cpu_times()
+    return times.children_user + times.children_system
 
 
 def group_table(path, participants):
