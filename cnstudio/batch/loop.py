@@ -1,8 +1,8 @@
-"""Scoring many texts and remembering: the one loop, for files, studies and analyses."""
+"""Scoring many texts and remembering: the one loop, for files and studies."""
 
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
@@ -75,27 +75,6 @@ def score_texts(
             store[key] = scores
             yield Measured(key, scores)
     yield Progress("Scoring", len(texts), len(texts))
-    return crashes
-
-
-def score_each(
-    keys: Collection[K],
-    store: ScoreStore[K],
-    score: Callable[[K], Plan[object]],
-    activity: str = "Scoring",
-) -> Plan[dict[K, JobCrashedError]]:
-    """Scores what the store lacks. A text that crashes the worker fails alone, and is returned."""
-    wanted = [key for key in keys if key not in store]
-    crashes: dict[K, JobCrashedError] = {}
-    for done, key in enumerate(wanted, len(keys) - len(wanted)):
-        yield Progress(activity, done, len(keys))
-        try:
-            value = yield from score(key)
-        except JobCrashedError as error:
-            value, crashes[key] = Scores(Status.FAILED), error
-        store[key] = value
-        yield Measured(key, value)
-    yield Progress(activity, len(keys), len(keys))
     return crashes
 
 

@@ -4,22 +4,31 @@ import pytest
 from PySide6.QtCore import QObject
 
 from cnstudio.batch import loop
-from cnstudio.batch.loop import Measured, score_each, score_texts
+from cnstudio.batch.loop import Measured, score_texts
 from cnstudio.errors import UserError
 from cnstudio.scoring.jobs import Scoring
 from cnstudio.scoring.scores import Scores, Status
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
-from cnstudio.worker.messages import JobCrashedError, Priority
-from cnstudio.worker.plans import carry_out, result_of
+from cnstudio.worker.messages import Priority
 from cnstudio.worker.supervisor import BlockingWorker
 from tests.ui.driving import PATIENCE_MS
-from tests.worker.faulty_jobs import Count, Fail
+from tests.worker.faulty_jobs import Count, Shout
 
-JOBS = {"known": Fail("refuse"), "a": Count(2), "bug": Fail("bug"), "b": Count(2)}
+JOBS = {"known": "refuse", **{text: text for text in ("a", "bug", *"bcd")}}
 
 
 def plan(store):
-    return score_each(JOBS, store, lambda key: result_of(JOBS[key], with_updates=False))
+    return score_texts(JOBS, store, Scoring(None))
+
+
+@pytest.fixture(autouse=True)
+def groups(monkeypatch):
+    """The texts of each job, on a computer with three cores."""
+    given = []
+    monkeypatch.setattr(loop, "usable_cores", lambda: 3)
+    monkeypatch.setattr(loop, "ForecastScoring", lambda *_: Count(0))
+    monkeypatch.setattr(loop, "ScoreTexts", lambda texts, *_: given.append(texts) or Shout(texts))
+    return given
 
 
 @pytest.fixture
@@ -30,29 +39,15 @@ def slot(qapp):
     owner.deleteLater()
 
 
-def test_a_crash_fails_one_text_and_a_refusal_stops_them_all():
+def test_a_crash_fails_one_text_and_a_refusal_stops_them_all(groups):
     store, updates = {"known": 0}, []
     with BlockingWorker() as worker:
         assert list(worker.run(plan(store), updates.append)) == ["bug"]
         with pytest.raises(UserError, match="Do this"):
             worker.run(plan({}))
-    assert (list(store), store["bug"]) == (list(JOBS), Scores(Status.FAILED))
-    assert [each.done for each in updates if not isinstance(each, Measured)] == [1, 2, 3, 4]
-
-
-def test_a_text_that_crashes_its_group_fails_alone_and_the_rest_are_scored(monkeypatch):
-    def steps_of(job):
-        yield
-        groups.append(texts := getattr(job, "texts", []))
-        if "bug" in texts:
-            raise JobCrashedError("It crashed.")
-        return [text.upper() for text in texts]
-
-    monkeypatch.setattr(loop, "usable_cores", lambda: 3)
-    texts, store, groups = dict(enumerate(["known", "a", "bug", *"bcdef"])), {0: "kept"}, []
-    assert list(carry_out(score_texts(texts, store, Scoring(None)), steps_of, id)) == [2]
-    assert list(store.values()) == ["kept", "A", Scores(Status.FAILED), *"BCDEF"]
-    assert groups[1:] == [["a", "bug", "b"], ["a"], ["bug"], ["b"], [*"cdef"]]
+    assert list(store.values()) == [0, "A", Scores(Status.FAILED), *"BCD"]
+    assert groups[:5] == [["a", "bug", "b"], ["a"], ["bug"], ["b"], ["c", "d"]]
+    assert [each.done for each in updates if not isinstance(each, Measured)] == [1, 1, 2, 3, 4, 6]
 
 
 def test_the_window_stops_a_plan_on_an_update_and_goes_on_from_there(slot, qtbot):

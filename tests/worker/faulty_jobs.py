@@ -27,6 +27,18 @@ class FollowsCrash:
 
 
 @dataclass
+class Shout:
+    """Stands in for the scoring of texts, some of which name a fault."""
+
+    texts: list[str]
+
+    def run(self, state):
+        for how in {"refuse", "bug"}.intersection(self.texts):
+            yield from Fail(how).run(state)
+        return [text.upper() for text in self.texts]
+
+
+@dataclass
 class Fail:
     how: str
 
