@@ -76,10 +76,7 @@ class Batch:
         journal = Journal(batches_folder() / f"{self.key}.sqlite", provenance, self.scores)
         self.is_resumed = bool(self.done)
         scoring = Scoring(self.corpus, self.rating_model, self.is_fast)
-        try:
-            crashes = yield from score_texts(dict(enumerate(texts)), journal, scoring)
-        finally:
-            journal.flush()
+        crashes = yield from score_texts(dict(enumerate(texts)), journal, scoring)
         self.notes += [f"Text {row + 1} was not scored. {error}" for row, error in crashes.items()]
         self.is_finished = True
 

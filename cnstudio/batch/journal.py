@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -14,7 +15,6 @@ from cnstudio.scoring.scores import Provenance, Scores, Status, scores_from_json
 from cnstudio.store.database import Format, delete_database, open_database
 
 _ABANDONED_AFTER_SECONDS = 30 * 24 * 3600
-_SECONDS_BETWEEN_WRITES = 1  # waiting for the disk can take longer than scoring a row
 
 _migrations = Migrations("batch")
 _FORMAT = Format("batch journal", _migrations)
@@ -32,8 +32,6 @@ class Journal:
         """It fills `scores`, by row: at once with what the file holds, and then as rows come."""
         self._file, self._provenance, self._scores = file, provenance, scores
         self._basis = provenance_key(provenance)
-        self._unwritten: list[tuple[int, str, str]] = []
-        self._written_at = 0.0
         stored = self._read() if len(scores) > 1 else {}
         scores[:] = [
             scores_from_json(stored[row]) if row in stored else None for row in range(len(scores))
@@ -42,25 +40,22 @@ class Journal:
     def __contains__(self, row: int) -> bool:
         return self._scores[row] is not None
 
-    def __setitem__(self, row: int, scores: Scores) -> None:
-        if scores.provenance not in (None, self._provenance):
-            raise UserError("The corpus was changed during the batch. Score it again.")
-        self._scores[row] = scores
-        if scores.status is not Status.FAILED and len(self._scores) > 1:
-            self._unwritten.append((row, self._basis, scores_to_json(scores)))
-        if time.monotonic() - self._written_at > _SECONDS_BETWEEN_WRITES:
-            self.flush()
-
-    def flush(self) -> None:
-        if not self._unwritten:
+    def update(self, scored: Iterable[tuple[int, Scores]]) -> None:
+        rows = []
+        for row, scores in scored:
+            if scores.provenance not in (None, self._provenance):
+                raise UserError("The corpus was changed during the batch. Score it again.")
+            self._scores[row] = scores
+            if scores.status is not Status.FAILED:
+                rows.append((row, self._basis, scores_to_json(scores)))
+        if len(self._scores) < 2:
             return
         with (
             suppress(UserError, OSError, sqlite3.Error),
             closing(self._open()) as database,
             database.atomic(),
         ):
-            database.conn.executemany("REPLACE INTO scores VALUES (?, ?, ?)", self._unwritten)
-        self._unwritten, self._written_at = [], time.monotonic()
+            database.conn.executemany("REPLACE INTO scores VALUES (?, ?, ?)", rows)
 
     def _read(self) -> dict[int, str]:
         try:

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
@@ -30,7 +30,7 @@ class ScoreStore(Protocol[K_contra]):
 
     def __contains__(self, key: K_contra, /) -> bool: ...
 
-    def __setitem__(self, key: K_contra, value: Any, /) -> None: ...
+    def update(self, scored: Iterable[tuple[K_contra, Scores]], /) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,8 @@ def score_texts(
             found, crashes[group[0]] = [Scores(Status.FAILED)], error
         suspects = max(suspects - 1, 0)
         room = size * min(_SECONDS_FOR_A_GROUP / (time.monotonic() - began + 1e-9), _MOST_GROWTH)
-        for key, scores in zip(group, found, strict=True):
-            store[key] = scores
+        store.update(scored := list(zip(group, found, strict=True)))
+        for key, scores in scored:
             yield Measured(key, scores)
     yield Progress("Scoring", len(texts), len(texts))
     return crashes

@@ -112,6 +112,9 @@ class Models:
     def generator(self, identity: str) -> llama.Model:
         """The last one that was asked for stays loaded."""
         model = named_generator(identity)
+        scoring = self.using({Role.LANGUAGE: model.identity})
+        if not model.spec and scoring._key(Role.LANGUAGE, "model") in self._kept:
+            return scoring.language  # or a large model would be held twice
         last = self._kept.get((Role.GENERATOR, "model"))
         if last is None or last[0] != model.identity:
             last = model.identity, self._load(model.require(), may_offload=True)

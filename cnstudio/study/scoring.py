@@ -1,5 +1,6 @@
 """Scoring the responses. Texts go to the worker's memory, and scores straight into the study."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
 
@@ -31,7 +32,11 @@ class _ScoreTable:
     def __contains__(self, key: TrialKey) -> bool:
         return key in self.scores and self.scores[key].status is not Status.FAILED
 
-    def __setitem__(self, key: TrialKey, scores: Scores) -> None:
+    def update(self, scored: Iterable[tuple[TrialKey, Scores]]) -> None:
+        for key, scores in scored:
+            self._store(key, scores)
+
+    def _store(self, key: TrialKey, scores: Scores) -> None:
         if scores.provenance not in (None, self._basis):
             raise UserError("The corpus was changed during the scoring, which has stopped.")
         # Through the response, whose participant may have been erased in the meantime.

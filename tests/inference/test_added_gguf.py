@@ -82,8 +82,9 @@ def test_any_part_of_a_split_model_adds_all_of_it(tmp_path):
         added(first)
     models = Models().using({Role.LANGUAGE: identity})
     assert models.installed(Role.LANGUAGE).title == "split é"
-    for model in (models.language, models.generator(identity)):
+    for model in (models.generator(identity), models.language):
         assert np.array_equal(read(model, SHORT_STORY), read(whole, SHORT_STORY))
+    assert models.generator(identity) is models.language
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,8 @@ def interrupt(update):
         raise Interrupted
 
 
-def test_old_scores_stay_in_use_until_every_response_has_a_new_one(study, run, state):
+def test_old_scores_stay_in_use_until_every_response_has_a_new_one(study, run, state, monkeypatch):
+    monkeypatch.setattr("cnstudio.batch.loop.usable_cores", lambda: 1)  # so the first is alone
     scored_by_an_old_method(study)
     assert run(score_responses(study)) == (0, 0)
     take_part(study, enrolled(study, "Control"))
