@@ -74,9 +74,7 @@ def corpus_load(models: Models, sampled: Sequence[str], embedded_characters: int
 
 
 def forecast(models: Models, load: Load, writing: Writing | None = None) -> Steps[None]:
-    """Reports nothing on a short job."""
-    if _rough_seconds(models, load, writing) < _LONG_SECONDS:
-        return
+    """Reports nothing on a short job that fits in memory."""
     megabytes = _megabytes(models, load) + (writing.further_megabytes if writing else 0)
     memory = f"about {megabytes / 1000:.1f} GB of memory."
     if megabytes > _USABLE_SHARE_OF_MEMORY * (held := psutil.virtual_memory().total / 1e6):
@@ -84,6 +82,8 @@ def forecast(models: Models, load: Load, writing: Writing | None = None) -> Step
             f" This computer has {held / 1000:.1f} GB in all, so a smaller model would be wise."
         )
         yield Forecast(f"This needs {memory}")  # now, since even the trial may crawl
+    if _rough_seconds(models, load, writing) < _LONG_SECONDS:
+        return
     seconds = (yield from writing.trial) if writing else 0.0
     parts: list[tuple[float, Callable[[Measurer, str], Generator[object, None, object]]]] = [
         (load.language, lambda measurer, text: measurer.predictions(measurer.passage(text))),

@@ -15,6 +15,7 @@ from cnstudio.inference import installed, prepared
 from cnstudio.inference.add_model import add_models
 from cnstudio.inference.any_encoder import usual_prefix
 from cnstudio.inference.catalogue import Role, catalogue
+from cnstudio.inference.cores import usable_cores
 from cnstudio.metrics import cn
 from cnstudio.progress import Progress, finish
 from cnstudio.reference.file import corpus_path
@@ -72,8 +73,12 @@ def test_adding_measures_only_what_is_new_and_resumes_after_a_stop(tmp_path, mod
     assert scored(SHORT_STORY) == before
 
     updates = [each for each in build_corpus(Recipe("tales"), models) if each]
-    assert [each.done for each in updates if each.activity == "Calibrating"] == list(range(40, 67))
-    assert model_runs.count(Role.LANGUAGE) <= 3 * len(new) + 1  # and the one text scored above
+    done = [each.done for each in updates if each.activity == "Calibrating"]
+    lost = 40 - done[0]  # those that had overtaken a slower one on another core
+    assert done == list(range(done[0], 67))
+    assert 0 <= lost < 20
+    # And the one text scored above, and any that other cores had begun.
+    assert model_runs.count(Role.LANGUAGE) <= 3 * (len(new) + lost + usable_cores() - 1) + 1
     summary = listing.summary_of("tales")
     assert (summary.documents, summary.sampled, summary.state) == (66, 66, "ready")
     assert scored(SHORT_STORY).provenance != before.provenance
