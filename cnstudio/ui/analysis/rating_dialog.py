@@ -48,7 +48,8 @@ class RatingDialog(QDialog):
         self._source, self._judge, self._scales = source, judge, scales
         self._codes = list(self._texts)
         self._place = self._scale = 0
-        self._unfinished = {place for place in range(len(self._codes)) if self._missing(place)}
+        begun, places = {mark.code for mark in self._ratings}, enumerate(self._codes)
+        self._unfinished = {at for at, code in places if code not in begun or self._missing(at)}
         self.heading, self.progress = label(kind="heading"), label(kind="muted")
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.text.setAccessibleName("The text to rate")

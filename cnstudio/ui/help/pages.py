@@ -21,6 +21,7 @@ _CONTENTS = {
         "files-and-corpora",
         "studies",
         "analysis",
+        "predicting-ratings",
         "models",
     ),
     "Methods": ("scores", "guard", "notes", "experiments", "measurements", "speed"),
