@@ -73,7 +73,9 @@ def test_the_report_gives_what_a_reviewer_would_ask_for(fit, model_runs):
 
 
 def test_it_says_when_to_go_on_and_when_to_stop(fit):
-    assert "Keep rating" in " ".join(fit(table_rows(40)).messages)
+    one_group = [[*row[:2], "A", *row[3:]] for row in table_rows(40)]
+    said = " ".join(fit(one_group, group="group").messages)
+    assert ("Keep rating" in said, "have 1 group." in said) == (True, True)
     plain = [[*row[:4], 3 + 2 * ("rain" in row[3]), ""] for row in table_rows(110)]
     assert "no longer helps" in " ".join(fit(plain, ("Ann",)).messages)
     rng = random.Random(1)

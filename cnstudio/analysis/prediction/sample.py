@@ -79,11 +79,14 @@ def _select(table: Dataset, columns: Validation) -> Selection:
     chosen.keep(chosen.frame["criterion"].notna().tolist())
     chosen.leave_out("as excluded", chosen.dataset.exclusions())
     _check(chosen)
-    prompts = chosen.frame["prompt"].nunique() if columns.prompt else 0
-    if columns.prompt and not 2 <= prompts <= faults.MOST_LEVELS:
-        del chosen.frame["prompt"]
-        if prompts > 1:
-            chosen.cautions.append(f"With over {faults.MOST_LEVELS} prompts, none is held out.")
+    for role, count in chosen.frame.filter(["prompt", "group"]).nunique().items():
+        if not 2 <= count <= faults.MOST_LEVELS:
+            del chosen.frame[str(role)]
+            if count > 1 or role == "group":
+                chosen.cautions.append(
+                    f"The rated texts have {apa.counted(count, str(role))}. Comparing them takes "
+                    f"2 to {faults.MOST_LEVELS}."
+                )
     faults.check_labels(chosen.frame, columns)
     chosen.cautions += faults.repeated_texts(chosen.dataset)
     return chosen
