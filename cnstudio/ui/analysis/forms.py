@@ -130,7 +130,7 @@ class GroupsForm(AnalysisForm):
 
     def _offer_levels(self) -> None:
         for box, column in ((self.adhd, self.between), (self.supported, self.within)):
-            box.offer_columns(_levels(self._dataset, column.value), "Guess from the names")
+            box.offer_columns(_levels(self._dataset, column.value), "Automatic")
 
 
 class ValidationForm(AnalysisForm):
