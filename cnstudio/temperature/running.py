@@ -13,6 +13,7 @@ from cnstudio.scoring.scorer import Scorer
 from cnstudio.temperature.sweep import Sample, SampleKey, Sweep
 
 _CHARACTERS_IN_A_TOKEN = 4.3
+_TRIAL_PROMPT = "Once upon a time there"  # after which no model ends its text at once
 _TRIAL_TOKENS = 3
 
 
@@ -26,7 +27,7 @@ def forecast_sweep(
     at_once, tokens = max(map(len, groups)), sweep.max_tokens * sum(map(len, groups))
 
     def trial() -> Steps[float]:
-        writer = Writer(model, prompt[:1], _TRIAL_TOKENS, at_once)
+        writer = Writer(model, model.tokenise(_TRIAL_PROMPT), _TRIAL_TOKENS, at_once)
         members = [(1.0, seed) for seed in range(at_once)]
         yield from writer.write(members[:1], sweep.cuts)  # which brings the weights into memory
         seconds = yield from seconds_of(writer.write(members, sweep.cuts))

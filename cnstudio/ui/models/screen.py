@@ -40,7 +40,7 @@ _PURPOSES = {
     Role.LANGUAGE: "Measures surprise",
     Role.ENCODER: "Places a text among a corpus's texts",
 }
-_MASKED = "Measures surprise in files. It is slow, and gives CN but no guarded CN."
+_MASKED = "Measures surprise in files, without guarded CN"
 _ADVICE = (
     "A corpus always scores with the models that it was measured with, and the starter corpora "
     "with the default ones. A language model that you add should be a base model, not a chat model."
@@ -148,18 +148,20 @@ class ModelsScreen(QWidget):
             controls.append(button("Use for new corpora", partial(self._use, model)))
         if model.is_removable:
             controls.append(button("Remove…", partial(self._remove, model)))
-        facts = [
-            f"{model.megabytes:,} MB on disk",
-            f"about {model.memory_megabytes:,} MB of memory",
-            f"licence {model.licence}",
-            model.spec.repository if model.spec else model.prefix and f"prefix “{model.prefix}”",
-        ]
+        facts = label(
+            f"{model.megabytes:,} MB on disk  ·  about {model.memory_megabytes:,} MB of memory"
+            f"  ·  licence {model.licence}",
+            "small",
+        )
+        if origin := model.spec.repository if model.spec else model.prefix:
+            facts.setText(f"{facts.text()}\n{'From' if model.spec else 'Prefix:'} {origin}")
+        facts.setMinimumWidth(1)
         card = frame("card")
         layout = column(card, (16, 10, 16, 10), spacing=4)
         kind = _MASKED if installed.is_masked(model.identity) else _PURPOSES.get(model.role, "")
         purpose = label(model.spec.purpose if model.spec else kind)
         layout.add(row(title, None, self.states[model.name]), row(purpose, None, *controls))
-        layout.add(label("  ·  ".join(filter(None, facts)), "small", wrap=True))
+        layout.add(facts)
         return card
 
     def _lay_out(self) -> None:
