@@ -5,7 +5,7 @@ set -eu
 # shellcheck disable=SC2016 # mmdebstrap gives each hook the root's folder as $1
 MODELS=${2:-} mmdebstrap --variant=apt --format=null \
   --hook-dir=/usr/share/mmdebstrap/hooks/file-mirror-automount \
-  --include="$(realpath "$1"),xvfb,xauth" \
+  --include="$(realpath "$1")" --include=xvfb,xauth \
   --customize-hook='chroot "$1" useradd --create-home writer' \
   --customize-hook='[ -z "$MODELS" ] || cp -a "$MODELS" "$1/home/writer/models"' \
   --customize-hook='chroot "$1" chown -R writer /home/writer' \
