@@ -87,7 +87,7 @@ def writing(window: Window, manuscript: Path) -> None:
     wait_until(lambda: panel.scores and screen.notes.is_current)
     screen.layers.switches["surprise"].setChecked(True)
     panel.tabs.setCurrentWidget(screen.why)
-    screen.editor.go_to(STORY.index("slid"), STORY.index(" out across"))
+    screen.editor.go_to(STORY.index("built"), STORY.index(" their comb"))
     screen.offer_words.trigger()
     wait_until(lambda: not screen.alternatives.slot.busy)
     photograph(window, "write-why")

@@ -217,10 +217,9 @@ class ScoreFilesScreen(QFrame):
             self.rating_model,
             self.score_button,
             self.reopen_button,
-            (self.bar, 100),
             None,
             self.clear_button,
             spacing=14,
         )
         layout = column(self, (20, 16, 20, 16), spacing=10)
-        layout.add(self.picker, options, self.notes, (self.empty, 1), (self.view, 1))
+        layout.add(self.picker, options, self.bar, self.notes, (self.empty, 1), (self.view, 1))
