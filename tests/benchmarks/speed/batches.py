@@ -41,6 +41,7 @@ def score(worker, texts, corpus=DEFAULT_CORPUS, is_fast=False):
     """As `cnstudio score` does, with the journal and all. A study's scoring is the same loop."""
     batch = Batch(Table([], [[] for _ in texts], texts), corpus, is_fast=is_fast)
     worker.run(batch.plan())
+    batch.forget()  # or the next side would only read its journal
     return batch.scores
 
 
