@@ -21,6 +21,7 @@ _CHOSEN_RARITY = (4.4, 8.2)  # from "the" and "of" to words that carry the meani
 REPEATABLE_RARITY = 7.5  # pronouns and other grammar, which no text can help repeating
 _STEM_LETTERS = 5
 _OPENING_NAME_RARITY = 9
+_GARBLED_RARITY = (11, 9)  # nonsense in rarer words is padding, and counts
 
 _SHOWY = (16.6, 18.1)  # rarity, and a nat for each letter
 _ENDING = regex.compile(r"(ing|ed|ly|es|'?s)$")  # or a wrong tense would make a word plainer
@@ -44,7 +45,7 @@ class Choices(NamedTuple):
 
     earned: Floats
     share: Floats  # how far it is a choice, and not grammar, a mistake or a showy word
-    counted: Floats  # all but names, repeats and nonsense, which `sense` charges for
+    counted: Floats  # all but names, repeats and the common words of nonsense
     very_rare: Floats
     mistake: Floats
     is_name: Flags
@@ -66,10 +67,12 @@ def judge_choices(words: Words, passage_before: str) -> Choices:
     # A stock phrase finishes itself, so that its last word is rare and yet foreseen.
     foreseen = is_new * ramp(surprisal, _FORESEEN_SURPRISAL) * ramp(rarity, _FORESEEN_RARITY)
     earned = share * (_FOR_A_CHOICE + np.minimum(surprisal, _MOST_SURPRISAL))
+    # Mistakes can garble a whole sentence, which `sense` charges for already.
+    garbled = (1 - words.prose) * ramp(rarity, _GARBLED_RARITY)
     return Choices(
         earned=earned - _COST_OF_A_FORESEEN_WORD * foreseen,
         share=share,
-        counted=~(is_name | is_repeat | words.is_foreign) * words.prose,
+        counted=~(is_name | is_repeat | words.is_foreign) * (1 - garbled),
         very_rare=is_new * ramp(rarity, _VERY_RARE),
         mistake=np.maximum(mistake, ~(words.is_word | is_name | words.is_foreign)),
         is_name=is_name,
