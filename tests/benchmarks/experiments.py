@@ -89,12 +89,14 @@ def main():
     os.environ["CNSTUDIO_HOME"] = str(folder / "home")
     for year in YEARS if arguments.experiment == "abstracts" else ():
         build_corpus_up_to(year)
+    cache = DiskCache(arguments.cache)
     for name, line in RUNS[arguments.experiment].items():
         print(f"\n$ cnstudio validate {line}", flush=True)
         file, *options = shlex.split(line)
         state = WorkerState()
         with (  # the command itself, but in this process, so that it measures into the cache
-            patch("cnstudio.scoring.scorers.Cache", lambda: DiskCache(arguments.cache)),
+            patch("cnstudio.scoring.scorer.Cache", lambda: cache),
+            patch("cnstudio.scoring.scorers.Cache", lambda: cache),
             patch.object(BlockingWorker, "_steps_of", lambda _, job, state=state: job.run(state)),
         ):
             report = ["--report", str(folder / name)]
