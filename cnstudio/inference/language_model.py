@@ -84,6 +84,9 @@ class Reader:
             parts.append(rows)
         return Predictions(np.concatenate(parts))
 
+    def left_to_read(self, tokens: list[int]) -> int:
+        return len(tokens) - (_shared_length(self._read, tokens) if self._model.can_go_back else 0)
+
     def _make_room(self, tokens: int) -> None:
         self._context = llama.Context(self._model, tokens)
         self._rows = np.empty((tokens, 1 + 2 * _LIKELIEST), np.float32)

@@ -15,7 +15,7 @@ from cnstudio.inference.language_model import Predictions, Reader, Tokens, token
 from cnstudio.inference.loaded import Models
 from cnstudio.inference.side_by_side import on_a_core, side_by_side
 from cnstudio.metrics import Floats, dsi, unit_rows
-from cnstudio.progress import Progress, Steps
+from cnstudio.progress import Progress, Steps, quietly
 from cnstudio.reference.space import Placement, ReferenceSpace
 from cnstudio.scoring.cache import Cache, cache_key
 from cnstudio.scoring.formulas import METHOD
@@ -32,6 +32,7 @@ _CHARACTERS_IN_A_PASSAGE = 400  # on the short side
 # The cache has an entry for a sentence, one for a possible stock phrase, and seven for a passage.
 _CHARACTERS_FOR_AN_ENTRY = 20
 _REMEMBERED_VECTORS = 8  # so that a short text is embedded once, for both Δ and its rating
+_FEW_TOKENS = 8
 _REPORTED_PASSAGES = 5  # fewer are over before a report on them could be read
 
 
@@ -91,6 +92,19 @@ class Measurer:
         texts = {passage.text for passage in passages}
         basis = self._prediction_basis
         return {text for text in texts if self._cache.get(cache_key(basis, text)) is None}
+
+    def reading_if_quick(self, passages: Sequence[Passage]) -> list[Steps[Reading]]:
+        """The work of reading them, if only a word or so has been typed at the end of one."""
+        if not self._is_for_typing or len(unread := self.unread(passages)) != 1:
+            return []
+        passage = self.passage(unread.pop())
+        reader = self.reader  # now, since work on another core would be given an empty one
+
+        def read() -> Steps[Reading]:
+            yield from self.predictions(passage, reader)
+            return (yield from quietly(self.reading(passages)))
+
+        return [read()] if reader.left_to_read(passage.tokens.ids) <= _FEW_TOKENS else []
 
     def cache_keys(self, text: str, space: ReferenceSpace) -> set[bytes]:
         """Those under which all the measurements of a text are cached."""
@@ -167,14 +181,14 @@ class Measurer:
         weights = [len(passage.tokens.ids) for passage in passages]
         return unit_rows(np.average(vectors, axis=0, weights=weights))
 
-    def predictions(self, passage: Passage) -> Steps[Predictions]:
+    def predictions(self, passage: Passage, reader: Reader | None = None) -> Steps[Predictions]:
         key = cache_key(self._prediction_basis, passage.text)
         rows = self._cache.get(key)
         if rows is None:
             if self.models.is_masked:
                 rows = (yield from self.models.masked.predictions(passage.text)).rows
             else:
-                rows = (yield from self.reader.predictions(passage.tokens.ids)).rows
+                rows = (yield from (reader or self.reader).predictions(passage.tokens.ids)).rows
             self._cache.put(key, rows)
         return Predictions(rows.reshape(len(passage.tokens.ids), -1))
 

@@ -147,5 +147,6 @@ class Scorer:
         if self._corpus and words >= MIN_WORDS:
             passages = self.measurer.passages(text)
             works.append(quietly(self.measurer.placement(passages, self._corpus.space)))
+            works += self.measurer.reading_if_quick(passages)  # or DSI would be shown late
         dsi: float | None = (yield from side_by_side(works))[0]
         return dsi
