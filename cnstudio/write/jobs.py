@@ -170,21 +170,23 @@ class NoteTexts:
     texts: Sequence[str]
 
     def run(self, state: WorkerState) -> Steps[list[list[Note]]]:
+        from cnstudio.inference.side_by_side import counting
         from cnstudio.scoring.cache import Cache
         from cnstudio.scoring.measure import Measurer
         from cnstudio.write.notes.finder import NoteFinder
         from cnstudio.write.notes.layout import Layout
 
         scorers = scorers_in(state)
-        measurer = Measurer(scorers.models_of(scorers.corpus(DEFAULT_CORPUS)), Cache())
-        finder, found = NoteFinder(measurer), []
-        for number, text in enumerate(self.texts):
-            steps = finder.steps(Layout(text, measurer))
-            if len(self.texts) > 1:
-                yield Progress("Reading", number, len(self.texts))
-                steps = quietly(steps)
-            found.append((yield from steps))
-        return found
+        models = scorers.models_of(scorers.corpus(DEFAULT_CORPUS))
+
+        def note(text: str) -> Steps[list[Note]]:
+            measurer = Measurer(models, Cache())
+            return (yield from NoteFinder(measurer).steps(Layout(text, measurer)))
+
+        if len(self.texts) == 1:  # with its own reports
+            return [(yield from note(self.texts[0]))]
+        works = [note(text) for text in self.texts]
+        return (yield from counting(works, Progress("Reading", 0, len(works))))
 
 
 @dataclass(frozen=True)
