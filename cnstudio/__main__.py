@@ -5,14 +5,11 @@ import os
 import sys
 from pathlib import Path
 
-from cnstudio.worker.lean_imports import import_sqlite_utils
-
 
 def main() -> int:
     _provide_streams()
     multiprocessing.freeze_support()  # in a frozen app, this is where a worker turns off
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its threads would spin while the models load
-    import_sqlite_utils()
     arguments = sys.argv[1:]
     # Commands have no extension, so a mistyped one gets the usage and not an empty window.
     if not arguments or (len(arguments) == 1 and Path(arguments[0]).suffix):

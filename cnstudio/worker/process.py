@@ -13,7 +13,6 @@ import psutil
 
 from cnstudio.errors import UserError
 from cnstudio.log import log_fault
-from cnstudio.worker.lean_imports import import_nltk, import_sqlite_utils
 from cnstudio.worker.messages import (
     Done,
     Event,
@@ -47,8 +46,6 @@ def _settle_in() -> None:
     with suppress(psutil.Error):  # the window comes first when the cores are busy
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
     forbid_core_dumps()
-    import_sqlite_utils()
-    import_nltk()
 
 
 def forbid_core_dumps() -> None:

@@ -136,7 +136,10 @@ def test_after_an_edit_in_the_middle_dsi_and_coherence_come_first(start, qtbot):
     qtbot.waitUntil(lambda: shown["dsi"].stale)
     worker.resume()
     assert settled(qtbot, window).dsi != before.dsi
-    assert seen == [{"dsi"}, {"dsi", "retention", "alignment", "generativity", "coherence"}]
+    # The edited sentence comes before any score. DSI alone is shown only if Δ keeps it waiting.
+    assert seen[0] == set()
+    assert seen[1] <= {"dsi"}
+    assert seen[2:] == [{"dsi", "retention", "alignment", "generativity", "coherence"}]
 
 
 def test_the_first_start_offers_the_models_and_takes_text(start, qtbot, tmp_path, monkeypatch):

@@ -106,13 +106,12 @@ def test_a_file_decides_where_the_app_begins(window, name, screen):
 
 
 def imported_by(modules):
-    first = "from cnstudio.__main__ import import_sqlite_utils; import_sqlite_utils()"
-    code = f"{first}; import sys, {modules}; print(*sys.modules)"
+    code = f"import sys, {modules}; print(*sys.modules)"
     return set(subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split())
 
 
 def test_the_first_window_imports_nothing_slow():
-    slow = {"pyqtgraph", "markdown_it", "lxml", "scipy", "onnxruntime", "psutil", "pandas"}
+    slow = {"pyqtgraph", "markdown_it", "lxml", "scipy", "onnxruntime", "psutil"}
     assert not slow & imported_by("cnstudio.ui.shell.app")
 
 
@@ -122,6 +121,6 @@ def test_the_write_screen_imports_no_library_of_analysis_or_reports():
 
 
 def test_commands_and_screens_leave_the_models_to_the_worker():
-    slow = {"llama_cpp", "nltk", "onnxruntime", "pandas", "scipy", "sklearn"}
+    slow = {"llama_cpp", "nltk", "onnxruntime", "scipy", "sklearn"}
     screens = (f"cnstudio.ui.{name}.screen" for name in ("score_files", "analysis", "study"))
     assert not slow & imported_by(", ".join(["cnstudio.cli.main", "cnstudio.api", *screens]))

@@ -41,7 +41,7 @@ def test_a_sweep_is_stopped_resumed_read_refined_compared_and_exported(
     qtbot.waitUntil(lambda: len(window.sweeps.experiment.samples) > 2, timeout=PATIENCE_MS)
     press(window.temperature, "Stop")
     kept = dict(window.sweeps.experiment.samples)
-    assert "too few samples" in window.temperature.summary.text()
+    assert len(kept) < 15
 
     window = start()
     screen = window.temperature

@@ -10,8 +10,6 @@ import subprocess
 import sys
 import tempfile
 
-from cnstudio.worker.lean_imports import import_sqlite_utils
-
 PARTS = (
     *("batches", "peers", "start", "live", "long", "notes", "busy", "memory", "growth"),
     *("keys", "actions", "study", "commands"),
@@ -28,7 +26,6 @@ def main():
         for part in parts:
             subprocess.run([sys.executable, "-m", __package__, part], check=True)
         return
-    import_sqlite_utils()  # as the app does
     with tempfile.TemporaryDirectory() as home:
         os.environ["CNSTUDIO_HOME"] = home
         importlib.import_module(f"{__package__}.{parts[0]}").main()
