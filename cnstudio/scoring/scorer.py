@@ -27,8 +27,8 @@ from cnstudio.scoring.scores import (
     Status,
     Unrated,
 )
+from cnstudio.scoring.unscorable import why_unscorable
 from cnstudio.scoring.verdicts import verdict
-from cnstudio.text.language import is_another_language
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words
 
@@ -107,10 +107,8 @@ class Scorer:
 
     def steps_of_normalised(self, text: str) -> Generator[Scores | Progress | None, None, Scores]:
         words = count_words(text)
-        if not words:
-            return Scores(Status.NO_WORDS if text else Status.EMPTY, words)
-        if is_another_language(text):
-            return Scores(Status.NOT_ENGLISH, words)
+        if status := why_unscorable(text, words):
+            return Scores(status, words)
         dsi = (yield from self._encode(text, words)) if words >= MIN_DSI_WORDS else None
         scores = Scores(Status.PARTIAL, words, provenance=self.provenance)
         corpus = self._corpus

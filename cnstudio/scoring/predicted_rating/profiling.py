@@ -10,8 +10,8 @@ from cnstudio.progress import Steps
 from cnstudio.scoring.measure import Measurer
 from cnstudio.scoring.predicted_rating.profile import Profile
 from cnstudio.scoring.scores import MAX_CHARACTERS, MIN_DSI_WORDS, Status
+from cnstudio.scoring.unscorable import why_unscorable
 from cnstudio.text.dsi_sentences import dsi_sentences
-from cnstudio.text.language import is_another_language
 from cnstudio.text.lexicon import look_up
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words, lexical_spans
@@ -22,10 +22,8 @@ def measure_profile(measurer: Measurer, typed: str) -> Steps[Profile | Status]:
     if len(typed) > MAX_CHARACTERS:
         return Status.TOO_LONG
     text = normalise(typed).text
-    if not count_words(text):
-        return Status.NO_WORDS if text else Status.EMPTY
-    if is_another_language(text):
-        return Status.NOT_ENGLISH
+    if status := why_unscorable(text, count_words(text)):
+        return status
     return (yield from profile_of(measurer, text)) or Status.TOO_SHORT
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cnstudio.progress import Progress, Steps, quietly
-from cnstudio.scoring.measure import Measurer
+from cnstudio.scoring.measure import Measurer, with_text_before
 from cnstudio.text.language import is_another_language
 from cnstudio.text.words import count_words
 from cnstudio.write.notes.echoes import close_echoes
@@ -15,7 +15,7 @@ from cnstudio.write.notes.judged import judge
 from cnstudio.write.notes.layout import Layout
 from cnstudio.write.notes.overwritten import overwritten_runs
 from cnstudio.write.notes.pet_words import Uses, pet_words, uses_in
-from cnstudio.write.notes.results import Note
+from cnstudio.write.notes.results import Note, in_text_order
 from cnstudio.write.notes.sayings import sayings
 from cnstudio.write.notes.sentences import read_sentences
 from cnstudio.write.notes.stock_phrases import candidates, stock_phrases
@@ -54,7 +54,7 @@ class NoteFinder:
         if is_another_language(layout.text):
             return []
         unread = set() if reads else self._measurer.unread(layout.passages)
-        places = [_place(layout, index) for index in range(len(layout.passages))]
+        places = _places(layout)
         self._known = {place: self._known[place] for place in places if place in self._known}
         notes, uses = [], []
         for done, (place, (offset, _)) in enumerate(zip(places, layout.spans, strict=True)):
@@ -67,11 +67,11 @@ class NoteFinder:
         if not unread:
             pets = pet_words(layout.text, uses, count_words(layout.text))
             notes += [_as_typed(layout, 0, note) for note in pets]
-        return sorted(notes, key=lambda note: (note.start, -note.end))
+        return in_text_order(notes)
 
     def in_passage(self, layout: Layout, index: int, end: int | None = None) -> Steps[list[Note]]:
         """With `end`, as though it stopped there."""
-        place = _place(layout, index)
+        place = _places(layout)[index]
         if end is not None and end < len(place.text):
             place = _Place(place.text[:end], place.before, place.text.startswith("\n", end))
         found = self._known.get(place) or (yield from self._find(place))
@@ -99,9 +99,11 @@ def _says_it(note: Note, other: Note) -> bool:
     return min(note.end, other.end) - max(note.start, other.start) > _NEARLY_ALL * len(other.text)
 
 
-def _place(layout: Layout, index: int) -> _Place:
-    before, end = layout.passages[index - 1].text if index else "", layout.spans[index][1]
-    return _Place(layout.passages[index].text, before, layout.text[end : end + 1] != " ")
+def _places(layout: Layout) -> list[_Place]:
+    return [
+        _Place(*texts, layout.text[end : end + 1] != " ")
+        for texts, (_, end) in zip(with_text_before(layout.passages), layout.spans, strict=True)
+    ]
 
 
 def _as_typed(layout: Layout, offset: int, note: Note) -> Note:

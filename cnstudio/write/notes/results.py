@@ -50,6 +50,11 @@ class Note(NamedTuple):
         return self.start < end and start < self.end
 
 
+def in_text_order(notes: list[Note]) -> list[Note]:
+    """Of two that start together, the longer comes first."""
+    return sorted(notes, key=lambda note: (note.start, -note.end))
+
+
 class WordMark(NamedTuple):
     start: int
     end: int

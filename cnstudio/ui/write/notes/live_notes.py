@@ -9,7 +9,7 @@ from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.worker.messages import Priority
 from cnstudio.write.explanations import KINDS
 from cnstudio.write.jobs import NoteDraft
-from cnstudio.write.notes.results import FAULTS, EditedSentence, Note
+from cnstudio.write.notes.results import FAULTS, EditedSentence, Note, in_text_order
 
 # They wait for a pause in the typing: a half-typed word is not worth a note, or the worker's time.
 _PAUSE_MS = 600
@@ -107,7 +107,7 @@ class LiveNotes(QObject):
                 for note in map(self.place, self.all)
                 if note and not (note.kind in FAULTS and note.overlaps(edited.start, edited.end))
             ]
-            self._receive(sorted(kept + edited.notes, key=lambda note: (note.start, -note.end)))
+            self._receive(in_text_order(kept + edited.notes))
 
     def _receive(self, notes: list[Note]) -> None:
         self.all, self.is_current, self.are_known = notes, True, True
