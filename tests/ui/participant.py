@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
+from shiboken6 import isValid
 
 from cnstudio.ui.study.participant_window.questions import QuestionsPage
 from cnstudio.ui.study.participant_window.trial import TrialPage
@@ -43,7 +44,7 @@ def submit(**values):
     form = dialog()
     form.form.fill(values)
     form.go.click()
-    return form.problem.text()
+    return form.problem.text() if isValid(form) else ""  # once closed, it may be deleted already
 
 
 def dismiss():
