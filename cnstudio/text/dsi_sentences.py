@@ -2,14 +2,18 @@
 
 import string
 
-from nltk.tokenize.punkt import PunktSentenceTokenizer
+from punkt import LanguageVars, PunktParameters, PunktSentenceTokenizer
 
 from cnstudio.text.memo import Memo
 from cnstudio.text.normalise import paragraphs_of
 from cnstudio.text.words import Span
 
 # Untrained, as published. It splits after "Mr.", so nothing else should use it.
-_PUNKT = PunktSentenceTokenizer()
+_PUNKT = PunktSentenceTokenizer(
+    PunktParameters(),
+    # The default would also keep ". . ." together, where NLTK ends a sentence.
+    rules=LanguageVars(multi_char_punct_pattern=r"(?:-{2,}|\.{2,})"),
+)
 _WITHOUT_PUNCTUATION = str.maketrans("—–", "  ", string.punctuation)
 
 

@@ -1,9 +1,15 @@
+import random
+import string
+
 import pytest
+from nltk.tokenize.punkt import PunktSentenceTokenizer
 
 from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.lexicon import look_up
+from cnstudio.text.normalise import normalise
 from cnstudio.text.sentences import sentence_starts
 from cnstudio.text.words import count_words, lexical_spans
+from tests.support import data_rows
 
 
 @pytest.mark.parametrize(
@@ -29,6 +35,28 @@ def test_sentences_go_on_after_titles_and_quoted_speech():
 def test_dsi_sentences_follow_the_published_procedure():
     text = "Mr. Ash didn't go. A well-set trap—sprung\n\nThe end\n\n* * *"
     assert dsi_sentences(text) == ["Mr", "Ash didnt go", "A wellset trap sprung", "The end"]
+
+
+def check_against_nltk(typed):
+    text, bare = normalise(typed).text, str.maketrans("—–", "  ", string.punctuation)
+    split = map(PunktSentenceTokenizer().tokenize, text.split("\n\n"))
+    expected = [" ".join(each.translate(bare).split()) for some in split for each in some]
+    assert dsi_sentences(text) == [each for each in expected if each], text
+
+
+@pytest.mark.parametrize(
+    "table", ["personal-stories.csv", "web-fiction.csv", "fiction-passages.csv"]
+)
+def test_real_texts_are_split_as_nltk_splits_them(table):
+    for row in data_rows(table)[::10]:
+        check_against_nltk(row["text"])
+
+
+def test_so_is_odd_punctuation():
+    rng = random.Random(0)
+    parts = ["a", "B", "Mr", "word", "The", "3", "1.5", "é", "...", " . ", *"...!?    \"')(],;:-—*"]
+    for _ in range(3000):
+        check_against_nltk("".join(rng.choices(parts, k=rng.randint(1, 18))))
 
 
 @pytest.mark.parametrize("word", ["Letter", "gloaming", "trawler's", "didn't", "gulls"])

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import lemminflect
-from nltk.stem.snowball import EnglishStemmer
+import snowballstemmer
 
 from cnstudio.text.lexicon import english_frequency
 from cnstudio.write.other_words import wordnet
@@ -16,7 +16,7 @@ _PARTS = {"NOUN": "noun", "VERB": "verb", "ADJ": "adj", "ADV": "adv"}
 _RAREST = 4e-7  # a rarer word reads as taken from a thesaurus
 _RESPELT = 0.75  # the share of their letters that two spellings have in common
 _LONGEST_PHRASE = 3
-_STEMMER = EnglishStemmer()
+_STEMMER = snowballstemmer.stemmer("english")
 # The word before narrows down a word's form: each pattern, with the tags that can follow it.
 _CAN_FOLLOW = {
     r"an?|the|my|your|his|its|our|their|every": r"NN|JJ|RB|VB[GN]",
@@ -88,7 +88,7 @@ def _readings(word: str, previous: str) -> Iterator[tuple[str, str, list[str]]]:
 def _are_akin(word: str, other: str) -> bool:
     """As "darkness" is to "dark", or "gray" to "grey": neither is another word."""
     is_respelt = word[0] == other[0] and SequenceMatcher(None, word, other).ratio() >= _RESPELT
-    return is_respelt or _STEMMER.stem(word) == _STEMMER.stem(other)
+    return is_respelt or _STEMMER.stemWord(word) == _STEMMER.stemWord(other)
 
 
 def _lemmas(word: str, tag: str) -> set[str]:
