@@ -63,8 +63,10 @@ def tokenise(model: llama.Model, passage: str) -> Tokens:
 class Reader:
     """Reads passages from a fresh start, reusing the opening that one shares with the last."""
 
-    def __init__(self, model: llama.Model) -> None:
+    def __init__(self, model: llama.Model, batch_tokens: int = llama.BATCH_TOKENS) -> None:
         self._model = model
+        # A card rounds by the size of a batch, and the processor does not.
+        self._batch_tokens = llama.BATCH_TOKENS if model.on_gpu else batch_tokens
         self._lock = threading.Lock()  # a paused job may have left a batch running
         self._make_room(USUAL_CONTEXT)
 
@@ -88,7 +90,7 @@ class Reader:
         return len(tokens) - (_shared_length(self._read, tokens) if self._model.can_go_back else 0)
 
     def _make_room(self, tokens: int) -> None:
-        self._context = llama.Context(self._model, tokens)
+        self._context = llama.Context(self._model, tokens, batch_tokens=self._batch_tokens)
         self._rows = np.empty((tokens, 1 + 2 * _LIKELIEST), np.float32)
         self._read: list[int] = []
         self._reading: list[int] = []
@@ -115,10 +117,10 @@ class Reader:
         if self._model.on_gpu:
             # A card picks its kernels by a batch's size, so there a token is always read at the
             # same row of a full batch. The filling comes last, and changes nothing.
-            start = known - known % llama.BATCH_TOKENS
-            return start, min(start + llama.BATCH_TOKENS, count), llama.BATCH_TOKENS
+            start = known - known % self._batch_tokens
+            return start, min(start + self._batch_tokens, count), self._batch_tokens
         left = count - known  # in even batches, as a small one is slow for its size
-        size = math.ceil(left / math.ceil(left / llama.BATCH_TOKENS))
+        size = math.ceil(left / math.ceil(left / self._batch_tokens))
         return known, known + size, max(size, _SMALLEST_BATCH)
 
 

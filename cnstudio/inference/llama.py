@@ -20,7 +20,6 @@ from cnstudio.errors import UserError
 from cnstudio.inference.cores import model_threads
 from cnstudio.inference.side_by_side import threads_now
 
-# More tokens than this in one call abort the process.
 BATCH_TOKENS = 64
 _NO_DEVICES = (ctypes.c_void_p * 1)()  # a list that ends at once
 _CARD, _BUILT_IN_CARD = 1, 2  # ggml's types of device
@@ -152,12 +151,14 @@ class Model:
 class Context:
     """A key-value cache, for one sequence or for several that share their opening."""
 
-    def __init__(self, model: Model, capacity: int, sequences: int = 1) -> None:
+    def __init__(
+        self, model: Model, capacity: int, sequences: int = 1, batch_tokens: int = BATCH_TOKENS
+    ) -> None:
         settings = llama_cpp.llama_context_default_params()
         settings.n_ctx = capacity
         settings.n_seq_max = sequences
         settings.kv_unified = sequences > 1  # or sharing an opening would copy it
-        settings.n_batch = settings.n_ubatch = BATCH_TOKENS
+        settings.n_batch = settings.n_ubatch = batch_tokens
         # Flash attention picks its kernel by batch size, so that a typed text and the same text
         # scored cold would differ. Sampling has fixed batches, and is a third faster with it.
         if sequences == 1:
@@ -168,7 +169,8 @@ class Context:
         self._model = model
         self._handle = handle
         self._sequences = sequences
-        self._batch = llama_cpp.llama_batch_init(BATCH_TOKENS, 0, 1)
+        self._batch_tokens = batch_tokens
+        self._batch = llama_cpp.llama_batch_init(batch_tokens, 0, 1)
         _free_with(self, llama_cpp.llama_batch_free, self._batch, model.on_gpu)
         # It holds on to its model, which would otherwise go first if both went at once.
         _free_with(self, lambda each: llama_cpp.llama_free(each[0]), (handle, model), model.on_gpu)
@@ -191,8 +193,8 @@ class Context:
 
     def feed(self, rows: Sequence[tuple[int, int, int]], wants_logits: bool) -> NDArray[np.float32]:
         """Each row is a sequence, a token and its position."""
-        if len(rows) > BATCH_TOKENS:
-            raise ValueError("too many tokens for one batch")
+        if len(rows) > self._batch_tokens:
+            raise ValueError("too many tokens for one batch")  # llama.cpp would abort
         batch = self._batch
         batch.n_tokens = len(rows)
         for row, (sequence, token, position) in enumerate(rows):

@@ -9,7 +9,7 @@ from cnstudio.errors import UserError
 from cnstudio.inference import llama, prepared
 from cnstudio.inference.any_encoder import AnyEncoder
 from cnstudio.inference.catalogue import Role
-from cnstudio.inference.cores import ON_GPU
+from cnstudio.inference.cores import ON_GPU, model_threads
 from cnstudio.inference.encoders import Encoder, PassageEncoder, WordEncoder
 from cnstudio.inference.installed import (
     Installed,
@@ -27,14 +27,22 @@ from cnstudio.inference.side_by_side import own_copy
 T = TypeVar("T")
 
 _FAST = "+int8"  # ends the identity of the DSI model when it runs in 8-bit integers
+# A key has to wait for a batch that has begun, and each token in one takes 0.4 MB.
+_TYPING_BATCH_TOKENS = 32
 
 
 class Models:
     def __init__(self, *, may_use_gpu: bool = True) -> None:
         self._may_use_gpu = may_use_gpu
         self.identities = default_identities()
-        self.encoder_threads = 1  # for each run. It holds from when an encoder is loaded.
+        self._encoder_threads = 1  # for each run
+        self._batch_tokens = llama.BATCH_TOKENS
         self._kept: dict[tuple[str, str], Any] = {}
+
+    def suit_typing(self) -> None:
+        """For the models that are loaded from now on. No score depends on it."""
+        self._encoder_threads = max(model_threads() // 2, 1)  # a key runs both encoders at once
+        self._batch_tokens = _TYPING_BATCH_TOKENS
 
     def using(self, identities: Mapping[Role, str]) -> Self:
         """Another choice of models, which shares whatever is loaded already."""
@@ -92,7 +100,7 @@ class Models:
         def load() -> Encoder:
             model = self.installed(Role.ENCODER)
             if model.spec:
-                return PassageEncoder(model.folder, self.encoder_threads)
+                return PassageEncoder(model.folder, self._encoder_threads)
             return AnyEncoder(model.folder, model.prefix)
 
         return self._keep(Role.ENCODER, "model", load)
@@ -102,10 +110,10 @@ class Models:
         def load() -> WordEncoder:
             folder = self.folder(Role.DSI)
             if not self.identities[Role.DSI].endswith(_FAST):
-                return WordEncoder(folder, self.encoder_threads)
+                return WordEncoder(folder, self._encoder_threads)
             from cnstudio.inference.bert_int8 import int8_graph  # onnx is slow to import
 
-            return WordEncoder(folder, self.encoder_threads, int8_graph(folder))
+            return WordEncoder(folder, self._encoder_threads, int8_graph(folder))
 
         return self._keep(Role.DSI, "model", load)
 
@@ -127,7 +135,7 @@ class Models:
         name = "typing reader" if for_typing else "reader"
 
         def make() -> Reader:
-            return Reader(self.language)
+            return Reader(self.language, self._batch_tokens)
 
         own = None if self.language.on_gpu else own_copy(self._key(Role.LANGUAGE, "reader"), make)
         return own or self._keep(Role.LANGUAGE, name, make)

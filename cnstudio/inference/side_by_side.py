@@ -90,6 +90,14 @@ def side_by_side(works: Sequence[Generator[U, None, T]]) -> Generator[U | None, 
     return [results[place] for place in range(len(works))]
 
 
+def in_turn(works: Sequence[Generator[U, None, T]]) -> Generator[U | None, None, list[T]]:
+    """The same, but one after another, each with all the cores."""
+    results = []
+    for work in works:
+        results.append((yield from work))
+    return results
+
+
 def counting(works: Sequence[Generator[object, None, T]], begun: Progress) -> Steps[list[T]]:
     """The same, reporting only how many are done, from `begun` on."""
     done = begun.done

@@ -13,7 +13,7 @@ from cnstudio.inference.catalogue import Role
 from cnstudio.inference.encoders import EncodedPart
 from cnstudio.inference.language_model import Predictions, Reader, Tokens, tokenise
 from cnstudio.inference.loaded import Models
-from cnstudio.inference.side_by_side import on_a_core, side_by_side
+from cnstudio.inference.side_by_side import in_turn, on_a_core, side_by_side
 from cnstudio.metrics import Floats, dsi, unit_rows
 from cnstudio.progress import Progress, Steps, quietly
 from cnstudio.reference.space import Placement, ReferenceSpace
@@ -93,18 +93,17 @@ class Measurer:
         basis = self._prediction_basis
         return {text for text in texts if self._cache.get(cache_key(basis, text)) is None}
 
-    def reading_if_quick(self, passages: Sequence[Passage]) -> list[Steps[Reading]]:
-        """The work of reading them, if only a word or so has been typed at the end of one."""
-        if not self._is_for_typing or len(unread := self.unread(passages)) != 1:
-            return []
-        passage = self.passage(unread.pop())
+    def reading_if_quick(
+        self, passages: Sequence[Passage], edited: Passage
+    ) -> list[Steps[Reading]]:
+        """The work of reading them, if only a word or so has been typed at the end of `edited`."""
         reader = self.reader  # now, since work on another core would be given an empty one
 
         def read() -> Steps[Reading]:
-            yield from self.predictions(passage, reader)
+            yield from self.predictions(edited, reader)
             return (yield from quietly(self.reading(passages)))
 
-        return [read()] if reader.left_to_read(passage.tokens.ids) <= _FEW_TOKENS else []
+        return [read()] if reader.left_to_read(edited.tokens.ids) <= _FEW_TOKENS else []
 
     def cache_keys(self, text: str, space: ReferenceSpace) -> set[bytes]:
         """Those under which all the measurements of a text are cached."""
@@ -128,6 +127,11 @@ class Measurer:
         plain = with_plain_names(text)
         total = yield from self._total(plain, "dsi" if plain == text else FLAWS)
         return 0 if total is None else style_model(FLAWS).of(total)
+
+    def renamed_tallies(self, passage: Passage) -> Steps[dict[str, Floats]]:
+        """Those that `flaws` needs of a passage, and DSI does not."""
+        own, plain = dsi_sentences(passage.text), dsi_sentences(with_plain_names(passage.text))
+        return self.dsi_tallies([sentence for sentence in plain if sentence not in own])
 
     def _total(self, text: str, purpose: str) -> Steps[Floats | None]:
         sentences = dsi_sentences(text)
@@ -198,10 +202,10 @@ class Measurer:
             surprisals = (yield from self.predictions(passage)).surprisals
             return tally_passage(text, passage.tokens.last_characters, surprisals, before)
 
-        pairs = with_text_before(passages)
-        return combine_tallies(
-            (yield from self.each(pairs, "Surprise", self._reading_basis, tally))
-        )
+        # A passage that another core's reader had read would be read afresh at the next key.
+        run = in_turn if self._is_for_typing else side_by_side
+        pairs, basis = with_text_before(passages), self._reading_basis
+        return combine_tallies((yield from self.each(pairs, "Surprise", basis, tally, run)))
 
     def each(
         self,
@@ -209,6 +213,7 @@ class Measurer:
         activity: str,
         basis: str,
         measure: Callable[..., Steps[Floats]],
+        run: Callable[[Sequence[Steps[None]]], Steps[object]] = side_by_side,
     ) -> Steps[list[Floats]]:
         """What `measure` gives for each tuple of texts, from the cache where it is there."""
         cached = {texts: self._cache.get(cache_key(basis, *texts)) for texts in inputs}
@@ -220,7 +225,7 @@ class Measurer:
             known[texts] = yield from measure(*texts)
             self._cache.put(cache_key(basis, *texts), known[texts])
 
-        yield from side_by_side([measure_one(*each) for each in enumerate(new)])
+        yield from run([measure_one(*each) for each in enumerate(new)])
         return [known[texts] for texts in inputs]
 
 

@@ -13,7 +13,7 @@ from cnstudio.progress import Progress, Steps, quietly
 from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.cache import Cache
 from cnstudio.scoring.formulas import EARLIER_METHODS, METHOD
-from cnstudio.scoring.measure import Measurer
+from cnstudio.scoring.measure import Measurer, Passage
 from cnstudio.scoring.predicted_rating.features import Features
 from cnstudio.scoring.predicted_rating.file import STARTER_RATING, RatingModel, read_model
 from cnstudio.scoring.predicted_rating.rater import Rater
@@ -105,11 +105,14 @@ class Scorer:
             return Scores(Status.TOO_LONG)
         return (yield from self.steps_of_normalised(normalise(typed).text))
 
-    def steps_of_normalised(self, text: str) -> Generator[Scores | Progress | None, None, Scores]:
+    def steps_of_normalised(
+        self, text: str, edited: Passage | None = None
+    ) -> Generator[Scores | Progress | None, None, Scores]:
+        """`edited` is the only passage of it that may be new."""
         words = count_words(text)
         if status := why_unscorable(text, words):
             return Scores(status, words)
-        dsi = (yield from self._encode(text, words)) if words >= MIN_DSI_WORDS else None
+        dsi = (yield from self._encode(text, words, edited)) if words >= MIN_DSI_WORDS else None
         scores = Scores(Status.PARTIAL, words, provenance=self.provenance)
         corpus = self._corpus
         if dsi is None or (corpus and words < MIN_WORDS):
@@ -139,12 +142,14 @@ class Scorer:
         found = verdict(reading, words, scores.percentiles, corpus.norms)
         return replace(scores, **rating, status=Status.OK, sense=reading.sense, verdict=found)
 
-    def _encode(self, text: str, words: int) -> Steps[float | None]:
+    def _encode(self, text: str, words: int, edited: Passage | None) -> Steps[float | None]:
         """Its DSI. Meanwhile another core places it in the corpus, which the cache keeps."""
         works: list[Steps[Any]] = [self.measurer.dsi(text)]
         if self._corpus and words >= MIN_WORDS:
             passages = self.measurer.passages(text)
+            works += [self.measurer.renamed_tallies(edited)] if edited else []
             works.append(quietly(self.measurer.placement(passages, self._corpus.space)))
-            works += self.measurer.reading_if_quick(passages)  # or DSI would be shown late
+            # A longer reading comes afterwards, or DSI would be shown late.
+            works += self.measurer.reading_if_quick(passages, edited) if edited else []
         dsi: float | None = (yield from side_by_side(works))[0]
         return dsi

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 
-from cnstudio.inference.cores import model_threads
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import Steps
 from cnstudio.reference.documents import read_documents
@@ -65,7 +64,7 @@ class Scorers:
 
     def load(self, named: str | None) -> None:
         """All that typing with a corpus needs. onnxruntime lets Python run while it loads."""
-        self.models.encoder_threads = max(model_threads() // 2, 1)  # a key runs both at once
+        self.models.suit_typing()
         corpus = self.corpus(named or DEFAULT_CORPUS)
         models = self.models_of(corpus)
         with ThreadPoolExecutor(1) as other_core:

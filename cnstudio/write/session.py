@@ -13,6 +13,7 @@ from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scorers import Scorers
 from cnstudio.scoring.scores import MAX_CHARACTERS, Scores, Status
 from cnstudio.text.language import is_another_language
+from cnstudio.text.normalise import normalise
 from cnstudio.text.sections import sections
 from cnstudio.worker.state import WorkerState
 from cnstudio.write.drafts import measurements
@@ -50,15 +51,16 @@ class DraftSession:
     def score(self, typed: str, cursor: int) -> Generator[object, None, DraftScores]:
         if len(typed) > MAX_CHARACTERS:
             return DraftScores(Scores(Status.TOO_LONG), is_whole=True, is_long=False)
-        layout = self.layout(typed)
-        unread = len(self._typing.measurer.unread(layout.passages))
-        if unread == 1 and not is_another_language(layout.text):
-            yield (yield from edited_sentence(self._typing.measurer, self.notes, layout, cursor))
-        if unread > _UNREAD_AFTER_AN_EDIT:
+        layout, measurer = self.layout(typed), self._typing.measurer
+        unread = measurer.unread(layout.passages)
+        if len(unread) > _UNREAD_AFTER_AN_EDIT:
             passage = layout.passages[layout.passage_at(cursor)]
-            scores = yield from quietly(self._typing.steps(passage.text))
-            return DraftScores(scores, is_whole=False, is_long=True)
-        scores = yield from self._typing.steps_of_normalised(layout.text)
+            steps = self._typing.steps_of_normalised(normalise(passage.text).text, passage)
+            return DraftScores((yield from quietly(steps)), is_whole=False, is_long=True)
+        edited = measurer.passage(unread.pop()) if len(unread) == 1 else None
+        if edited and not is_another_language(layout.text):
+            yield (yield from edited_sentence(measurer, self.notes, layout, cursor))
+        scores = yield from self._typing.steps_of_normalised(layout.text, edited)
         return DraftScores(scores, is_whole=True, is_long=layout.is_long)
 
     def read_up_to(self, typed: str, cursor: int) -> Steps[None]:
