@@ -7,16 +7,10 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from cnstudio.inference.prepared import ONNX_FILE, WEIGHTS_FILE
-from cnstudio.inference.runtime import MappedTable, open_session, open_tokenizer
+from cnstudio.inference.runtime import EncoderSession, open_tokenizer
 from cnstudio.inference.side_by_side import counting, on_a_core, side_by_side
 from cnstudio.metrics import Floats, unit_rows
 from cnstudio.progress import Progress, Steps, quietly
-
-# Each model's table of word pieces: its name in the graph, its place in the file, and its shape.
-# The catalogue pins both models to the byte.
-_PASSAGE_TABLE = "embeddings.word_embeddings.weight", 121_196, (30522, 384)
-_WORD_TABLE = "external:0", 0, (30522, 1024)
 
 
 class Encoder(Protocol):
@@ -40,8 +34,7 @@ class PassageEncoder:
 
     def __init__(self, folder: Path, threads: int) -> None:
         self._tokenizer = open_tokenizer(folder)
-        self._table = MappedTable(folder / ONNX_FILE, *_PASSAGE_TABLE)
-        self._session = open_session(folder / ONNX_FILE, threads, table=self._table)
+        self._session = EncoderSession(folder, threads)
 
     def fits(self, passage: str) -> bool:
         return len(self._tokenizer.encode(passage)) <= self.WINDOW
@@ -73,8 +66,7 @@ class PassageEncoder:
             "attention_mask": np.ones_like(pieces),
             "token_type_ids": np.zeros_like(pieces),
         }
-        states = self._session.run(None, inputs)[0]
-        self._table.release()
+        states = self._session.run(inputs)[0]
         return unit_rows(states.mean(axis=1))
 
 
@@ -99,10 +91,7 @@ class WordEncoder:
 
     def __init__(self, folder: Path, threads: int, graph: bytes | None = None) -> None:
         self._tokenizer = open_tokenizer(folder)
-        self._table = MappedTable(folder / WEIGHTS_FILE, *_WORD_TABLE)
-        self._session = open_session(
-            graph or folder / ONNX_FILE, threads, side_files=folder, table=self._table
-        )
+        self._session = EncoderSession(folder, threads, graph)
         self._opening, self._closing = self._tokenizer.encode("").ids
 
     def count_pieces(self, word: str) -> int:
@@ -147,8 +136,7 @@ class WordEncoder:
             "positions": np.concatenate([np.arange(length, dtype=np.int64) for length in lengths]),
             "mask": np.where(owners[:, None] == owners, np.float32(0), np.float32(-1e9)),
         }
-        states = self._session.run(None, inputs)
-        self._table.release()
+        states = self._session.run(inputs)
         return [
             EncodedPart(
                 part.sentence,

@@ -14,6 +14,7 @@ from cnstudio.inference.catalogue import ModelSpec
 from cnstudio.inference.download import download, source_url
 from cnstudio.inference.gguf_export import export_gguf
 from cnstudio.inference.weights import Weights
+from cnstudio.inference.word_table import record_place
 from cnstudio.locations import models_folder
 from cnstudio.progress import Progress
 
@@ -41,6 +42,8 @@ def prepare(specs: Sequence[ModelSpec]) -> Iterator[Progress]:
             with closing(_RECIPES[spec.recipe](spec, sources, staged)) as steps:
                 for _ in steps:
                     yield Progress(f"Preparing {spec.title}", done, total)
+            if (staged / prepared.TOKENIZER_FILE).exists():  # an encoder's
+                record_place(staged)
             prepared.publish(staged, prepared.own_folder(spec), spec.identity)
             shutil.rmtree(sources)
 

@@ -1,38 +1,23 @@
 """The only importer of onnxruntime, whose telemetry is on unless it is switched off first."""
 
 import ctypes
-import math
-import mmap
 import os
 import platform
-import sys
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from cnstudio.inference.prepared import TOKENIZER_FILE
+from cnstudio.inference.prepared import ONNX_FILE, TOKENIZER_FILE
+from cnstudio.inference.word_table import WordTable
 
 onnxruntime.disable_telemetry_events()
-
-
-class MappedTable:
-    """A model's vectors for its word pieces. They stay in its file, as a text needs few of them."""
-
-    def __init__(self, file: Path, name: str, offset: int, shape: tuple[int, int]) -> None:
-        self.name = name
-        with file.open("rb") as opened:
-            self._map = mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ)
-        rows = np.frombuffer(self._map, np.float32, math.prod(shape), offset).reshape(shape)
-        self.value = onnxruntime.OrtValue.ortvalue_from_numpy(rows)
-
-    def release(self) -> None:
-        """The system maps many rows around each that is read. Windows lets go of them itself."""
-        if sys.platform != "win32":
-            self._map.madvise(mmap.MADV_DONTNEED)
 
 
 def open_session(
@@ -40,9 +25,9 @@ def open_session(
     threads: int = 1,
     *,
     side_files: Path | None = None,
-    table: MappedTable | None = None,
+    given: Mapping[str, onnxruntime.OrtValue] = {},
 ) -> onnxruntime.InferenceSession:
-    """A graph in bytes finds its weights in the folder `side_files`."""
+    """A graph in bytes finds its weights in `side_files`. Values `given` must be kept alive."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     # Threads spin between a run's steps. After it they would take the cores from the next model.
@@ -51,12 +36,28 @@ def open_session(
     options.enable_mem_pattern = False
     # From the arena, the weights' first form would stay in memory after they have been repacked.
     options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
-    if table:
-        options.add_initializer(table.name, table.value)
+    for name, value in given.items():
+        options.add_initializer(name, value)
     if side_files:
         setting = "session.model_external_initializers_file_folder_path"
         options.add_session_config_entry(setting, str(side_files))
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+class EncoderSession:
+    """Runs a prepared encoder, or another graph over the same weights."""
+
+    def __init__(self, folder: Path, threads: int, graph: bytes | None = None) -> None:
+        self._table = table = WordTable(folder)
+        self._given = {table.name: onnxruntime.OrtValue.ortvalue_from_numpy(table.rows)}
+        self._session = open_session(
+            graph or folder / ONNX_FILE, threads, side_files=folder, given=self._given
+        )
+
+    def run(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[np.float32]]:
+        outputs: list[NDArray[np.float32]] = self._session.run(None, inputs)
+        self._table.release()
+        return outputs
 
 
 def return_freed_memory() -> None:

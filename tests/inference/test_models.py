@@ -1,6 +1,7 @@
 """Our own inference against the reference implementations, on real texts."""
 
 import numpy as np
+import onnx
 import pytest
 
 from cnstudio.cli import selftest
@@ -8,6 +9,7 @@ from cnstudio.inference import language_model, llama
 from cnstudio.inference.bert_int8 import int8_graph
 from cnstudio.inference.catalogue import Role
 from cnstudio.inference.language_model import Reader, tokenise
+from cnstudio.inference.word_table import PLACE_FILE, WordTable, record_place
 from cnstudio.progress import finish
 from cnstudio.text.normalise import normalise
 from tests.support import SHORT_STORY, STORY, data_rows
@@ -65,6 +67,26 @@ def test_fast_dsi_loads_from_files_that_are_links(models, tmp_path):
     assert len(int8_graph(tmp_path)) > 80_000_000  # a byte for each weight of seven layers
 
 
+@pytest.mark.parametrize(("role", "width"), [(Role.ENCODER, 384), (Role.DSI, 1024)])
+def test_the_word_table_is_found_with_or_without_a_record(models, tmp_path, role, width):
+    folder = models.folder(role)
+    for file in folder.iterdir():
+        if file.name != PLACE_FILE:
+            (tmp_path / file.name).symlink_to(file)
+    tables = [WordTable(tmp_path)]
+    record_place(tmp_path)
+    tables.append(WordTable(tmp_path))
+    graph = onnx.load(folder / "model.onnx", load_external_data=False).graph
+    (tensor,) = (each for each in graph.initializer if list(each.dims) == [30522, width])
+    if tensor.external_data:  # the first that was written
+        expected = np.fromfile(folder / "weights.bin", np.float32, 30522 * width)
+    else:
+        expected = onnx.numpy_helper.to_array(tensor).ravel()
+    for table in tables:
+        assert (table.name, table.rows.shape) == (tensor.name, (30522, width))
+        assert np.array_equal(table.rows.ravel(), expected)
+
+
 def test_typed_control_tokens_stay_text(models):
     assert models.language.start_token not in models.language.tokenise("a <|endoftext|> b")
     assert not models.passage_encoder.fits("[SEP] " * 100)
@@ -80,7 +102,7 @@ def test_tokens_map_to_their_characters(models):
 
 def test_a_passage_reads_the_same_in_any_batches(models):
     """Exactly, since rounding to 8 bits would magnify the least difference."""
-    tokens, reader = models.language.tokenise(STORY), Reader(models.language)
+    tokens, reader = models.language.tokenise(STORY), Reader(models.language, batch_tokens=32)
     for end in (1, 2, 5, 6, 23, 64, 65, 130, 131, 134, len(tokens)):
         typed = finish(reader.predictions(tokens[:end]))
     assert np.array_equal(typed.rows, finish(Reader(models.language).predictions(tokens)).rows)
