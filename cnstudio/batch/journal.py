@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from sqlite_utils import Database, Migrations
+from sqlite_utils import Database
 
 from cnstudio.batch.loop import provenance_key
 from cnstudio.errors import UserError
@@ -16,11 +16,10 @@ from cnstudio.store.database import Format, delete_database, open_database
 
 _ABANDONED_AFTER_SECONDS = 30 * 24 * 3600
 
-_migrations = Migrations("batch")
-_FORMAT = Format("batch journal", _migrations)
+_FORMAT = Format("batch journal", "batch")
 
 
-@_migrations()
+@_FORMAT.migration
 def create_journal(database: Database) -> None:
     database.table("scores").create({"row": int, "basis": str, "scores": str}, pk="row")
 

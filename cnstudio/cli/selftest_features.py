@@ -30,7 +30,7 @@ from cnstudio.files.documents.styled import Styled
 from cnstudio.files.export import export_table
 from cnstudio.files.tables import read_table
 from cnstudio.locations import SAMPLE_STORY
-from cnstudio.store.database import open_database
+from cnstudio.store.database import read_database
 from cnstudio.study.export.files import export_study
 from cnstudio.study.protocol.file import template
 from cnstudio.study.running.enrolment import Details, enrol
@@ -218,8 +218,9 @@ def window(folder: Path) -> str:
 
 def _holds_a_draft(home: Path) -> bool:
     try:
-        with closing(open_database(home / LIBRARY_FILE, FORMAT, read_only=True)) as database:
-            return bool(database.table("drafts").count_where("name = ?", [SAMPLE_STORY.stem]))
+        with closing(read_database(home / LIBRARY_FILE, FORMAT)) as database:
+            named = database.execute("SELECT 1 FROM drafts WHERE name = ?", [SAMPLE_STORY.stem])
+            return bool(named.fetchone())
     except (UserError, sqlite3.Error):  # it is still being made
         return False
 

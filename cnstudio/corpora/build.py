@@ -70,7 +70,7 @@ def build_corpus(recipe: Recipe, models: Models) -> Steps[listing.Summary]:
             yield from carry_out(plan, target, models)
         else:
             with _writing(target.with_suffix(UNFINISHED_SUFFIX)) as database:
-                documents = read_documents(database)
+                documents = read_documents(database.conn)
             yield from _finish(target, documents, models)
     return listing.summarise(target)
 
@@ -174,7 +174,7 @@ def _carry_over(plan: Plan, base: Path, database: Database) -> None:
 def _finish(target: Path, documents: Sequence[Document], models: Models) -> Steps[None]:
     unfinished = target.with_suffix(UNFINISHED_SUFFIX)
     with _writing(unfinished) as database:
-        facts = read_facts(database)
+        facts = read_facts(database.conn)
         if facts["text_version"] != TEXT_VERSION:
             raise UserError(f"'{target.stem}' was begun under other text rules. Recalibrate it.")
         chosen = models.using({role: facts["models"][role] for role in SCORING_ROLES})
@@ -188,7 +188,7 @@ def _plan_digest(unfinished: Path) -> str | None:
     if not unfinished.exists():
         return None
     with _writing(unfinished) as database:  # which also undoes a write that a crash cut short
-        return read_facts(database).get("plan")
+        return read_facts(database.conn).get("plan")
 
 
 @contextmanager

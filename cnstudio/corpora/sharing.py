@@ -19,6 +19,7 @@ from cnstudio.reference.reference import ReferenceCorpus, reading_corpus
 from cnstudio.scoring.formulas import METHOD
 from cnstudio.scoring.scores import EARNED_SURPRISE, OF_THE_GUARD, RANKED, RARE_SHARE
 from cnstudio.store.checksum import seal, sealed
+from cnstudio.store.database import with_tables
 
 _LIMIT_MEGABYTES = 2000
 _MISFITS = """
@@ -79,7 +80,7 @@ def _check(path: Path) -> None:
     check_undamaged(path)
     schema = "SELECT type, name, sql FROM sqlite_master ORDER BY name"
     with reading_corpus(path) as database, Database(memory=True, execute_plugins=False) as empty:
-        later = [migration.name for migration in FORMAT.migrations.pending(database)]
+        later = [migration.name for migration in FORMAT.migrations.pending(with_tables(database))]
         FORMAT.migrations.apply(empty, stop_before=later[0] if later else None)
         if database.execute(schema).fetchall() != empty.execute(schema).fetchall():
             raise UserError(f"{path} holds more, or less, than a CN Studio corpus does.")

@@ -3,8 +3,11 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
+from sqlite3 import Connection
+from typing import TYPE_CHECKING
 
-from sqlite_utils import Database
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 SAMPLE_SIZE = 1000  # what the CN paper asks for
 
@@ -39,7 +42,9 @@ def sample_of(documents: Sequence[Document]) -> list[int]:
     return sorted(range(len(documents)), key=lambda number: documents[number].draw)[:SAMPLE_SIZE]
 
 
-def write_documents(database: Database, documents: Sequence[Document], *, with_text: bool) -> None:
+def write_documents(
+    database: "Database", documents: Sequence[Document], *, with_text: bool
+) -> None:
     names = [name for name in _FIELDS if with_text or name != "text"]
     with database.atomic():
         database.conn.executemany(
@@ -51,11 +56,11 @@ def write_documents(database: Database, documents: Sequence[Document], *, with_t
         )
 
 
-def holds_text(database: Database) -> bool:
+def holds_text(database: Connection) -> bool:
     return bool(database.execute("SELECT text IS NOT NULL FROM documents LIMIT 1").fetchone()[0])
 
 
-def read_documents(database: Database) -> list[Document]:
+def read_documents(database: Connection) -> list[Document]:
     """Of a corpus that holds its text."""
     rows = database.execute(f"SELECT {', '.join(_FIELDS)} FROM documents ORDER BY id")
     return [Document(*row) for row in rows]

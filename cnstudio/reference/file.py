@@ -6,17 +6,20 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from sqlite3 import Connection
+from typing import TYPE_CHECKING, Any
 
 import filelock
 import numpy as np
-from sqlite_utils import Database, Migrations
 
 from cnstudio.errors import UserError, explaining
 from cnstudio.locations import RESOURCES, corpora_folder
 from cnstudio.metrics import Floats
 from cnstudio.store.checksum import is_damaged, unseal
-from cnstudio.store.database import Format, open_database
+from cnstudio.store.database import Format, open_database, read_database, with_tables
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 DEFAULT_CORPUS = "stories"
 STARTER_FOLDER = RESOURCES / "corpora"
@@ -28,11 +31,14 @@ SINGLE = "<f4"
 _LOCK_WAIT_SECONDS = 3  # for a build that has just been cancelled
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
-_migrations = Migrations("corpus")
+# An earlier version can be read as it is, since only deriving the norms needs `flaws`.
+FORMAT = Format(
+    "corpus", "corpus", "Import or build it again. For a starter corpus, install the app again."
+)
 
 
-@_migrations()
-def create_corpus(database: Database) -> None:
+@FORMAT.migration
+def create_corpus(database: "Database") -> None:
     database.table("facts").create({"name": str, "value": str}, pk="name")
     database.table("documents").create(
         {
@@ -72,21 +78,15 @@ def create_corpus(database: Database) -> None:
     )
 
 
-@_migrations()
-def add_flaws(database: Database) -> None:
+@FORMAT.migration
+def add_flaws(database: "Database") -> None:
     database.execute("ALTER TABLE samples ADD COLUMN flaws FLOAT")
 
 
-# An earlier version can be read as it is, since only deriving the norms needs `flaws`.
-FORMAT = Format(
-    "corpus", _migrations, "Import or build it again. For a starter corpus, install the app again."
-)
-
-
-def open_corpus(path: Path, *, read_only: bool = True) -> Database:
+def open_corpus(path: Path, *, read_only: bool = True) -> "Database":
     """One that is opened for a change has no checksum until it is sealed again."""
     if read_only:
-        return open_database(path, FORMAT, read_only=True)
+        return with_tables(read_database(path, FORMAT))
     if path.exists():
         check_undamaged(path)
     database = open_database(path, FORMAT)
@@ -134,11 +134,12 @@ def corpus_path(name: str) -> Path:
     raise UserError(f"There is no corpus named '{name}'. Available: {available}.")
 
 
-def read_facts(database: Database) -> dict[str, Any]:
-    return {row["name"]: json.loads(row["value"]) for row in database.table("facts").rows}
+def read_facts(database: Connection) -> dict[str, Any]:
+    rows = database.execute("SELECT name, value FROM facts")
+    return {name: json.loads(value) for name, value in rows}
 
 
-def write_facts(database: Database, **facts: object) -> None:
+def write_facts(database: "Database", **facts: object) -> None:
     rows = [{"name": name, "value": json.dumps(value)} for name, value in facts.items()]
     database.table("facts").upsert_all(rows, pk="name")
 

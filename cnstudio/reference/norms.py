@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Self
+from sqlite3 import Connection
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-from sqlite_utils import Database
 
 from cnstudio.metrics import Floats, ranks
 from cnstudio.reference.file import SINGLE, from_blob, to_blob
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 
 class Norms:
@@ -22,13 +25,13 @@ class Norms:
         }
 
     @classmethod
-    def read(cls, database: Database) -> Self:
+    def read(cls, database: Connection) -> Self:
         scores: dict[str, dict[int, Floats]] = defaultdict(dict)
-        for row in database.table("norms").rows:
-            scores[row["measure"]][row["words"]] = from_blob(row["scores"], SINGLE)
+        for measure, words, blob in database.execute("SELECT measure, words, scores FROM norms"):
+            scores[measure][words] = from_blob(blob, SINGLE)
         return cls(dict(scores))
 
-    def write(self, database: Database) -> None:
+    def write(self, database: "Database") -> None:
         database.table("norms").delete_where()
         database.table("norms").insert_all(
             {"measure": measure, "words": words, "scores": to_blob(scores, SINGLE)}

@@ -6,24 +6,23 @@ from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from sqlite_utils import Database
-
 from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import SCORING_ROLES, Role
 from cnstudio.inference.prepared import file_sha256
 from cnstudio.locations import index_file
 from cnstudio.progress import Steps, finish
 from cnstudio.reference.documents import holds_text
-from cnstudio.reference.file import FORMAT, check_undamaged, open_corpus, read_facts
+from cnstudio.reference.file import FORMAT, check_undamaged, read_facts
 from cnstudio.reference.norms import Norms
 from cnstudio.reference.space import Contents, ReferenceSpace, open_space
+from cnstudio.store.database import read_database
 
 
 @contextmanager
-def reading_corpus(path: Path) -> Iterator[Database]:
+def reading_corpus(path: Path) -> Iterator[sqlite3.Connection]:
     """Whatever in the file is missing or misshapen is reported as damage."""
     try:
-        with closing(open_corpus(path)) as database:
+        with closing(read_database(path, FORMAT)) as database:
             yield database
     except (sqlite3.Error, LookupError, ValueError, TypeError, AttributeError, StopIteration):
         raise FORMAT.damaged(path) from None

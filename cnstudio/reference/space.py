@@ -3,11 +3,11 @@
 import hashlib
 from collections import defaultdict
 from pathlib import Path
+from sqlite3 import Connection
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlite_utils import Database
 
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats, cn
@@ -28,7 +28,7 @@ def place_among(vector: Floats, neighbours: Floats, anchors: Floats) -> Placemen
     )
 
 
-def read_vectors(database: Database) -> Floats:
+def read_vectors(database: Connection) -> Floats:
     """Each passage's, in order, at unit length."""
     count, size = database.execute("SELECT count(*), max(length(vector)) FROM passages").fetchone()
     vectors = np.empty((count, size // np.dtype(HALF).itemsize), np.float32)
@@ -38,14 +38,15 @@ def read_vectors(database: Database) -> Floats:
     return vectors
 
 
-def read_anchors(database: Database) -> Floats:
-    return np.stack([from_blob(row["vector"], SINGLE) for row in database.table("anchors").rows])
+def read_anchors(database: Connection) -> Floats:
+    rows = database.execute("SELECT vector FROM anchors ORDER BY id")
+    return np.stack([from_blob(blob, SINGLE) for (blob,) in rows])
 
 
 class Contents:
     """All that a corpus holds about its passages. Rows are in the order of `vectors`."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Connection) -> None:
         passages = database.execute(
             "SELECT digest, document, work, title, author, date FROM passages"
             " JOIN documents ON documents.id = document ORDER BY passages.id"
@@ -56,7 +57,8 @@ class Contents:
         self.works = np.array(works)
         self.credits: list[tuple[str, str]] = list(zip(titles, authors, strict=True))
         self.anchors = read_anchors(database)
-        self.keywords: list[str] = [row["keywords"] for row in database.table("anchors").rows]
+        named = database.execute("SELECT keywords FROM anchors ORDER BY id")
+        self.keywords: list[str] = [keywords for (keywords,) in named]
         self._works_holding: dict[bytes, list[int]] = defaultdict(list)
         for digest, work in zip(digests, works, strict=True):
             self._works_holding[digest].append(work)

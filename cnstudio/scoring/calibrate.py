@@ -87,12 +87,12 @@ def map_corpus(
                 "INSERT INTO passages (document, digest, vector) VALUES (?, ?, ?)", rows
             )
     if not database.table("anchors").count:
-        anchors = yield from choose_anchors(read_vectors(database))
+        anchors = yield from choose_anchors(read_vectors(database.conn))
         with database.atomic():
             database.table("anchors").insert_all(
                 {"vector": to_blob(row, SINGLE)} for row in anchors
             )
-    contents = Contents(database)
+    contents = Contents(database.conn)
     yield from name_topics(database, contents, documents)
     return (yield from open_space(contents, index_file))
 

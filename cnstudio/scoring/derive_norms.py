@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlite_utils import Database
 
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats, ranks
@@ -21,6 +20,9 @@ from cnstudio.scoring.measure import Measurer, with_text_before
 from cnstudio.scoring.openings import NORM_LENGTHS, opening
 from cnstudio.scoring.scores import EARNED_SURPRISE, OF_THE_GUARD, RANKED, RARE_SHARE
 
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
 _CEILING_PERCENTILE = 99
 _FEWEST_TEXTS_FOR_A_NORM = 20
 _RESAMPLES = 1000
@@ -30,7 +32,7 @@ _Sample = tuple[dict[str, Any], Reading]
 
 
 def derive_norms(
-    database: Database, documents: Sequence[Document], measurer: Measurer
+    database: "Database", documents: Sequence[Document], measurer: Measurer
 ) -> Steps[None]:
     by_length: dict[int, list[_Sample]] = defaultdict(list)
     whole: dict[int, float] = {}

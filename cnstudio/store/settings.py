@@ -2,19 +2,19 @@
 
 import json
 from pathlib import Path
-from typing import Any
-
-from sqlite_utils import Database, Migrations
+from typing import TYPE_CHECKING, Any
 
 from cnstudio.locations import home_folder
-from cnstudio.store.database import Format, using_database
+from cnstudio.store.database import Format, transaction, using_database
 
-_migrations = Migrations("settings")
-_FORMAT = Format("settings file", _migrations, "Delete it to return to the defaults.")
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+_FORMAT = Format("settings file", "settings", "Delete it to return to the defaults.")
 
 
-@_migrations()
-def create_settings(database: Database) -> None:
+@_FORMAT.migration
+def create_settings(database: "Database") -> None:
     database.table("settings").create({"name": str, "value": str}, pk="name")
 
 
@@ -22,7 +22,7 @@ def read_setting(name: str) -> Any:
     """None if it was never set."""
     if not _file().exists():
         return None
-    with using_database(_file(), _FORMAT) as database:
+    with transaction(_file(), _FORMAT) as database:
         row = database.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
         return json.loads(row[0]) if row else None
 

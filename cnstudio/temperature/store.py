@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 
 import msgspec
-from sqlite_utils import Database, Migrations
+from sqlite_utils import Database
 
 from cnstudio.errors import UserError, explaining
 from cnstudio.locations import home_folder
@@ -17,13 +17,14 @@ from cnstudio.temperature.sweep import Sample, SampleKey, Sweep
 
 _TITLE_CHARACTERS = 40
 
-_migrations = Migrations("experiments")
 _FORMAT = Format(
-    "file of experiments", _migrations, "Restore it from a backup, or rename it to begin a new one."
+    "file of experiments",
+    "experiments",
+    "Restore it from a backup, or rename it to begin a new one.",
 )
 
 
-@_migrations()
+@_FORMAT.migration
 def create_experiments(database: Database) -> None:
     experiments = {"id": int, "begun": str, "model_title": str, "sweep": str}
     database.table("experiments").create(experiments, pk="id")
@@ -35,7 +36,7 @@ def create_experiments(database: Database) -> None:
     )
 
 
-@_migrations()
+@_FORMAT.migration
 def record_graphics_card(database: Database) -> None:
     database.table("samples").add_column("on_gpu", int)  # NULL where it was not recorded
 

@@ -2,7 +2,6 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from sqlite_utils import Migrations
 
 from cnstudio.errors import UserError
 from cnstudio.store.database import Format, using_database
@@ -57,12 +56,18 @@ def test_settings_that_grow_and_shrink_keep_their_checksum(file):
 
 
 def test_a_later_migration_keeps_the_file_readable(tmp_path):
-    path, migrations = tmp_path / "a.sqlite", Migrations("test")
-    for name in ("first", "second"):
-        migrations(name=name)(lambda database, name=name: database.table(name).create({"a": int}))
-        with using_database(path, Format("file", migrations)) as database:
+    def first(database):
+        database.table("first").create({"a": int})
+
+    def second(database):
+        database.table("second").create({"a": int})
+
+    path, file_format = tmp_path / "a.sqlite", Format("file", "test")
+    for step in (first, second):
+        file_format.migration(step)
+        with using_database(path, file_format) as database:
             rows = database.table("first").count
-        with using_database(path, Format("file", migrations)) as database:
+        with using_database(path, file_format) as database:
             database.table("first").insert({"a": rows})
     assert rows == 1
 

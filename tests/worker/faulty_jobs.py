@@ -1,6 +1,7 @@
 """Jobs for faults and timing, importable by the worker process."""
 
 import os
+import sys
 import time
 from dataclasses import dataclass
 
@@ -47,3 +48,9 @@ class Fail:
         if self.how == "abort":
             os.abort()
         raise UserError("Do this.") if self.how == "refuse" else KeyError("a participant's words")
+
+
+class LoadedModules:
+    def run(self, state):
+        yield None
+        return set(sys.modules)

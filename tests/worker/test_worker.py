@@ -9,11 +9,13 @@ from cnstudio.errors import UserError
 from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.scoring.jobs import ScoreText
 from cnstudio.scoring.scorers import Scorers
+from cnstudio.store.settings import write_setting
 from cnstudio.worker.messages import Done, JobCrashedError, Priority, Slot, Update
 from cnstudio.worker.state import WorkerState
 from cnstudio.worker.supervisor import BlockingWorker, Worker
-from tests.support import ROOT, STORY
-from tests.worker.faulty_jobs import Count, Fail, FollowsCrash
+from cnstudio.write.jobs import CollectMeasurements, DraftRequest, NoteDraft, ScoreDraft
+from tests.support import ROOT, SHORT_STORY, STORY
+from tests.worker.faulty_jobs import Count, Fail, FollowsCrash, LoadedModules
 
 ENDLESS = Count(10**9)
 DRAFT, BATCH = Slot(), Slot()
@@ -111,6 +113,20 @@ def test_at_rest_only_the_reader_for_typing_is_kept(models):
     for free_memory in state.at_rest:
         free_memory()
     assert (own.reader(for_typing=True) is typing, own.reader() is other) == (True, False)
+
+
+@pytest.mark.usefixtures("models")
+def test_writing_loads_no_library_of_analysis(tmp_path, monkeypatch):
+    """Together they would take 150 MB."""
+    monkeypatch.setenv("CNSTUDIO_HOME", str(tmp_path))
+    write_setting("corpus", DEFAULT_CORPUS)
+    request = DraftRequest(SHORT_STORY, 0, DEFAULT_CORPUS, tmp_path / "none")
+    with BlockingWorker() as worker:
+        for job in (ScoreDraft, NoteDraft, CollectMeasurements):
+            worker.run(job(request))
+        loaded = worker.run(LoadedModules())
+    assert "onnxruntime" in loaded
+    assert not loaded & {"nltk", "pandas", "scipy", "sklearn"}
 
 
 def test_the_worker_ends_when_its_owner_is_killed():

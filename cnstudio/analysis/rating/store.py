@@ -5,18 +5,17 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from sqlite_utils import Database, Migrations
+from sqlite_utils import Database
 
 from cnstudio.analysis.rating.blinding import Mark, Ratings
 from cnstudio.errors import explaining
 from cnstudio.locations import home_folder
 from cnstudio.store.database import Format, open_database
 
-_migrations = Migrations("ratings")
-_FORMAT = Format("ratings file", _migrations)
+_FORMAT = Format("ratings file", "ratings")
 
 
-@_migrations()
+@_FORMAT.migration
 def create_ratings(database: Database) -> None:
     columns = {"code": str, "judge": str, "scale": str, "value": float}
     database.table("ratings").create(columns, pk=("code", "judge", "scale"))

@@ -7,12 +7,11 @@ of times. The one exception is a withdrawal, which removes a participant's rows 
 import json
 import re
 
-from sqlite_utils import Database, Migrations
+from sqlite_utils import Database
 
 from cnstudio.store.database import Format
 
-_migrations = Migrations("study")
-FORMAT = Format("study", _migrations)
+FORMAT = Format("study", "study")
 
 ABOUT_THE_STUDY = (
     "protocols",
@@ -60,7 +59,7 @@ SEALED = {
 _REFUSE = "BEGIN SELECT RAISE(ABORT, 'what a study has recorded cannot be changed'); END"
 
 
-@_migrations()
+@FORMAT.migration
 def create_study(database: Database) -> None:
     shared = {
         "protocols": "id TEXT PRIMARY KEY, body TEXT",
@@ -101,7 +100,7 @@ def create_study(database: Database) -> None:
     _create(database, shared, local)
 
 
-@_migrations()
+@FORMAT.migration
 def key_scores_by_json(database: Database) -> None:
     """The first release stored scores under Python's repr of a version's basis."""
     for (basis,) in database.execute("SELECT basis FROM versions").fetchall():
@@ -111,7 +110,7 @@ def key_scores_by_json(database: Database) -> None:
         )
 
 
-@_migrations()
+@FORMAT.migration
 def add_visits_and_assistants(database: Database) -> None:
     """What it derives depends on one row alone, so that two copies still agree afterwards."""
     turned = "id TEXT PRIMARY KEY, turn INT, time TEXT"

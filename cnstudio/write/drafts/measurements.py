@@ -5,21 +5,22 @@ import zlib
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from sqlite_utils import Database, Migrations
 
 from cnstudio.errors import UserError
 from cnstudio.metrics import Floats
-from cnstudio.store.database import Format, delete_database, open_database
+from cnstudio.store.database import Format, delete_database, open_database, read_database
 
-_migrations = Migrations("measurements")
-_FORMAT = Format("cache", _migrations)
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+_FORMAT = Format("cache", "measurements")
 
 
-@_migrations()
-def create_measurements(database: Database) -> None:
+@_FORMAT.migration
+def create_measurements(database: "Database") -> None:
     columns = {"key": bytes, "width": int, "checksum": int, "floats": bytes}
     database.table("measurements").create(columns, pk="key")
 
@@ -60,7 +61,7 @@ def apply(changes: Changes) -> None:
 
 def _sound_rows(file: Path) -> list[tuple[bytes, int, bytes]]:
     try:
-        with closing(open_database(file, _FORMAT, read_only=True)) as database:
+        with closing(read_database(file, _FORMAT)) as database:
             rows = database.execute("SELECT key, width, floats, checksum FROM measurements")
             return [row[:3] for row in rows if _checksum(*row[:3]) == row[3]]
     except (UserError, sqlite3.Error, TypeError):

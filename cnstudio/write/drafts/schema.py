@@ -3,18 +3,17 @@
 import sqlite3
 import zlib
 
-from sqlite_utils import Database, Migrations
+from sqlite_utils import Database
 
 from cnstudio.store.database import Format
 from cnstudio.write.drafts.seals import seal_all
 
 LIBRARY_FILE = "drafts.sqlite"
 
-_migrations = Migrations("drafts")
-FORMAT = Format("draft library", _migrations)
+FORMAT = Format("draft library", "drafts")
 
 
-@_migrations()
+@FORMAT.migration
 def create_drafts(database: Database) -> None:
     drafts = {
         "id": int,
@@ -47,7 +46,7 @@ def create_drafts(database: Database) -> None:
     database.table("settings").create({"name": str, "value": int}, pk="name")
 
 
-@_migrations()
+@FORMAT.migration
 def add_dismissed_notes(database: Database) -> None:
     columns = {"id": int, "draft": int, "note": str}
     database.table("dismissed").create(
@@ -56,7 +55,7 @@ def add_dismissed_notes(database: Database) -> None:
     database.table("dismissed").create_index(["draft", "note"], unique=True)
 
 
-@_migrations()
+@FORMAT.migration
 def add_emphasis_sources_and_seals(database: Database) -> None:
     for table in ("drafts", "snapshots"):
         database.execute(f"ALTER TABLE {table} ADD COLUMN emphasis TEXT NOT NULL DEFAULT ''")
