@@ -20,6 +20,7 @@ _USES_OF_A_NAME = 3
 _WORD_OR_ADDRESS = regex.compile(
     r"(?:https?://|www\.)\S+|(?<!\S)[^\s@]{1,64}@\S+|(?P<word>\w+(?:['’\xad]\w+)*)"
 )
+_ACCENT = regex.compile(r"\p{M}")
 _CHECKED = regex.compile(rf"(?=.*\p{{Ll}})[\p{{Latin}}\p{{M}}'’\xad]{{2,{_LONGEST_WORD}}}")
 
 
@@ -28,6 +29,11 @@ class Speller:
         """The languages in `also` are accepted too, and offer no corrections."""
         self._languages = [language, *also]
         self._own = {_as_listed(word).casefold() for word in own_words}
+        self._unloaded = list(self._languages)
+
+    def load_next(self) -> bool:
+        """A dictionary, if one is left. Otherwise the first check loads them all."""
+        return bool(self._unloaded and _dictionary(self._unloaded.pop()))
 
     def mistakes(self, text: str, start: int, end: int) -> Iterator[Span]:
         """Among the whole words that touch that part of the text."""
@@ -52,7 +58,7 @@ class Speller:
         listed = _as_listed(word)
         if {listed.casefold(), listed.casefold().removesuffix("'s")} & self._own:
             return True
-        bare = regex.sub(r"\p{M}", "", unicodedata.normalize("NFD", listed))  # "naïve" is "naive"
+        bare = _ACCENT.sub("", unicodedata.normalize("NFD", listed))  # "naïve" is "naive"
         return any(any(map(_dictionary(each).spell, {listed, bare})) for each in self._languages)
 
 

@@ -28,7 +28,14 @@ def divided(paragraph: str) -> list[str]:
     return ["\u2028".join(part) for part in parts]
 
 
+def long_paragraphs(text: str, characters: int) -> str:
+    """Those of at least that length, so that a search for something so long need not read all."""
+    paragraphs = text.replace("\n", "\u2029").split("\u2029")
+    return "\u2029".join([each for each in paragraphs if len(each) >= characters])
+
+
 def check_editable(source: str, text: str) -> None:
+    text = long_paragraphs(text, _LONGEST_WORD)
     for pattern, longest, what, remedy in (
         (_WORD, _LONGEST_WORD, "with no space", "Remove them"),
         (_PARAGRAPH, _LONGEST_PARAGRAPH, "in one paragraph", "Put blank lines between paragraphs"),

@@ -3,26 +3,29 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QSizePolicy, QStackedWidget, QWidget
 
 from cnstudio.errors import UserError
+from cnstudio.files.documents import READABLE
 from cnstudio.store.settings import read_setting, write_setting
 from cnstudio.study.open_runs import studies_with_open_runs
 from cnstudio.ui.shell.rail import Rail
 from cnstudio.ui.widgets.controls import column, row
 from cnstudio.ui.widgets.theme import icon
-from cnstudio.ui.widgets.waiting import is_waiting
+from cnstudio.ui.widgets.waiting import is_waiting, waited_for, when_free
 from cnstudio.ui.write.drafts.banner import Banner
 from cnstudio.ui.write.drafts.open_draft import OpenDraft
 from cnstudio.ui.write.starting_screen import StartingScreen
 from cnstudio.write.drafts.library import Library
 
 if TYPE_CHECKING:
+    from cnstudio.study.storage.study import Study
     from cnstudio.ui.analysis.screen import AnalysisScreen
     from cnstudio.ui.corpora.screen import CorporaScreen
     from cnstudio.ui.models.screen import ModelsScreen
@@ -159,6 +162,7 @@ class Window(QMainWindow):
         screen = StudyScreen(self.jobs)
         screen.confined.connect(self._confine)
         screen.run_began.connect(self._let_models_go)
+        screen.study_changed.connect(self._analyse)
         return self._adopt(screen)
 
     @cached_property
@@ -166,8 +170,7 @@ class Window(QMainWindow):
         from cnstudio.ui.analysis.screen import AnalysisScreen
 
         screen = AnalysisScreen(self.jobs)
-        self.study.study_changed.connect(screen.use_study)
-        screen.use_study(self.study.readable_study)
+        screen.use_study(self.study.readable_study if "study" in vars(self) else None)
         return self._adopt(screen)
 
     @cached_property
@@ -214,7 +217,8 @@ class Window(QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         # Afterwards, as the program that they came from is frozen until the drop returns.
-        QTimer.singleShot(0, self, partial(self.open_files, _dropped_files(event)))
+        opening = partial(self.open_files, _dropped_files(event))
+        QTimer.singleShot(0, self, partial(when_free, opening))  # Qt lets a drop through a wait
 
     def open_files(self, paths: Sequence[Path]) -> None:
         """On the screen in view, unless they are of a kind that belongs to another."""
@@ -225,12 +229,21 @@ class Window(QMainWindow):
             name = owner
         elif name in ("write", "temperature"):  # Temperature takes no files
             name = "score_files" if suffix in TABLE_SUFFIXES or paths[0].is_dir() else "write"
-        self.go_to(screen := getattr(self, name))
+        self.go_to(screen := self._screen(name))
         screen.open_files(paths)
 
     def go_to(self, screen: QWidget) -> None:
         (name,) = (name for name in _SCREENS if vars(self).get(name) is screen)
         self.rail.buttons.button(_SCREENS.index(name)).click()
+
+    def _screen(self, name: str) -> Any:
+        if name not in vars(self):
+            waited_for(self, "Opening", partial(import_module, f"cnstudio.ui.{name}.screen"))
+        return getattr(self, name)
+
+    def _analyse(self, study: "Study | None") -> None:
+        if "analysis" in vars(self):
+            self.analysis.use_study(study)
 
     def _adopt(self, screen: _Screen) -> _Screen:
         self.screens.addWidget(screen)
@@ -257,7 +270,7 @@ class Window(QMainWindow):
             self.write.focus_mode.setChecked(False)
         if _SCREENS[index] == "study":  # which says it from there on
             self.open_run.say("")
-        self.screens.setCurrentWidget(screen := getattr(self, _SCREENS[index]))
+        self.screens.setCurrentWidget(screen := self._screen(_SCREENS[index]))
         self._fit_to(screen)
         screen.setFocus()
 
@@ -289,6 +302,8 @@ class Window(QMainWindow):
 
 def _owner_of(file: Path) -> str | None:
     """The screen, for a kind of file that only one takes."""
+    if file.suffix.lower() in READABLE:  # a writer is spared the imports
+        return None
     from cnstudio.reference.file import SUFFIX
     from cnstudio.study.storage import bundle_file, study
 

@@ -66,8 +66,9 @@ class Plane(ThemedPlot):
         self.redraw()
 
     def set_stale(self) -> None:
-        self._stale = True
-        self.redraw()
+        if not self._stale:
+            self._stale = True
+            self.redraw()
 
     def use_published_surprise(self, published: bool) -> None:
         self._published = published

@@ -27,7 +27,7 @@ class ThemedPlot(pg.PlotWidget):  # type: ignore[misc]
     """Subclasses draw in `draw`, which is called again when the theme changes."""
 
     def __init__(self, name: str) -> None:
-        self._is_drawn = False
+        self._drawn_in: Theme | None = None
         super().__init__(enableMenu=False)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -40,8 +40,8 @@ class ThemedPlot(pg.PlotWidget):  # type: ignore[misc]
         raise NotImplementedError
 
     def redraw(self) -> None:
-        self._is_drawn = True
-        self.draw(current_theme())
+        self._drawn_in = current_theme()
+        self.draw(self._drawn_in)
 
     def title_axes(self, theme: Theme, bottom: str, left: str) -> None:
         """The titles are markup, and so never a user's text."""
@@ -54,7 +54,8 @@ class ThemedPlot(pg.PlotWidget):  # type: ignore[misc]
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if self._is_drawn and event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange):
+        is_restyled = event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange)
+        if is_restyled and self._drawn_in not in (None, current_theme()):
             self.redraw()
 
 

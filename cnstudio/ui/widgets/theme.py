@@ -225,6 +225,8 @@ def apply_theme(app: QApplication, theme: Theme) -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faded))
+    # Qt replaces one style sheet by another several times slower than it drops one and takes one.
+    app.setStyleSheet("")
     app.setPalette(palette)
     # Sizes follow the system's font, so that a larger one enlarges everything.
     size = app.font().pointSizeF()

@@ -12,6 +12,7 @@ from cnstudio.ui.write.preferences import Options
 from cnstudio.write.spelling import LANGUAGES, Speller, without_possessive
 
 _PAUSE_MS = 350
+_BETWEEN_DICTIONARIES_MS = 20
 _EITHER, _OFF = "either", "off"
 _RED = "#d9453c"  # as every word processor has it, and clear on both themes
 
@@ -25,7 +26,8 @@ class Spelling(QObject):
         self._own_words = open_draft.library.own_words()
         self._is_shown = True
         self._typed_at: int | None = None
-        self._pause = one_shot(self, _PAUSE_MS, self.refresh)
+        self._pause = one_shot(self, _PAUSE_MS, self._load_or_refresh)
+        self._load_on = one_shot(self, _BETWEEN_DICTIONARIES_MS, self._load_or_refresh)
         titles = {_EITHER: "US or UK English", **LANGUAGES, _OFF: "Off"}
         self.language = Options(open_draft, "spelling", titles, _EITHER)
         self.language.chosen.connect(self._start_afresh)
@@ -91,6 +93,13 @@ class Spelling(QObject):
             else:
                 self._speller = Speller(self.language.value, self._own_words)
         return self._speller
+
+    def _load_or_refresh(self) -> None:
+        """Keys get their turn between the dictionaries, which are slow to load."""
+        if self._editor.text() and (speller := self._current()) and speller.load_next():
+            self._load_on.start()
+        else:
+            self.refresh()
 
     def _start_afresh(self) -> None:
         self._speller = None

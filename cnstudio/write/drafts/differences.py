@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import Enum, auto
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 import regex
@@ -59,13 +59,20 @@ def differences(old: str, new: str) -> Steps[list[Piece]]:
 
 def changed_paragraphs(old: Styled, new: Styled) -> tuple[int, int, Styled]:
     """The span of `old` from its first changed paragraph to its last, and what takes its place."""
-    before, after = (list(text.split("\u2029")) for text in (old, new))
+    before, after = _paragraphs(old), _paragraphs(new)
     spare = min(len(before), len(after)) - 1  # one is always replaced, so no separator is in doubt
     first = next((n for n in range(spare) if before[n] != after[n]), spare)
     last = next((n for n in range(spare - first) if before[~n] != after[~n]), spare - first)
-    start = sum(len(each.text) + 1 for each in before[:first])
-    kept = sum(len(each.text) + 1 for each in before[len(before) - last :])
+    start = sum(len(text) + 1 for text, _ in before[:first])
+    kept = sum(len(text) + 1 for text, _ in before[len(before) - last :])
     return start, len(old.text) - kept, new.part(start, len(new.text) - kept)
+
+
+def _paragraphs(text: Styled) -> list[tuple[str, bytes]]:
+    """Each with its emphasis. A book's would be slow to make as `Styled`."""
+    parts, emphasis = text.text.split("\u2029"), text.padded_emphasis()
+    ends = accumulate(len(part) + 1 for part in parts)
+    return [(p, emphasis[end - 1 - len(p) : end - 1]) for p, end in zip(parts, ends, strict=True)]
 
 
 def _compare(old: str, new: str, level: int) -> Iterator[Piece]:

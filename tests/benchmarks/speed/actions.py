@@ -102,6 +102,7 @@ def measure_table(window, name):
     do("Rank it", screen.view.show_ranking)
     do("Filter it", partial(screen.view.search.setText, "river"))
     screen.view.search.clear()
+    pause(300)
     with saving_to(home_folder() / f"{file.stem}.xlsx"):
         do("Export it for Excel", screen.view._export)
     window.go_to(screen := window.analysis)

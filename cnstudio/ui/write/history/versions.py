@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,6 +12,7 @@ from cnstudio.reports.wording import moment
 from cnstudio.scoring.scores import Scores
 from cnstudio.ui.widgets.controls import telling_failure
 from cnstudio.ui.widgets.dialogs import ask_name
+from cnstudio.ui.widgets.waiting import waited_for
 from cnstudio.ui.write.drafts.open_draft import OpenDraft
 from cnstudio.ui.write.scores.live_scores import LiveScores
 from cnstudio.worker.messages import Priority
@@ -98,7 +100,8 @@ class Versions(QObject):
             return
         with telling_failure(self._open_draft):
             text, now, cursor = self.text(version), editor.styled(), editor.selection()[0]
-            self._history.take(self._open_draft.draft.id, now, "Before a restore", automatic=True)
+            keep = partial(self._history.take, self._open_draft.draft.id, now, automatic=True)
+            waited_for(editor, "Restoring", partial(keep, "Before a restore"))
             editor.change_to(text)
             editor.go_to(cursor)
             editor.setFocus()

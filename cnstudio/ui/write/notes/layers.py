@@ -133,8 +133,10 @@ class Layers(QObject):
             style = QTextCharFormat()
             style.setBackground(translucent(theme.accent, _DEEPEST_SHADE * max(strength, 0.1)))
             yield start, end, style
-        faults = [note for note in self._notes.all if note.kind in _UNEARNED]
-        for start, end, opacity in marks.shades() if "surprise" in shown else ():
+        shades = list(marks.shades()) if "surprise" in shown else []
+        reach = (shades[0][0], shades[-1][1]) if shades else (0, 0)
+        faults = [n for n in self._notes.all if n.kind in _UNEARNED and n.overlaps(*reach)]
+        for start, end, opacity in shades:
             if not any(note.overlaps(start, end) for note in faults):
                 style = QTextCharFormat()
                 style.setBackground(translucent(theme.marker, opacity))

@@ -1,5 +1,7 @@
 """The open draft's notes, less those that the writer has dismissed or filtered out."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
@@ -44,17 +46,23 @@ class LiveNotes(QObject):
 
     def between(self, start: int, end: int) -> list[Note]:
         """Those on show whose words are still there."""
-        return [note for note in map(self.place, self.shown) if note and note.overlaps(start, end)]
+        return [note for note in self.placed(self.shown) if note and note.overlaps(start, end)]
 
-    def place(self, note: Note) -> Note | None:
-        """Where it is now, if the edits since it was made all lie on one side of it."""
+    def placed(self, notes: list[Note]) -> Sequence[Note | None]:
+        """Where each is now, if the edits since it was made all lie on one side of it."""
         if self.is_current:
-            return note
+            return notes
         text = self._open_draft.editor.text()
-        for shift in (0, len(text) - self._noted_length):
+        shift = len(text) - self._noted_length
+
+        def place(note: Note) -> Note | None:
+            if text.startswith(note.text, note.start):
+                return note
             if note.start + shift >= 0 and text.startswith(note.text, note.start + shift):
                 return note._replace(start=note.start + shift, end=note.end + shift)
-        return None
+            return None
+
+        return [*map(place, notes)]
 
     def wanted(self, notes: list[Note]) -> list[Note]:
         kinds = {kind for kind, switch in self.switches.items() if switch.isChecked()}
@@ -104,7 +112,7 @@ class LiveNotes(QObject):
         if self.are_known:
             kept = [
                 note
-                for note in map(self.place, self.all)
+                for note in self.placed(self.all)
                 if note and not (note.kind in FAULTS and note.overlaps(edited.start, edited.end))
             ]
             self._receive(in_text_order(kept + edited.notes))

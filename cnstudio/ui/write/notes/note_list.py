@@ -1,6 +1,6 @@
 """A list of notes, which stays quick with thousands."""
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, QStringListModel, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -15,13 +15,12 @@ _PADDING = 6
 _LINES = 3  # the words, and two for the message
 
 
-class _Model(QAbstractListModel):
+class _Model(QStringListModel):
+    """Qt keeps the rows, which are blank, as it asks for their number thousands of times."""
+
     def __init__(self, parent: QListView) -> None:
         super().__init__(parent)
         self.notes: list[Note] = []
-
-    def rowCount(self, parent: _Index | None = None) -> int:
-        return len(self.notes)
 
     def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         note = self.notes[index.row()]
@@ -70,6 +69,7 @@ class NoteList(QListView):
         self.setObjectName("notes")
         self.setAccessibleName("Notes")
         self.setUniformItemSizes(True)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self._model = _Model(self)
@@ -82,11 +82,10 @@ class NoteList(QListView):
 
     def show_notes(self, notes: list[Note]) -> None:
         scrolled = self.verticalScrollBar().value()
-        self._model.beginResetModel()
         self._model.notes = notes
-        self._model.endResetModel()
+        self._model.setStringList([""] * len(notes))
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
 
     def choose(self, row: int | None) -> None:
-        self.setCurrentIndex(QModelIndex() if row is None else self._model.index(row))
+        self.setCurrentIndex(QModelIndex() if row is None else self._model.index(row, 0))

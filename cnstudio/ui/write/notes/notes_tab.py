@@ -77,7 +77,7 @@ class NotesTab(QWidget):
 
     def _placed(self) -> list[tuple[int, Note]]:
         """Each row's note, where its words are now."""
-        places = map(self._notes.place, self.list.notes)
+        places = self._notes.placed(self.list.notes)
         return [(row, note) for row, note in enumerate(places) if note]
 
     def _at_cursor(self) -> int | None:
@@ -120,7 +120,7 @@ class NotesTab(QWidget):
         self._go_to(self.list.currentIndex())
 
     def _go_to(self, index: QModelIndex) -> None:
-        if index.isValid() and (note := self._notes.place(self.list.notes[index.row()])):
+        if index.isValid() and (note := self._notes.placed([self.list.notes[index.row()]])[0]):
             start, end = self._editor.visible_span()
             if start <= note.start and note.end <= end:  # so that the page does not jump
                 self._editor.setTextCursor(self._editor.cursor_over(note.start, note.end))

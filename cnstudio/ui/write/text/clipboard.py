@@ -1,13 +1,16 @@
 """Copied and pasted text, with its italics and bold and no other formatting."""
 
 import re
+from functools import partial
 from html import escape
 
 from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import QWidget
 
 from cnstudio.files.documents.plain import split_paragraphs
 from cnstudio.files.documents.styled import BOLD, ITALIC, Styled
+from cnstudio.ui.widgets.waiting import waited_for
 from cnstudio.ui.write.text.document import emphasis_between
 from cnstudio.ui.write.text.typed import Typed
 
@@ -39,22 +42,24 @@ def copied(text: Styled) -> QMimeData:
     return data
 
 
-def pasted(source: QMimeData) -> Styled:
+def pasted(source: QMimeData, into: QWidget) -> Styled:
     if source.hasFormat(_OWN_TEXT):
         own = (bytes(source.data(kind).data()) for kind in (_OWN_TEXT, _OWN_EMPHASIS))
         return Styled.from_stored(*(each.decode(errors="replace") for each in own))
-    text = source.text()
+    return waited_for(into, "Pasting", partial(_from_elsewhere, source.text(), source.html()))
+
+
+def _from_elsewhere(text: str, html: str) -> Styled:
     if _BLANK_LINE.search(text):  # as in a text file, whose lines may be wrapped
         text = "\u2029".join(split_paragraphs(text))
-    is_rich = source.hasHtml() and len(source.html()) <= _LONGEST_PAGE
-    return Styled(text, _emphasis_from(source.html(), text) if is_rich else b"")
+    return Styled(text, _emphasis_from(html, text) if 0 < len(html) <= _LONGEST_PAGE else b"")
 
 
 def _emphasis_from(html: str, text: str) -> bytes:
     """The words are always the plain copy's. The page's emphasis holds if it has the same ones."""
     page = _Page()
     page.setHtml(html)
-    typed = Typed(page.toRawText())
+    typed = Typed(page)
     shown = typed.by_code_point(emphasis_between(page, 0, page.characterCount()))
     theirs, ours = list(_WORD.finditer(typed.text)), list(_WORD.finditer(text))
     if [word[0] for word in theirs] != [word[0] for word in ours]:

@@ -1,8 +1,6 @@
 """One draft's text in Qt, with its emphasis and all that can be undone in it."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from PySide6.QtGui import (
     QColor,
@@ -15,22 +13,24 @@ from PySide6.QtGui import (
     QTextFormat,
 )
 
+from cnstudio.files.documents.lengths import long_paragraphs
 from cnstudio.files.documents.marks import unmarked
 from cnstudio.files.documents.styled import BOLD, ITALIC, Styled, emphasis_of
 from cnstudio.ui.write.text.typed import Typed
 
 _TAB_PIXELS = 40
 _MEDIUM = QFont.Weight.Medium.value
-_LONG_RUN = re.compile(r"(?<![^ \n\u2028\u2029])[^ \n\u2028\u2029]{3000}")
+_RUN, _MOST_SPACES = 3000, 10_000
+_LONG_RUN = re.compile(rf"(?<![^ \u2028\u2029])[^ \u2028\u2029]{{{_RUN}}}")
 _PARAGRAPH_END = re.compile(r"[\n\r\u2029]")
 _SPACE = r"[^\S\n\r\u2028\u2029]"
 # Qt never finishes a line with over 65,535 spaces in a row. Scoring reads any number as one.
-_MANY_SPACES = re.compile(rf"(?<!{_SPACE})({_SPACE}{{10000}}){_SPACE}+")
+_MANY_SPACES = re.compile(rf"(?<!{_SPACE})({_SPACE}{{{_MOST_SPACES}}}){_SPACE}+")
 
 
 def has_long_run(text: str) -> bool:
     """Of characters with no space. Qt takes quadratic time to wrap one as if it were a word."""
-    return bool(_LONG_RUN.search(text))
+    return bool(_LONG_RUN.search(long_paragraphs(text, _RUN)))
 
 
 def style_of(emphasis: int, changed: int = ITALIC | BOLD) -> QTextCharFormat:
@@ -50,10 +50,10 @@ def emphasis_between(document: QTextDocument, start: int, end: int) -> bytearray
     """For each of Qt's units. A paragraph's end has none."""
     found = bytearray(end - start)
     block = document.findBlock(start)
-    while block.isValid() and block.position() < end:
+    while block.isValid() and (position := block.position()) < end:
         for stretch in block.textFormats():
             if kind := emphasis_in(stretch.format):
-                first = block.position() + stretch.start - start
+                first = position + stretch.start - start
                 place = slice(max(first, 0), max(first + stretch.length, 0))
                 found[place] = bytes([kind]) * len(found[place])
         block = block.next()
@@ -62,9 +62,11 @@ def emphasis_between(document: QTextDocument, start: int, end: int) -> bytearray
 
 def insert_styled(cursor: QTextCursor, text: Styled) -> None:
     styles = [style_of(kind) for kind in range((ITALIC | BOLD) + 1)]
+    if long_paragraphs(text.text, _MOST_SPACES):
+        text = text.sub(_MANY_SPACES, lambda spaces: spaces[1])
     cursor.beginEditBlock()
     cursor.removeSelectedText()
-    for piece, kind in text.sub(_MANY_SPACES, lambda spaces: spaces[1]).pieces():
+    for piece, kind in text.pieces():
         cursor.insertText(piece, styles[kind])
     cursor.endEditBlock()
 
@@ -87,13 +89,14 @@ class DraftDocument(QTextDocument):
         option.setTabStopDistance(_TAB_PIXELS)
         self.setDefaultTextOption(option)
         self.setUndoRedoEnabled(False)
-        with self.laid_out_afterwards():
-            # Made later, it would leave every heading marked as changed until the first key.
-            self.documentLayout()
-            cursor = QTextCursor(self)
-            cursor.setBlockFormat(paragraph)
-            insert_styled(cursor, text)
-            _Headings(self).rehighlight()  # now, since later it would count as an edit
+        self.setLayoutEnabled(False)
+        # Made later, it would leave every heading marked as changed until the first key.
+        self.documentLayout()
+        cursor = QTextCursor(self)
+        cursor.setBlockFormat(paragraph)
+        insert_styled(cursor, text)
+        _Headings(self).rehighlight()  # now, since later it would count as an edit
+        self.setLayoutEnabled(True)
         self.setUndoRedoEnabled(True)
         self._typed: Typed | None = None
         count = self.characterCount()
@@ -107,20 +110,10 @@ class DraftDocument(QTextDocument):
         self._kept_start = self._kept_end = count if is_as_given or not text.emphasis else 0
         self.contentsChange.connect(self._note_change)
 
-    @contextmanager
-    def laid_out_afterwards(self) -> Iterator[None]:
-        """And then only as far as is needed, with the rest in Qt's idle time."""
-        self.setLayoutEnabled(False)
-        try:
-            yield
-        finally:
-            self.setLayoutEnabled(True)
-
     @property
     def typed(self) -> Typed:
         if self._typed is None:
-            # `toPlainText` would lose no-break spaces and paragraph ends.
-            self._typed = Typed(self.toRawText())
+            self._typed = Typed(self)
         return self._typed
 
     def styled(self) -> Styled:

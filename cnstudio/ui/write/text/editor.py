@@ -1,7 +1,6 @@
 """A centred column of well-set text, with italics and bold."""
 
 from collections.abc import Iterable
-from contextlib import nullcontext
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
@@ -9,6 +8,7 @@ from PySide6.QtGui import (
     QFontMetricsF,
     QInputMethodEvent,
     QKeyEvent,
+    QMouseEvent,
     QResizeEvent,
     QTextBlockFormat,
     QTextCharFormat,
@@ -31,6 +31,7 @@ from cnstudio.ui.write.text.document import (
     insert_styled,
     style_of,
 )
+from cnstudio.ui.write.text.place import LAID_OUT_AT_ONCE, Place, PlaceKeeper
 from cnstudio.ui.write.text.typed import Typed
 from cnstudio.ui.write.text.word_counts import WordCounts
 from cnstudio.write.drafts.differences import changed_paragraphs
@@ -40,8 +41,7 @@ _COLUMN_CHARACTERS = 72
 _LINE_IN_EMS = 1.6
 _DRAFTS_WITH_UNDO = 12
 _SCROLL_BAR = 10
-_WRAPPED_AT_ONCE = 50_000  # characters; a longer text waits until the window has its size
-_RESIZING_MS = 150
+_RESIZING_MS = 150  # a long text waits until the window has its size
 _LOOKED_BACK = 2000  # for the quotation mark that is still open
 _READING = (
     Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
@@ -65,10 +65,13 @@ class Editor(QTextEdit):
         self.setLineWrapMode(QTextEdit.LineWrapMode.FixedPixelWidth)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._resized = one_shot(self, _RESIZING_MS, self._wrap)
+        self._place = PlaceKeeper(self)
+        self._place.arrived.connect(self.view_changed)
         font = QFont(SERIFS)
         font.setStyleHint(QFont.StyleHint.Serif)
         self._usual_points = self.font().pointSizeF() * 1.45
         font.setPointSizeF(self._usual_points)
+        self._font = font
         self.setFont(font)
         self.is_smart = True  # about quotes and dashes
         self._with_undo: dict[int, DraftDocument] = {}  # by draft, the last shown last
@@ -82,7 +85,7 @@ class Editor(QTextEdit):
             int(QTextBlockFormat.LineHeightTypes.ProportionalHeight.value),
         )
         self._paragraph.setBottomMargin(line / 2)
-        self._document = DraftDocument(Styled(), self._paragraph)
+        self._document = self._new_document(Styled())
         self.setDocument(self._document)
         self.verticalScrollBar().valueChanged.connect(self.view_changed)
 
@@ -105,9 +108,12 @@ class Editor(QTextEdit):
         self.setExtraSelections([])
         document = self._with_undo.pop(draft_id, None)
         if document is None or document.styled() != text:
-            document = DraftDocument(text, self._paragraph)
+            document = self._new_document(text)
         self._with_undo[draft_id] = document
-        with QSignalBlocker(self):
+        qt_position = min(qt_position, document.characterCount() - 1)
+        place = Place(qt_position, self.viewport().height() // 2)
+        with self._place.changing(place), QSignalBlocker(self):
+            document.setLayoutEnabled(False)
             document.setDefaultFont(self.font())
             self._wrap_anywhere(document.has_long_run)
             self.setDocument(document)
@@ -115,7 +121,7 @@ class Editor(QTextEdit):
             if not document.has_long_run:
                 self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
             cursor = QTextCursor(document)
-            cursor.setPosition(min(qt_position, document.characterCount() - 1))
+            cursor.setPosition(qt_position)
             self.setTextCursor(cursor)
         for old in list(self._with_undo)[:-_DRAFTS_WITH_UNDO]:
             self.forget(old)
@@ -132,7 +138,8 @@ class Editor(QTextEdit):
     def change_to(self, text: Styled) -> int:
         """One edit, of the paragraphs that differ alone. Gives where they start."""
         start, end, new = changed_paragraphs(self.styled(), text)
-        self._insert(self.cursor_over(start, end), new)
+        with self._place.changing():
+            self._insert(self.cursor_over(start, end), new)
         if self.isReadOnly():
             self._document.clearUndoRedoStacks()
         return start
@@ -143,7 +150,16 @@ class Editor(QTextEdit):
             present = self.styled().part(*self.selection()).pieces()
             kinds = [each for text, each in present if text.strip()]
             is_on = all(each & kind for each in kinds or [emphasis_in(self.currentCharFormat())])
-            self.mergeCurrentCharFormat(style_of(0 if is_on else kind, kind))
+            with self._place.changing():
+                self.mergeCurrentCharFormat(style_of(0 if is_on else kind, kind))
+
+    def undo(self) -> None:
+        with self._place.changing():
+            super().undo()
+
+    def redo(self) -> None:
+        with self._place.changing():
+            super().redo()
 
     def may_edit(self) -> bool:
         if self.isReadOnly():
@@ -162,8 +178,10 @@ class Editor(QTextEdit):
 
     def go_to(self, start: int, end: int | None = None) -> None:
         """Put the cursor there, or select up to `end`, with the place near the top of the view."""
-        self.setTextCursor(self.cursor_over(start, start if end is None else end))
-        self._scroll_to(start, self.viewport().height() // 6)
+        with self._place.changing(self._place.awaited):
+            cursor = self.cursor_over(start, start if end is None else end)
+            self.setTextCursor(cursor)
+            self._place.show(Place(cursor.anchor(), self.viewport().height() // 6))
 
     def replace(self, changes: Iterable[tuple[int, int, str]]) -> None:
         """Spans in order, each with its new text. One undo takes back them all."""
@@ -176,9 +194,13 @@ class Editor(QTextEdit):
             cursor.setPosition(typed.qt_position(start))
             cursor.setPosition(typed.qt_position(end), cursor.MoveMode.KeepAnchor)
             cursor.insertText(text)
-        cursor.endEditBlock()
+        with self._place.changing():
+            cursor.endEditBlock()
 
     def visible_span(self) -> Span:
+        """Empty while the text is being laid out. `view_changed` follows."""
+        if place := self._place.awaited:
+            return (index := min(self.typed.index(place.position), len(self.text()))), index
         return self._first_at(QPoint(0, 0)), self._first_at(self.viewport().rect().bottomRight())
 
     def highlight(self, owner: str, highlights: Iterable[Highlight]) -> None:
@@ -205,7 +227,12 @@ class Editor(QTextEdit):
         font.setFamilies([family, *SERIFS] if family else SERIFS)
         self._use_font(font)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._place.arrive()
+        super().mousePressEvent(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._place.arrive()
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if self.isReadOnly():
             is_command = event.modifiers() & Qt.KeyboardModifier.ControlModifier
@@ -218,7 +245,8 @@ class Editor(QTextEdit):
             self.ensureCursorVisible()
         else:
             revision = self._document.revision()
-            super().keyPressEvent(event)
+            with self._place.changing():  # it may be a key that undoes
+                super().keyPressEvent(event)
             if self._document.revision() != revision:
                 self._smarten(event.text())
 
@@ -236,13 +264,12 @@ class Editor(QTextEdit):
         return source.hasText() and not any(url.isLocalFile() for url in source.urls())
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        if self.may_edit() and (text := pasted(source)).text:
+        if self.may_edit() and (text := pasted(source, self)).text:
             with telling_failure(self):
                 check_editable("What you pasted", text.text)
-                is_long = len(text.text) > _WRAPPED_AT_ONCE
-                with self._document.laid_out_afterwards() if is_long else nullcontext():
+                with self._place.changing():
                     self._insert(cursor := self.textCursor(), text)
-                self.setTextCursor(cursor)
+                    self.setTextCursor(cursor)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QWheelEvent):  # over the margins, where Qt would ignore it
@@ -256,10 +283,16 @@ class Editor(QTextEdit):
             return True
         return super().event(event)
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:  # a new theme puts back the first font
+            self.setFont(self._font)
+        else:
+            super().changeEvent(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._centre_column()
         super().resizeEvent(event)
-        if self._document.characterCount() > _WRAPPED_AT_ONCE and self.lineWrapColumnOrWidth():
+        if self._document.characterCount() > LAID_OUT_AT_ONCE and self.lineWrapColumnOrWidth():
             self._resized.start()
         else:
             self._wrap()
@@ -267,16 +300,24 @@ class Editor(QTextEdit):
 
     def _wrap(self) -> None:
         if (width := self._column_width()) != self.lineWrapColumnOrWidth():
-            top = self.visible_span()[0] if self.verticalScrollBar().value() else 0
-            self.setLineWrapColumnOrWidth(width)
-            if top:  # the reader keeps their place
-                self._scroll_to(top, 0)
-            self.view_changed.emit()
+            with self._place.changing(self._place_in_view()):
+                self.setLineWrapColumnOrWidth(width)
 
-    def _scroll_to(self, index: int, from_top: int) -> None:
-        top = self.cursorRect(self.cursor_over(index, index)).top()
-        bar = self.verticalScrollBar()
-        bar.setValue(bar.value() + top - from_top)
+    def _place_in_view(self) -> Place:
+        if self._place.awaited:
+            return self._place.awaited
+        first, last = self.visible_span()
+        top = self.cursor_over(first, first)
+        shows_cursor = first <= self.typed.index(self.textCursor().position()) <= last
+        if not self.verticalScrollBar().value():
+            return Place(0, 0, shows_cursor)
+        return Place(top.position(), self.cursorRect(top).top(), shows_cursor)
+
+    def _new_document(self, text: Styled) -> DraftDocument:
+        document = DraftDocument(text, self._paragraph)
+        document.setDefaultFont(self.font())
+        document.contentsChange.connect(self._place.note_edit)
+        return document
 
     def _column_width(self) -> int:
         sample = "the quick brown fox jumps over the lazy dog "
@@ -295,11 +336,12 @@ class Editor(QTextEdit):
         return self.typed.index(min(found))
 
     def _use_font(self, font: QFont) -> None:
-        self.setFont(font)
-        self.setLineWrapColumnOrWidth(self._column_width())
-        self._centre_column()
-        self.ensureCursorVisible()
-        self.view_changed.emit()
+        with self._place.changing(self._place_in_view()):
+            self._font = font
+            self.setFont(font)
+            self._document.setDefaultFont(self.font())
+            self.setLineWrapColumnOrWidth(self._column_width())
+            self._centre_column()
 
     def _insert(self, cursor: QTextCursor, text: Styled) -> None:
         self._document.has_long_run |= has_long_run(text.text)

@@ -5,12 +5,15 @@ from bisect import bisect_left
 from functools import cached_property
 from itertools import pairwise
 
+from PySide6.QtGui import QTextDocument
+
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
 
 class Typed:
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, document: QTextDocument) -> None:
+        self.text = document.toRawText()  # `toPlainText` would lose no-break spaces and line ends
+        self._units = document.characterCount() - 1
 
     def qt_position(self, index: int) -> int:
         return index + bisect_left(self._wide, index)
@@ -26,6 +29,6 @@ class Typed:
 
     @cached_property
     def _wide(self) -> list[int]:
-        if len(self.text.encode("utf-16-le", "surrogatepass")) == 2 * len(self.text):
+        if self._units == len(self.text):
             return []  # far quicker than the search, and the usual case
         return [found.start() for found in _TWO_UNITS.finditer(self.text)]
