@@ -9,6 +9,8 @@ from cnstudio.ui.widgets.controls import one_shot
 from cnstudio.write.drafts.library import Draft, Library
 
 _SAVE_WITHIN_MS = 300
+# A save that is due this soon follows the key at once, as a book's would delay the next key.
+_SOON_MS, _AFTER_A_KEY_MS = 200, 15
 _RETRY_MS = 3000
 
 
@@ -40,6 +42,8 @@ class Autosave(QObject):
         # Not restarted by each key, or steady typing would never be saved.
         if not self._timer.isActive():
             self._timer.start(_SAVE_WITHIN_MS)
+        elif _AFTER_A_KEY_MS < self._timer.remainingTime() < _SOON_MS:
+            self._timer.start(_AFTER_A_KEY_MS)
         self.changed.emit()
 
     def flush(self) -> bool:

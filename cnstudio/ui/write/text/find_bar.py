@@ -33,6 +33,7 @@ class FindBar(QWidget):
         self.replace_all_button = button("Replace all", self.replace_all)
         self._found: tuple[object, list[Span]] = (None, [])
         self._unfound: Iterator[Span] = iter(())
+        self._replaced_in: object = None  # the text that Replace all left
         self._later = one_shot(self, _REFRESH_MS, self._refresh)
         self._find_on = one_shot(self, 1, self._find_here)
         self._lay_out()
@@ -77,8 +78,7 @@ class FindBar(QWidget):
         self._find_on.stop()
         matches = self._matches()
         self._editor.replace((*span, self.replacement.text()) for span in matches)
-        self._refresh()
-        self._later.stop()
+        self._replaced_in = self._editor.typed
         self.tally.setText(f"{len(matches):,} replaced")
 
     def refresh_soon(self) -> None:
@@ -118,6 +118,7 @@ class FindBar(QWidget):
 
     def _select(self, number: int) -> None:
         self._find_on.stop()
+        self._replaced_in = None
         if matches := self._matches():
             start, end = matches[number % len(matches)]
             first, last = self._editor.visible_span()
@@ -137,6 +138,8 @@ class FindBar(QWidget):
         style.setBackground(translucent(current_theme().text, 0.2))
         shown = matches[bisect_left(matches, (first,)) : bisect_left(matches, (last,))]
         self._editor.highlight("find", [(*span, style) for span in shown])
+        if self._replaced_in is self._editor.typed:
+            return
         if (selection := self._editor.selection()) in matches:
             self.tally.setText(f"{matches.index(selection) + 1:,} of {len(matches):,}")
         else:
