@@ -44,7 +44,7 @@ _BANDS = {
         "Most words are those that a reader would expect. An exact noun or verb helps; a rarer "
         "synonym does not.",
         "For fresher wording, put an exact noun or verb in place of a general one.",
-        "It often has a plain word that is unexpected and still fits.",
+        "Your text often has a plain word that is unexpected and still fits.",
     ),
     "dsi": (
         "The ideas stay close together, as they do in dialogue or in one setting. A detail or a "

@@ -224,3 +224,29 @@ def test_a_pdf_keeps_each_heading_with_its_chart(app, tmp_path):
     pages = [re.findall("Heading|Caption", page.extract_text()) for page in PdfReader(file).pages]
     assert len(pages) > 2
     assert all(words[-1] == "Caption" for words in pages)
+
+
+def test_news_of_a_draft_goes_with_it_and_a_warning_stays(start, tmp_path, monkeypatch):
+    draft = start().write.open_draft
+    save_to(monkeypatch, tmp_path / "out.txt")
+    draft.export()
+    assert "out.txt" in draft.notice.message.text()
+    draft.new_draft()
+    assert draft.notice.isHidden()
+    draft.announce("The drafts could not be backed up.")
+    draft.new_draft()
+    assert draft.notice.isVisible()
+    draft.notice.button.setFocus()
+    draft.notice.button.click()
+    assert (draft.notice.isVisible(), draft.editor.hasFocus()) == (False, True)
+
+
+def test_the_number_replaced_stays_on_show(start, qtbot):
+    screen = start().write
+    screen.editor.insertPlainText("A cat and a cat.")
+    screen.find_bar.open("cat")
+    screen.find_bar.replacement.setText("cats")
+    screen.find_bar.replace_all()
+    marked = screen.editor.extraSelections
+    qtbot.waitUntil(lambda: [each.cursor.selectedText() for each in marked()] == ["cat"] * 2)
+    assert screen.find_bar.tally.text() == "2 replaced"

@@ -10,7 +10,7 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
-from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QToolTip
+from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QMessageBox, QToolTip
 
 from cnstudio.reports import wording
 from cnstudio.ui.write.history.comparison import Comparison
@@ -134,7 +134,7 @@ def test_snapshots_are_scored_compared_and_restored(start, qtbot, score):
     qtbot.waitUntil(
         lambda: [row[1:] for row in cells(history.table)] == expected, timeout=PATIENCE_MS
     )
-    assert cells(history.table)[1][0].startswith("<i>Gulls · Today")
+    assert cells(history.table)[1][0].startswith("<i>Gulls\nToday")
     assert [point.dsi for point in history.points] == pytest.approx(
         [score(text).percentiles["dsi"] for text in (first, second)], abs=0.1
     )
@@ -143,6 +143,13 @@ def test_snapshots_are_scored_compared_and_restored(start, qtbot, score):
     dialog = history.findChild(Comparison)
     qtbot.waitUntil(lambda: dialog.text.is_whole, timeout=PATIENCE_MS)
     assert dialog.text.toPlainText() == first.replace("gulls", "gullstax inspectors")
+    assert [row[:3] for row in cells(dialog.table)] == [
+        [title, before, now]
+        for title, now, before in zip(
+            ["Words", "Fresh wording", "Range of ideas"], *expected, strict=True
+        )
+    ]
+    dialog.findChild(QCheckBox).click()
     dsi = [score(text).dsi for text in (first, second)]
     assert ["DSI", *(f"{each:.3f}" for each in dsi), wording.change(*dsi, 3)] in cells(dialog.table)
     press(dialog, "Close")

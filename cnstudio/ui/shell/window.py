@@ -17,6 +17,7 @@ from cnstudio.store.settings import read_setting, write_setting
 from cnstudio.study.open_runs import studies_with_open_runs
 from cnstudio.ui.shell.rail import Rail
 from cnstudio.ui.widgets.controls import column, row
+from cnstudio.ui.widgets.dialogs import use_folder_of
 from cnstudio.ui.widgets.theme import icon
 from cnstudio.ui.widgets.waiting import is_waiting, waited_for, when_free
 from cnstudio.ui.write.drafts.banner import Banner
@@ -271,6 +272,7 @@ class Window(QMainWindow):
         if _SCREENS[index] == "study":  # which says it from there on
             self.open_run.say("")
         self.screens.setCurrentWidget(screen := self._screen(_SCREENS[index]))
+        use_folder_of(_SCREENS[index])
         self._fit_to(screen)
         screen.setFocus()
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -18,6 +18,8 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QPushButton,
     QScrollArea,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QToolButton,
     QTreeWidget,
     QTreeWidgetItem,
@@ -27,6 +29,7 @@ from PySide6.QtWidgets import (
 
 from cnstudio.errors import UserError
 
+_CELL_PADDING = 16
 # None is a gap that stretches. A pair gives a part its share of the spare room.
 _Part = QWidget | QLayout | None | tuple[QWidget | QLayout | None, int]
 
@@ -180,6 +183,22 @@ class Choice(QWidget):
             self.box.setCurrentIndex(self._values.index(value))
 
 
+class _Wrapping(QStyledItemDelegate):
+    """A tree asks for a row's height without saying how wide the column is."""
+
+    def __init__(self, table: QTreeWidget) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def sizeHint(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QSize:
+        size, metrics = super().sizeHint(option, index), option.fontMetrics
+        room = self._table.columnWidth(0) - _CELL_PADDING
+        wrapped = metrics.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, index.data() or "")
+        return QSize(size.width(), size.height() + wrapped.height() - metrics.height())
+
+
 class SummaryTable(QTreeWidget):
     """A column of names, and then columns of figures."""
 
@@ -197,6 +216,13 @@ class SummaryTable(QTreeWidget):
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self._rows: list[Sequence[str]] = []
         self._align(self.headerItem())
+
+    def wrap_names(self) -> None:
+        """A name that is too long for its column then takes more lines."""
+        self.setUniformRowHeights(False)
+        self.setWordWrap(True)
+        self.setItemDelegateForColumn(0, _Wrapping(self))
+        self.header().sectionResized.connect(self.scheduleDelayedItemsLayout)
 
     def current_row(self) -> int | None:
         return self.currentIndex().row() if self.currentIndex().isValid() else None

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, Q
 from cnstudio.ui.widgets.controls import message_box
 
 # Where a file dialog opens. Qt's own choice is the working folder, which may be the app's.
-_last: list[Path] = []
+# Each screen has its own, or a draft would be offered to the stick that the models came from.
+_last: dict[str, Path] = {}
+_screen = [""]
 chosen_to_read: set[Path] = set()  # since the app started
 
 
@@ -35,14 +37,20 @@ def ask_name(parent: QWidget, question: str, suggestion: str) -> str | None:
     return " ".join(name.split()) if agreed else None
 
 
+def use_folder_of(screen: str) -> None:
+    _screen[0] = screen
+
+
 def starting_folder() -> Path:
-    """The folder that was used last, unless it has gone, as a USB stick does."""
+    """The folder that the screen used last, unless it has gone, as a USB stick does."""
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    return next(filter(Path.is_dir, [*_last, Path(documents)]), Path.home())
+    return next(
+        filter(Path.is_dir, [_last.get(_screen[0], Path(documents)), Path(documents)]), Path.home()
+    )
 
 
 def remember_folder(folder: Path) -> None:
-    _last[:] = [folder]
+    _last[_screen[0]] = folder
 
 
 def choose_file(parent: QWidget, caption: str, kind: str, suffixes: Iterable[str]) -> Path | None:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping
+from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
@@ -23,6 +24,7 @@ class Plane(ThemedPlot):
         super().__init__("Surprise-coherence plane")
         self._norms = norms
         self._published = False
+        self._is_plain = False
         self._stale = False
         self._current: Scores | None = None
         self._is_draft = True
@@ -74,6 +76,11 @@ class Plane(ThemedPlot):
         self._published = published
         self.redraw()
 
+    def use_plain_words(self, is_plain: bool) -> None:
+        """For a writer, to whom the paper's words would read as a grade."""
+        self._is_plain = is_plain
+        self.redraw()
+
     def draw(self, theme: Theme) -> None:
         # A corpus with the norms of an earlier method gives no surprise rank.
         published = self._published or RARE_SHARE not in self._norms.measures
@@ -82,6 +89,10 @@ class Plane(ThemedPlot):
         batch_xs, batch_ys = places(self._batch.values(), published=published)
         words = (self._current.words if self._current else None) or _DEFAULT_WORDS
         panel = plane(self._norms, words, max([*ys, *batch_ys], default=0), published=published)
+        if self._is_plain and not published:
+            across = panel.across._replace(title="Unexpected words")
+            up = panel.up._replace(title="Likeness to the others")
+            panel = replace(panel, across=across, up=up, corners=("familiar", "fresh"))
         self.setBackground(theme.panel)
         self.backdrop.show(panel, palette_of(theme))
         self.batch.setData(

@@ -94,7 +94,7 @@ QLabel[alarming="true"] {{ color: {warm}; }}
 QLabel[stale="true"] {{ color: {faded}; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 7px; padding: 6px; color: {muted}; }}
 #strip QToolButton {{ padding: 2px 6px; }}
-#right_panel QToolButton {{ padding: 2px 6px; }}
+#scores QToolButton {{ padding: 2px 6px; }}
 QToolButton::menu-indicator {{ image: none; }}
 QToolButton:hover {{ background: {tint}; }}
 QToolButton:checked {{ background: {tint}; color: {accent}; }}
@@ -135,7 +135,7 @@ QSlider::handle:horizontal {{
 QSlider::handle:horizontal:focus {{ border-color: {text}; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; top: -1px; }}
 QTabBar::tab {{ padding: 5px 10px; color: {muted}; border-bottom: 2px solid transparent; }}
-#right_panel QTabBar::tab {{ padding: 5px 6px; }}
+#scores QTabBar::tab {{ padding: 5px 6px; }}
 QTabBar::tab:selected {{ color: {accent}; border-color: {accent}; }}
 QTabBar::tab:selected:focus {{ background: {tint}; }}
 QTreeView, QListWidget, #notes, QHeaderView {{ background: transparent; border: none; }}

@@ -4,6 +4,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 _DRAFT_WIDTH = 520  # the least that is worth writing in; with the rail, half a laptop's screen
+_DRAFT_SHARE, _PANEL_SHARE = 4, 3  # of the height, where one is under the other
 _ANY_WIDTH = (1 << 24) - 1
 
 
@@ -33,7 +34,7 @@ class Panes(QWidget):
         self._box.setContentsMargins(0, 0, 0, 0)
         self._box.setSpacing(0)
         for widget in filter(None, (drafts, draft, scores)):
-            self._box.addWidget(widget, 1 if widget is draft else 0)
+            self._box.addWidget(widget, _DRAFT_SHARE if widget is draft else 0)
         self.setMinimumWidth(_DRAFT_WIDTH)
 
     def set_drafts_shown(self, is_shown: bool) -> None:
@@ -59,6 +60,6 @@ class Panes(QWidget):
                 self._box.insertWidget(1 if is_narrow else 0, drafts)
             for panel in filter(None, (drafts, scores)):
                 panel.set_under(is_narrow)
-                self._box.setStretchFactor(panel, 1 if is_narrow else 0)
+                self._box.setStretchFactor(panel, _PANEL_SHARE if is_narrow else 0)
         is_crowded = drafts and not drafts.isHidden() and spare < drafts.usual_width
         scores.setVisible(self._wants_scores and not is_crowded)

@@ -15,7 +15,7 @@ from cnstudio.ui.write.drafts.open_draft import OpenDraft
 from cnstudio.write.drafts.library import Library
 
 USUAL_ZOOM = 100
-_THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
+_THEMES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
 _FONT, _THEME, _SMART = "font", "theme", "smart punctuation"
 
 

@@ -63,7 +63,7 @@ class WriteScreen(Panes):
         self.sidebar = Sidebar(live, preparation)
         self.why = WhyTab(editor, live)
         self.chapters = ChaptersTab(editor, live)
-        self.history = HistoryTab(self.versions, live)
+        self.history = HistoryTab(self.versions, live, self.sidebar.panel.details_switch)
 
         self.show_drafts = self._action("&Drafts", "Ctrl+L", self.set_drafts_shown, toggles=True)
         self.focus_mode = self._action("&Focus", "F11", self._set_focus_mode, toggles=True)
@@ -140,6 +140,7 @@ class WriteScreen(Panes):
 
     def _set_focus_mode(self, on: bool) -> None:
         self.show_drafts.setChecked(False)
+        self.open_draft.forget_news()
         self.set_scores_shown(not on)
         self.spelling.set_shown(not on)
         self.tools.setVisible(not on)
@@ -154,7 +155,8 @@ class WriteScreen(Panes):
             self.editor.setTextCursor(self.editor.cursorForPosition(place))
         menu = self.editor.createStandardContextMenu()
         menu.insertSeparator(menu.actions()[0])
-        menu.insertActions(menu.actions()[0], [self.offer_words, self.notes_tab.dismiss])
+        dismissal = [] if self.notes_tab.at_cursor() is None else [self.notes_tab.dismiss]
+        menu.insertActions(menu.actions()[0], [self.offer_words, *dismissal])
         if corrections := self.spelling.offers(menu):
             menu.insertActions(menu.insertSeparator(menu.actions()[0]), corrections)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

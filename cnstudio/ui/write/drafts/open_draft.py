@@ -47,7 +47,8 @@ class OpenDraft(QWidget):
         self.autosave = Autosave(self, library, self._as_typed)
         self.background_writer = BackgroundWriter(self, library.storage)
         self.alert = Banner("Save a copy…", self.export)
-        self.notice = Banner("Dismiss", lambda: self.announce(""))
+        self.notice = Banner("Dismiss", self._dismiss)
+        self._is_news = False
         self.link = LinkBar(self.find_linked, self.detach)
         self.column = column(self)
         self.column.add(self.alert, self.notice, self.link, (self.editor, 1))
@@ -76,8 +77,14 @@ class OpenDraft(QWidget):
     def title(self) -> str:
         return title(self.draft.name, self.editor.text())
 
-    def announce(self, message: str) -> None:
+    def announce(self, message: str, *, is_news: bool = False) -> None:
+        """News is of this draft, and goes with it. Anything else stays until it is dismissed."""
+        self._is_news = is_news
         self.notice.say(message)
+
+    def forget_news(self) -> None:
+        if self._is_news:
+            self.announce("")
 
     def new_draft(self) -> None:
         self._switch(self.library.create)
@@ -128,7 +135,8 @@ class OpenDraft(QWidget):
             take_in = partial(self.library.sources.take_in, path.absolute(), text, link=link)
             draft_id = waited_for(self, "Reading", take_in)
             if listed := list_left_out(left_out):
-                self.announce(f"{path.name} is unchanged. Its draft leaves out: {listed}.")
+                news = f"{path.name} is unchanged. Its draft leaves out: {listed}."
+                self.announce(news, is_news=True)
             return self.library.open(draft_id)
 
         self._switch(read)
@@ -166,7 +174,7 @@ class OpenDraft(QWidget):
                 waited_for(self, "Exporting", partial(write_document, path, text))
                 is_plain = text.emphasis and path.suffix.lower() == ".txt"
                 lost = " Plain text has no italics or bold." if is_plain else ""
-                self.announce(f"The text is in {path}.{lost}")
+                self.announce(f"The text is in {path}.{lost}", is_news=True)
                 return True
         return False
 
@@ -189,8 +197,13 @@ class OpenDraft(QWidget):
         self.autosave.close()
         self.background_writer.close()
 
+    def _dismiss(self) -> None:
+        self.editor.setFocus()  # or the next key would press whichever button comes next
+        self.announce("")
+
     def _switch(self, fetch: Callable[[], Draft]) -> None:
         if self.may_leave():
+            self.forget_news()
             with telling_failure(self):
                 self._show(fetch())
 

@@ -1,7 +1,7 @@
 """The draft's snapshots, and its scores over them."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from cnstudio.reports import wording
@@ -21,22 +21,25 @@ _EMPTY = (
 
 
 class HistoryTab(QWidget):
-    def __init__(self, versions: Versions, live: LiveScores) -> None:
+    def __init__(self, versions: Versions, live: LiveScores, details: QAction) -> None:
         super().__init__()
-        self._versions = versions
+        self._versions, self._details = versions, details
         self.points: list[ChartPoint] = []
         self.chart = ChartView(
             "Scores over the draft's history", lambda n: self.points[n].describe(), on_panel=True
         )
         self.chart.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.chart.setFixedHeight(round(6.5 * self.fontMetrics().height()))
+        self.chart.setMaximumHeight(round(6.5 * self.fontMetrics().height()))
+        self.chart.setMinimumHeight(round(4.5 * self.fontMetrics().height()))
         self.table = SummaryTable("Versions", ["Version", *wording.SUMMARY_TITLES])
+        self.table.wrap_names()
+        self.table.setMinimumHeight(4 * self.fontMetrics().height())
         self.note = label(_EMPTY, "muted", wrap=True)
         self.name_button = button("", lambda: versions.name(self._chosen()))
         self.compare_button = button("Compare…", self.compare)
         self.restore_button = button("Restore", lambda: versions.restore(self._chosen()))
         layout = column(self, (0, 8, 0, 0), spacing=6)
-        layout.add(self.note, self.chart, self.table)
+        layout.add(self.note, (self.chart, 1), (self.table, 2))
         layout.add(row(self.name_button, None, self.compare_button, self.restore_button))
 
         self._later = one_shot(self, _REFRESH_MS, self._refresh)
@@ -53,7 +56,7 @@ class HistoryTab(QWidget):
 
     def compare(self) -> None:
         if len(self._versions.all) > 1:
-            Comparison(self, self._versions, self.table.current_row() or 1).open()
+            Comparison(self, self._versions, self.table.current_row() or 1, self._details).open()
 
     def _refresh(self) -> None:
         if self.isVisible():
@@ -66,7 +69,7 @@ class HistoryTab(QWidget):
         versions = self._versions.all
         if len(versions) != self.table.topLevelItemCount():
             self.table.choose(0)  # the rows have moved under the choice
-        self.table.show_rows([[each.title, *wording.summary(each.scores)] for each in versions])
+        self.table.show_rows([[v.titled("\n"), *wording.summary(v.scores)] for v in versions])
         steps = max(len(versions) - 1, 1)
         self.points = [_point(n / steps, each) for n, each in enumerate(reversed(versions))]
         self.chart.show_chart(percentile_chart(self.points), [each.place for each in self.points])
@@ -83,4 +86,4 @@ class HistoryTab(QWidget):
 
 
 def _point(place: float, version: Version) -> ChartPoint:
-    return ChartPoint(place, *headline_percentiles(version.scores), version.title)
+    return ChartPoint(place, *headline_percentiles(version.scores), version.titled())

@@ -23,8 +23,11 @@ from cnstudio.write.jobs import ScoreExcerpt
 class Version:
     snapshot: int | None  # None for the text as it is now
     name: str
-    title: str
+    when: str
     scores: Scores | None
+
+    def titled(self, between: str = " · ") -> str:
+        return between.join(filter(None, [self.name, self.when]))
 
 
 class Versions(QObject):
@@ -53,8 +56,7 @@ class Versions(QObject):
                 made_with = scores and scores.provenance
                 if made_with and draft and draft.scores.provenance not in (None, made_with):
                     scores = None
-                title = " · ".join(filter(None, [snapshot.name, moment(snapshot.taken)]))
-                self.all.append(Version(snapshot.id, snapshot.name, title, scores))
+                self.all.append(Version(snapshot.id, snapshot.name, moment(snapshot.taken), scores))
         self.changed.emit()
         if not self._slot.busy:
             self.score_first(self.all)

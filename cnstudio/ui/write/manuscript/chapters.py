@@ -9,10 +9,9 @@ from cnstudio.ui.write.text.editor import Editor
 from cnstudio.write.explanations import of_chapters
 from cnstudio.write.notes.results import Chapter, Outline
 
-_HOW = (
-    "Once the text is over about 500 words, its chapters and scenes are listed here. "
-    "Start a chapter with a line such as “Chapter 2” or “# Any title”, and a scene with “* * *”."
-)
+_TOO_SHORT = "Once the text is over about 500 words, its chapters and scenes are listed here."
+_UNDIVIDED = "Once the text has two chapters or scenes, they are listed here."
+_HOW = "Start a chapter with a line such as “Chapter 2” or “# Any title”, and a scene with “* * *”."
 _USE = "Percentiles. Click to go to a chapter; double-click or press Enter to select it."
 
 
@@ -21,6 +20,7 @@ class ChaptersTab(QWidget):
         super().__init__()
         self.chapters: list[Chapter] = []
         self.table = SummaryTable("Chapters and scenes", ["Chapter", *wording.SUMMARY_TITLES])
+        self.table.wrap_names()
         self.note = label(kind="muted", wrap=True)
         self.note.setContentsMargins(6, 4, 6, 0)
         self._editor = editor
@@ -35,7 +35,8 @@ class ChaptersTab(QWidget):
         self.chapters = outline.chapters if outline else []
         self.table.show_rows(of_chapters(self.chapters))
         self.table.setVisible(bool(self.chapters))
-        self.note.setText(_USE if self.chapters else _HOW)
+        why_none = _UNDIVIDED if outline else _TOO_SHORT
+        self.note.setText(_USE if self.chapters else f"{why_none} {_HOW}")
 
     def _go_to(self) -> None:
         if (number := self.table.current_row()) is not None:

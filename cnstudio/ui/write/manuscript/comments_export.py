@@ -31,10 +31,10 @@ class CommentsExport(GatheredExport):
         original = source.path if source and source.path.suffix.lower() == _WORD else None
         is_copy = bool(original) and self._is_text_of(original)
         write_comments(path, self._text, notes, original if is_copy else None)
-        comments = f"with {counted(len(notes), 'note')} as comments"
+        comments = f"with {counted(len(notes), 'comment')}"
         if original and is_copy:
             return f"{path} is a copy of {original.name}, {comments}."
-        return f"{path} is this draft, {comments}." + (
+        return f"The draft is in {path}, {comments}." + (
             f" It is not a copy of {original.name}, which has other words now or cannot be read."
             if original
             else ""

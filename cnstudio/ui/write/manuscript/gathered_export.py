@@ -60,5 +60,6 @@ class GatheredExport(QObject):
         self.progress.reset()
         with telling_failure(self._open_draft):
             write = partial(self._write, self._path, result)
-            self._open_draft.announce(waited_for(self._open_draft, "Exporting", write))
+            news = waited_for(self._open_draft, "Exporting", write)
+            self._open_draft.announce(news, is_news=True)
             self.written.emit()

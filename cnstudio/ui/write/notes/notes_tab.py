@@ -80,7 +80,7 @@ class NotesTab(QWidget):
         places = self._notes.placed(self.list.notes)
         return [(row, note) for row, note in enumerate(places) if note]
 
-    def _at_cursor(self) -> int | None:
+    def at_cursor(self) -> int | None:
         """The row of the note that is selected, or else of the shortest around the cursor."""
         start, end = self._editor.selection()
         chosen = self.list.currentIndex().row()
@@ -97,7 +97,7 @@ class NotesTab(QWidget):
             self._follow_cursor()
 
     def _follow_cursor(self) -> None:
-        row = self._at_cursor()
+        row = self.at_cursor()
         with QSignalBlocker(self.list.selectionModel()):
             self.list.choose(row)
         if row is not None:
@@ -107,7 +107,7 @@ class NotesTab(QWidget):
     def _step(self, by: int) -> None:
         """On from the cursor, and round again from the end."""
         start, end = self._editor.selection()
-        here = (start, -end, self._at_cursor() if end > start else None)
+        here = (start, -end, self.at_cursor() if end > start else None)
         places = [(note.start, -note.end, row) for row, note in self._placed()][::by]
         if not places:
             return
@@ -128,7 +128,7 @@ class NotesTab(QWidget):
                 self._editor.go_to(note.start, note.end)
 
     def _dismiss(self) -> None:
-        if (row := self._at_cursor()) is not None:
+        if (row := self.at_cursor()) is not None:
             self._notes.dismiss(self.list.notes[row])
             if self.list.hasFocus():
                 self._step(1)

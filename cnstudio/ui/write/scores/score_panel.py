@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QSizePolicy, QTabWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QGridLayout, QSizePolicy, QTabWidget, QWidget
 
 from cnstudio.progress import Progress, TimeLeft
 from cnstudio.reference.reference import ReferenceCorpus
@@ -26,6 +26,8 @@ UPDATING = "○ Updating…"
 # Scores that catch up sooner than this do not fade, or they would flicker with every key.
 _FADE_AFTER_MS = 250
 _TABS_IN_LINES = 21
+_LOW_TABS_IN_LINES = 13  # beside the scores
+_SCORES_IN_LINES = 10  # their width there
 _DETAILS = (
     "predicted_rating",
     "guarded_cn",
@@ -77,6 +79,7 @@ class ScorePanel(QWidget):
         self._fade = QTimer(self, singleShot=True, interval=_FADE_AFTER_MS)
         self._fade.timeout.connect(self._fade_outdated)
         self._lay_out()
+        self.set_side_by_side(False)
         self._show_details(False)
         self.reset()
 
@@ -84,6 +87,20 @@ class ScorePanel(QWidget):
         self._corpus = corpus
         self.plane.set_norms(corpus.norms)
         self.reset()
+
+    def set_side_by_side(self, is_so: bool) -> None:
+        """Under the draft there is no height for the tabs below the scores."""
+        down, across = QBoxLayout.Direction.TopToBottom, QBoxLayout.Direction.LeftToRight
+        self._halves.setDirection(across if is_so else down)
+        self._halves.setSpacing(18 if is_so else 10)
+        for layout in (self._top, self._headlines):
+            layout.setDirection(down if is_so else across)
+        self._top.setSpacing(0 if is_so else 6)
+        self._headlines.setSpacing(6 if is_so else 24)
+        line = self.fontMetrics().height()
+        self._summary.setMinimumWidth(_SCORES_IN_LINES * line if is_so else 0)
+        self._summary.setMaximumWidth(_SCORES_IN_LINES * line if is_so else self.maximumWidth())
+        self._fit_tabs()
 
     def reset(self) -> None:
         """Show no scores, as for a draft that has just been opened."""
@@ -165,9 +182,17 @@ class ScorePanel(QWidget):
 
     def _show_details(self, on: bool) -> None:
         self._details.setVisible(on)
+        self.plane.use_plain_words(not on)
+        self._fit_tabs()
         self.published_switch.setVisible(on)
         if not on:
             self.published_switch.setChecked(False)
+
+    def _fit_tabs(self) -> None:
+        is_beside = self._halves.direction() == QBoxLayout.Direction.LeftToRight
+        is_low = is_beside and not self.details_switch.isChecked()
+        lines = _LOW_TABS_IN_LINES if is_low else _TABS_IN_LINES
+        self.tabs.setMinimumHeight(lines * self.fontMetrics().height())
 
     def _fade_outdated(self) -> None:
         for readout in self._outdated:
@@ -178,18 +203,12 @@ class ScorePanel(QWidget):
 
     def _lay_out(self) -> None:
         self.comparison.setMinimumWidth(1)
-        top = QHBoxLayout()
-        top.addWidget(self.comparison, 1)
-        top.addWidget(self.freshness)
-        headlines = QHBoxLayout()
-        headlines.setSpacing(24)
-        for headline in self.headlines.values():
-            headlines.addLayout(headline.as_column(), 1)
+        self._top = row((self.comparison, 1), self.freshness)
+        self._headlines = row(*((each.as_column(), 1) for each in self.headlines.values()))
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.sentence.setMinimumHeight(2 * self.sentence.fontMetrics().lineSpacing() + 2)
-        legend = QHBoxLayout()
-        legend.addWidget(label("Small dots are reference texts", "small"), 1)
-        legend.addWidget(self.published_switch)
+        dots = label("The large dot is your text, among other people's.", "small", wrap=True)
+        legend = row((dots, 1), self.published_switch)
         details = QGridLayout(self._details)
         details.setContentsMargins(0, 0, 0, 0)
         details.setHorizontalSpacing(10)
@@ -205,15 +224,11 @@ class ScorePanel(QWidget):
         column(self.scores_tab, (0, 6, 0, 0), spacing=4).add((self.plane, 1), legend, self._details)
         self.tabs.addTab(self.scores_tab, "Scores")
         self.tabs.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        self.tabs.setMinimumHeight(_TABS_IN_LINES * self.fontMetrics().height())
         self.tabs.tabBar().setAccessibleName("Notes, and more about the scores")
 
-        layout = column(self, spacing=4)
+        self._summary = QWidget()
+        column(self._summary, spacing=8).add(self._top, self.sentence, self._headlines, None)
+        self._halves = row(self._summary, (self.tabs, 1))
         caution = label(wording.CAUTION, "small", wrap=True)
-        layout.add(top)
-        layout.addSpacing(6)
-        layout.add(self.sentence)
-        layout.addSpacing(4)
-        layout.add(headlines)
-        layout.addSpacing(6)
-        layout.add((self.tabs, 1), row((caution, 1), action_button(self.details_switch)))
+        footer = row((caution, 1), action_button(self.details_switch))
+        column(self, spacing=8).add((self._halves, 1), footer)

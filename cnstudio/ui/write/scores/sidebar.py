@@ -15,10 +15,11 @@ from cnstudio.ui.write.starting_screen import SidebarFrame
 
 class Sidebar(SidebarFrame):
     def __init__(self, live: LiveScores, preparation: Preparation) -> None:
-        super().__init__()
         self.panel = ScorePanel(live.corpus)
+        super().__init__()
         self.setup = Setup(preparation)
         content = QWidget()
+        content.setObjectName("scores")
         column(content, (20, 14, 20, 10)).add(self.panel, self.setup)
         self.setup.hide()
         self.area = scrolling(content)
@@ -34,6 +35,10 @@ class Sidebar(SidebarFrame):
         live.progressed.connect(self._show_panel)
         live.failed.connect(self._show_failure)
         preparation.finished.connect(live.start_afresh)
+
+    def set_under(self, is_under: bool) -> None:
+        super().set_under(is_under)
+        self.panel.set_side_by_side(is_under)
 
     def _show_panel(self) -> None:
         self.setup.hide()

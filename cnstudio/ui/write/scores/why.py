@@ -1,5 +1,6 @@
 """What would move the scores, and the sentences that do most and least for them."""
 
+import re
 import textwrap
 
 from PySide6.QtCore import Qt
@@ -17,6 +18,7 @@ from cnstudio.write.notes.results import Quote, Reasons
 
 _PAUSE_MS = 300  # so that the worker is not busy when the next key comes
 _LONGEST_QUOTE = 160
+_PUNCTUATION = re.compile(r"[^\w\s]*")
 _EMPTY = "Once the draft has scores, this says where they come from."
 
 
@@ -35,7 +37,11 @@ class _Quoted(QWidget):
     def show_quote(self, title: str, quote: Quote, advice: str) -> None:
         self._quote = quote
         self.title.setText(title)
-        self.sentence.setText(textwrap.shorten(quote.text, _LONGEST_QUOTE, placeholder="…"))
+        # A quote runs from word to word, so its own quotation marks lie outside it.
+        text, end = self._editor.text(), quote.start + len(quote.text)
+        before = _PUNCTUATION.findall(text[max(quote.start - 6, 0) : quote.start][::-1])[0][::-1]
+        whole = before + quote.text + _PUNCTUATION.findall(text[end : end + 6])[0]
+        self.sentence.setText(textwrap.shorten(whole, _LONGEST_QUOTE, placeholder="…"))
         self.advice.setText(advice)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

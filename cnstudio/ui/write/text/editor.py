@@ -59,7 +59,7 @@ class Editor(QTextEdit):
     def __init__(self) -> None:
         super().__init__(acceptRichText=False, tabChangesFocus=True)
         self.setAccessibleName("Draft")
-        self.setPlaceholderText("Start writing, paste a draft, or drop a manuscript here.")
+        self.setPlaceholderText("Write, paste, or drop a file here.")
         self.setFrameShape(QFrame.Shape.NoFrame)
         # Or Qt would wrap the whole text again for each pixel that the window gains or loses.
         self.setLineWrapMode(QTextEdit.LineWrapMode.FixedPixelWidth)

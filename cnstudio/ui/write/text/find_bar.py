@@ -147,13 +147,16 @@ class FindBar(QWidget):
 
     def _lay_out(self) -> None:
         grid = QGridLayout(self)
+        grid.setVerticalSpacing(4)
         grid.setContentsMargins(20, 6, 20, 6)
         for place, field in enumerate((self.query, self.replacement)):
             field.setAccessibleName(field.placeholderText())
             grid.addWidget(field, place, 0)
         previous = button("Previous", lambda: self.find_next(backwards=True))
         following, done = button("Next", self.find_next), button("Done", self.dismiss)
-        grid.addLayout(row(previous, following, self.tally, None, done), 0, 1)
-        options = (self.match_case, self.whole_words)
-        grid.addLayout(row(self.replace_button, self.replace_all_button, *options), 1, 1)
+        grid.addLayout(row(previous, following, done), 0, 1)
+        grid.addLayout(row(self.replace_button, self.replace_all_button), 1, 1)
+        options = row(self.match_case, self.whole_words, None, self.tally, spacing=12)
+        grid.addLayout(options, 2, 0, 1, 2)
+        grid.setColumnStretch(0, 1)
         self.setTabOrder(self.query, self.replacement)
