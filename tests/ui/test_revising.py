@@ -91,7 +91,7 @@ def test_a_selection_is_scored_alone_and_explained(start, qtbot, score):
     choose(window, "Why")
     qtbot.waitUntil(lambda: screen.why.reasons is not None, timeout=PATIENCE_MS)
     shown = [each.text() for each in screen.why.findChildren(QLabel) if each.isVisible()]
-    assert screen.why.reasons.most_expected.text in shown
+    assert f"{screen.why.reasons.most_expected.text}." in shown  # with its own punctuation
     qtbot.mouseClick(screen.why.quotes[0], Qt.MouseButton.LeftButton)
     assert screen.editor.selection()[0] == screen.why.reasons.freshest.start
 
