@@ -36,7 +36,8 @@ class RowsModel(QAbstractTableModel):
         return len(self.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        is_column = orientation is Qt.Orientation.Horizontal
+        # Qt may still ask about a column of the table that this one has replaced.
+        is_column = orientation is Qt.Orientation.Horizontal and 0 <= section < len(self.columns)
         if role == _Role.TextAlignmentRole and is_column:
             cells = [self.fetch(number)[section] for number in self.shown[:_ROWS_SAMPLED]]
             return _alignment(next((cell for cell in cells if cell is not None), ""))
