@@ -34,7 +34,7 @@ SYSTEM_LIBRARIES_KEPT = [
 ]
 
 # PyInstaller's hooks run at the start of every process, before the window and in each worker. That
-# for nltk takes seconds, and that for matplotlib leaves a temporary folder behind.
+# for matplotlib also leaves a temporary folder behind.
 _START_HOOKS_KEPT = ("inspect", "multiprocessing", "pkgutil", "pyside6")
 
 _UNWANTED_FILES = re.compile(

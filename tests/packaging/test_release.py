@@ -105,7 +105,6 @@ def test_which_parts_of_qt_are_handed_out(script, file, is_wanted):
 def test_no_library_is_imported_by_a_hook_before_the_window_opens(script):
     found = [
         "library_path_hook",
-        "pyi_rth_nltk",
         "pyi_rth_mplconfig",
         "pyi_rth_pyside6",
         "__main__",
