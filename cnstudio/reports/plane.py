@@ -11,6 +11,11 @@ from cnstudio.scoring.scores import Scores
 
 _CLOUD_POINTS = 400
 _CONTOURS = (80, 90, 97)  # percentiles of published CN, which is 0 for most texts
+# The axes' titles and the corners' words. The verdict does not rest on published S, and to a writer
+# it would read as a grade.
+_PUBLISHED = "Published surprise S", "Likeness σ(Δ)", ("", "")
+_GUARDED = "Surprise rank", "Likeness to the corpus", ("conventional", "creative")
+_PLAIN = "Unexpected words", "Likeness to the others", ("familiar", "fresh")
 
 
 def places(texts: Iterable[Scores], *, published: bool = False) -> tuple[list[float], list[float]]:
@@ -25,21 +30,19 @@ def describe_place(scores: Scores, *, published: bool = False) -> str:
     return f"This text: surprise {x:.2f}, coherence {y:.3f}"
 
 
-def plane(norms: Norms, words: int, highest: float, *, published: bool = False) -> Panel:
+def plane(
+    norms: Norms, words: int, highest: float, *, published: bool = False, is_plain: bool = False
+) -> Panel:
     """The reference texts of that length and the lines among them, with room up to `highest`."""
+    across, up, corners = _PUBLISHED if published else _PLAIN if is_plain else _GUARDED
     top = max(highest, cn.squash(float(norms.quantiles("coherence", norms.longest)[-3]))) * 1.12
     step = 0.05 if top < 0.3 else 0.1 if top < 0.6 else 0.2
     lines = _contours(norms, words) if published else [_median(norms, words, top)]
     return Panel(
-        Axis((-0.03, 1.03), (0, 0.5, 1), "Published surprise S" if published else "Surprise rank"),
-        Axis(
-            (0, top),
-            np.arange(0, top * 0.95, step).tolist(),
-            "Likeness σ(Δ)" if published else "Likeness to the corpus",
-        ),
+        Axis((-0.03, 1.03), (0, 0.5, 1), across),
+        Axis((0, top), np.arange(0, top * 0.95, step).tolist(), up),
         [_cloud(norms, words, published), *lines],
-        # The verdict does not rest on published S.
-        corners=("", "") if published else ("conventional", "creative"),
+        corners=corners,
     )
 
 

@@ -125,10 +125,13 @@ def _scores_table(scores: Scores, corpus: ReferenceCorpus) -> ReportTable:
         if value is None:  # a rating is for very short stories alone
             continue
         figure = wording.figure(value, measure.decimals)
+        meaning = measure.meaning
         if name == "predicted_rating":
-            figure += f" ({wording.rating_note(scores)})"
+            meaning += f" Here it is {wording.rating_note(scores)}."
+        if name in wording.HEADLINES:
+            meaning = f"{wording.HEADLINES[name]}. {meaning}"
         rank = wording.rank(value, scores.percentiles.get(name))
-        rows.append([measure.title.replace(" ", "\xa0"), figure, rank, measure.meaning])
+        rows.append([measure.title.replace(" ", "\xa0"), figure, rank, meaning])
     note = (
         f"Percentiles are among {plain(corpus.description)}, at this text's length, or passage by "
         f"passage if it is long. {wording.CAUTION}"
@@ -139,7 +142,7 @@ def _scores_table(scores: Scores, corpus: ReferenceCorpus) -> ReportTable:
 def _plane(scores: Scores, corpus: ReferenceCorpus) -> Figure:
     published = scores.surprise_rank is None
     xs, ys = places([scores], published=published)
-    panel = plane(corpus.norms, scores.words or 0, max(ys), published=published)
+    panel = plane(corpus.norms, scores.words or 0, max(ys), published=published, is_plain=True)
     panel = replace(panel, series=[*panel.series, Series(xs, ys, "second", "", "o", size=12)])
-    note = "The large dot is this text, and the small ones are reference texts."
+    note = "The large dot is this text, and the small ones are other people's."
     return Figure(describe_place(scores, published=published), Chart([panel], (4.6, 2.5)), note)
