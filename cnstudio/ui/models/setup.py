@@ -83,8 +83,8 @@ class Setup(QWidget):
         self._say(
             "A model is damaged" if damaged else "One download, then it all works offline",
             "Scores come from language models that run on this computer, so your writing never "
-            "leaves it. They are fetched from huggingface.co, checked against their checksums, "
-            f"and take {sum(spec.prepared_megabytes for spec in wanted)} MB of disk.\n\n"
+            "leaves it. They come from huggingface.co, and take "
+            f"{sum(spec.prepared_megabytes for spec in wanted)} MB once installed.\n\n"
             "You can write without them, and your text is saved. With no network, import them "
             "from a USB stick under Models.",
             f"{'Resume' if resuming else 'Download'} ({prepared.megabytes(remaining)} MB)",
@@ -112,8 +112,8 @@ class GeneratorSetup(Setup):
         if spec:
             self._say(
                 "A model to write with",
-                f"{spec.title} is fetched once from huggingface.co, and takes "
-                f"{spec.prepared_megabytes:,} MB of disk.",
+                f"{spec.title} comes from huggingface.co, and takes "
+                f"{spec.prepared_megabytes:,} MB once installed.",
                 f"Download ({prepared.megabytes(prepared.remaining_bytes(spec)):,} MB)",
             )
 
