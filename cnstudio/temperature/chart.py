@@ -12,6 +12,7 @@ from cnstudio.reports.charts import (
     horizontal_lines,
     round_ticks,
 )
+from cnstudio.reports.wording import HEADLINES
 from cnstudio.scoring.scores import Scores
 from cnstudio.temperature.curve import Curve, CurvePoint
 from cnstudio.temperature.store import Experiment
@@ -19,9 +20,11 @@ from cnstudio.temperature.store import Experiment
 _MEASURES = ("guarded_cn", "cn", "dsi", "surprise", "coherence", "sense")
 _WITH_A_PEAK = ("guarded_cn", "cn")
 _STYLES = (Series([], [], "second", "-", "o", 1.8), Series([], [], "first", "--", "s", 1.8))
-_HOW = "Across: temperature τ. Bands: 95% intervals. ▼ and its bar: the highest mean."
-_PLAIN = {"guarded_cn": "Surprise that still makes sense"}
-_PLAIN_HOW = "The band is the margin of error. ▼: the highest point, and how far it could move."
+_HOW = "Temperature τ runs across, and the bands are 95% intervals."
+_PLAIN = {"guarded_cn": HEADLINES["guarded_cn"]}
+_PLAIN_HOW = "The band is the margin of error."
+_PEAK = " ▼ is the peak, which could lie anywhere on its bar."
+_DRAFT = " ◆ is your draft."
 
 
 def sweep_chart(
@@ -33,9 +36,11 @@ def sweep_chart(
     titles = _PLAIN if is_plain else {measure: SCORE_TITLES[measure] for measure in _MEASURES}
     panels = [_panel(*each, across, 4, curves, draft) for each in titles.items()]
     how = _PLAIN_HOW if is_plain else _HOW
-    key: list[tuple[str, Colour]] = [
-        (f"{how}  ◆ and dotted: your draft." if draft else how, "muted")
-    ]
+    if any(
+        curve.peak(each).is_found for curve in curves for each in _WITH_A_PEAK if each in titles
+    ):
+        how += _PEAK
+    key: list[tuple[str, Colour]] = [(how + _DRAFT if draft else how, "muted")]
     for experiment, mark, style in zip(experiments, "●■", _STYLES, strict=False):
         on_gpu = any(sample.on_gpu for sample in experiment.samples.values())
         where = ", on a graphics card" if on_gpu else ""

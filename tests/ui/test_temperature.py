@@ -38,6 +38,7 @@ def test_a_sweep_is_stopped_resumed_read_refined_compared_and_exported(
     assert "cannot be negative" in window.temperature.problem.text()
     window.temperature.form.prompt.setPlainText("Tell a <b>story</b> about the sea.")
     run(window, "0.2, 0.7, 1", 5)
+    assert window.temperature.summary.text().startswith("The model is writing.")
     qtbot.waitUntil(lambda: len(window.sweeps.experiment.samples) > 2, timeout=PATIENCE_MS)
     press(window.temperature, "Stop")
     kept = dict(window.sweeps.experiment.samples)
@@ -51,7 +52,8 @@ def test_a_sweep_is_stopped_resumed_read_refined_compared_and_exported(
     first = finished(qtbot, window)
     assert len(first.samples) == 15
     assert "freshest at a temperature of" in screen.summary.text()
-    assert len(screen.figure.chart.panels) == 1
+    assert [panel.title for panel in screen.figure.chart.panels] == ["Fresh wording"]
+    assert "▼" in screen.figure.chart.key[0][0]
 
     screen.figure.grab()
     qtbot.mouseClick(screen.figure, Qt.MouseButton.LeftButton, pos=QPoint(55, 60))
@@ -69,6 +71,9 @@ def test_a_sweep_is_stopped_resumed_read_refined_compared_and_exported(
     screen.form.model.setCurrentText("SmolLM2-135M")
     run(window, "0.5, 1", 1)
     second = finished(qtbot, window)
+    assert "too few samples" in screen.summary.text()
+    assert "too few" not in screen.details.text()
+    assert "▼" not in screen.figure.chart.key[0][0]
     screen.compared.box.setCurrentIndex(1)
     screen.compared.box.activated.emit(1)
     assert [name for name, _ in screen.figure.chart.key[1:]] == [

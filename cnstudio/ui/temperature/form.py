@@ -40,8 +40,7 @@ class SweepForm(QWidget):
         self.prompt.setFixedHeight(5 * self.fontMetrics().height())
         self.continues = QCheckBox("Continue my draft instead")
         self.continues.toggled.connect(self.prompt.setDisabled)
-        self.model, self.corpus = QComboBox(), QComboBox()
-        self.temperatures = QLineEdit()
+        self.model, self.temperatures, self.corpus = QComboBox(), QLineEdit(), QComboBox()
         self.samples = QSpinBox(minimum=1, maximum=MOST_SAMPLES)
         self.max_tokens = QSpinBox(minimum=1, maximum=MOST_TOKENS)
         self.seed = QSpinBox(minimum=-_LARGEST_NUMBER, maximum=_LARGEST_NUMBER)
@@ -55,8 +54,8 @@ class SweepForm(QWidget):
         form.setVerticalSpacing(4)
         for title, field in {
             "Model": self.model,
-            "Corpus": self.corpus,
             "Temperatures": self.temperatures,
+            "Corpus": self.corpus,
             "Texts at each": self.samples,
             "Length in tokens": self.max_tokens,
             "Seed": self.seed,
@@ -66,7 +65,11 @@ class SweepForm(QWidget):
         }.items():
             field.setAccessibleName(title)
             field.setMinimumWidth(60)
-            form.addRow(label(title, "muted"), field)
+            if field in (self.model, self.temperatures):  # too long to fit beside a label
+                form.addRow(label(title, "muted"))
+                form.addRow(field)
+            else:
+                form.addRow(label(title, "muted"), field)
         layout = column(self, spacing=6)
         layout.add(label("Prompt", "section"), self.prompt, self.continues, form, self.cuts_note)
         self.refresh_choices()

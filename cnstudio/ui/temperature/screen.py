@@ -13,7 +13,7 @@ from cnstudio.files.atomic import write_for_user
 from cnstudio.progress import Progress
 from cnstudio.temperature import store, summary
 from cnstudio.temperature.chart import sweep_chart
-from cnstudio.temperature.curve import Curve
+from cnstudio.temperature.curve import Curve, Shape
 from cnstudio.temperature.export import export_samples, is_figure
 from cnstudio.temperature.jobs import DrawFigure
 from cnstudio.temperature.store import Experiment
@@ -42,7 +42,7 @@ from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.save_dialog import choose_destination
 from cnstudio.worker.messages import Priority
 
-_FORM_IN_LINES = 18
+_FORM_IN_LINES = 20
 _KINDS = {".csv": "Samples", ".png": "Figure", ".svg": "Figure for print"}
 _EMPTY = (
     "A language model can write cautiously or take risks with its words, and the setting for "
@@ -50,6 +50,7 @@ _EMPTY = (
     "the model write at several temperatures, and to see where its writing is freshest. The "
     "usual settings take about three minutes."
 )
+_WRITING = "The model is writing. The curve will fill in as its texts are scored."
 
 
 class TemperatureScreen(QFrame):
@@ -70,6 +71,7 @@ class TemperatureScreen(QFrame):
         self.delete_button = button("Delete…", self._delete)
         self.bar = JobBar("Stop", self._stop)
         self.problem = Notice()
+        self.empty = label(_EMPTY, "muted", wrap=True)
         self.summary = label(wrap=True)
         self.details = label(wrap=True)
         self.figure = ChartView("Freshness against temperature")
@@ -164,13 +166,13 @@ class TemperatureScreen(QFrame):
         self.bar.advance(sweeps.forecast)
         is_detailed = sweeps.details.isChecked()
         self.form.show_details(is_detailed)
-        for widget in (self._tools, self.texts_title, self.texts):
+        for widget in (self._tools, self.summary, self.texts_title, self.texts):
             widget.setVisible(experiment is not None)
         self.figure.setVisible(experiment is not None and not is_detailed)
         for detail in (self.details, self.all_figures):
             detail.setVisible(experiment is not None and is_detailed)
+        self.empty.setVisible(experiment is None)
         if not experiment:
-            self.summary.setText(_EMPTY)
             return
         curve = Curve(experiment.samples.values())
         if sweeps.running and experiment.samples:
@@ -185,15 +187,20 @@ class TemperatureScreen(QFrame):
         self._show_curve(experiment, curve)
 
     def _describe(self, experiment: Experiment, curve: Curve) -> None:
-        said = [summary.in_plain_words(curve), self._sweeps.where_the_draft_falls(curve)]
+        has_too_few = curve.peak("guarded_cn").shape is Shape.TOO_FEW
+        reading = (
+            _WRITING if has_too_few and self._sweeps.running else summary.in_plain_words(curve)
+        )
+        said = [reading, self._sweeps.where_the_draft_falls(curve)]
         if self._other and self._other[0].sweep.corpus != experiment.sweep.corpus:
             said.append(
                 "These two experiments used different corpora, so you cannot compare the heights "
                 "of their curves."
             )
         self.summary.setText(" ".join(filter(None, said)))
-        details = (summary.best_temperature, summary.papers_claim, summary.unscored_note)
-        self.details.setText(" ".join(filter(None, (say(curve) for say in details))))
+        best = "" if has_too_few else summary.best_temperature(curve)
+        details = (best, summary.papers_claim(curve), summary.unscored_note(curve))
+        self.details.setText(" ".join(filter(None, details)))
         self.figure.setAccessibleDescription(self.summary.text())
         self.all_figures.setAccessibleDescription(self.details.text())
 
@@ -209,7 +216,7 @@ class TemperatureScreen(QFrame):
         figure.show_chart(chart, temperatures := list(curve.samples))
         figure.point_at(None if chosen is None else temperatures.index(chosen))
         if chosen is None:
-            self.texts_title.setText("Click a point to read its texts.")
+            self.texts_title.setText("Click a point to read its texts." if curve.samples else "")
         else:
             self.texts_title.setText(
                 f"The texts at {chosen:g}, freshest first. Unexpected words are shaded."
@@ -242,19 +249,19 @@ class TemperatureScreen(QFrame):
     def _lay_out(self) -> None:
         settings = QWidget()
         left = column(settings, (14, 14, 14, 12), spacing=10)
-        left.add(self.form, row(self.run_button, None, action_button(self._sweeps.follow)))
-        left.add(row(action_button(self._sweeps.details), None), self.setup, None)
+        switches = map(action_button, (self._sweeps.follow, self._sweeps.details))
+        left.add(self.form, row(self.run_button, None, *switches), self.setup, None)
         left_panel = frame("left_panel")
         left_panel.setFixedWidth(_FORM_IN_LINES * self.fontMetrics().height())
         column(left_panel).addWidget(scrolling(settings))
         self._tools = QWidget()
         buttons = (self.resume_button, self.refine_button, self.export_button, self.delete_button)
         self._tools.setLayout(row(self.experiments, self.compared, None, *buttons))
-        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         for figure in (self.figure, self.all_figures):
             figure.setMinimumHeight(15 * self.fontMetrics().height())
         page = QWidget()
         right = column(page, (14, 14, 20, 10), spacing=8)
-        right.add(self._tools, self.bar, self.problem, self.summary, self.details)
+        right.add(self._tools, self.bar, self.problem, (self.empty, 1), self.summary, self.details)
         right.add((self.figure, 3), (self.all_figures, 4), self.texts_title, (self.texts, 2))
         self.setLayout(row(left_panel, page))
