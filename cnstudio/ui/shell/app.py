@@ -7,6 +7,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QByteArray
 from PySide6.QtWidgets import QApplication
 
 from cnstudio.errors import UserError
@@ -17,9 +18,11 @@ from cnstudio.ui.shell.startup import Startup
 from cnstudio.ui.shell.window import Window
 from cnstudio.ui.widgets.controls import message_box
 from cnstudio.ui.widgets.theme import follow_system_theme
+from cnstudio.ui.write.preferences import remember
 from cnstudio.write.drafts.library import Library
 
 _SMALLEST_FONT_POINTS = 10
+_GEOMETRY = "window"
 # Each call from Qt into Python waits this long for a thread that is saving, and a key makes dozens.
 _THREAD_TURN_SECONDS = 0.0002
 
@@ -35,11 +38,14 @@ def run_app(file: Path | None) -> int:
     try:
         with closing(Library(home_folder())) as library, FaultWatch() as faults:
             window = Window(library, draft_only=True)
+            window.restoreGeometry(QByteArray.fromBase64(library.setting(_GEOMETRY, "").encode()))
             window.begin_on(file)
             Startup(window, partial(_begin, window, file))
             window.show()
             faults.report_on(window.open_draft)
-            return app.exec()
+            status = app.exec()
+            remember(library, _GEOMETRY, window.saveGeometry().toBase64().toStdString())
+            return status
     except UserError as error:
         message_box(None, str(error)).exec()
         raise

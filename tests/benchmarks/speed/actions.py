@@ -3,6 +3,7 @@
 import random
 from functools import partial
 
+from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
 from cnstudio.files.documents import write_document
@@ -11,6 +12,7 @@ from cnstudio.locations import home_folder
 from cnstudio.scoring.scores import Scores, Status, Verdict
 from cnstudio.ui.widgets.theme import choose_theme
 from cnstudio.ui.write.history.comparison import Comparison
+from cnstudio.ui.write.text.clipboard import copied
 from tests.benchmarks.speed.holds import held, saving_to
 from tests.benchmarks.window import manuscript, opened, pause
 from tests.support import data_file, data_rows
@@ -81,6 +83,10 @@ def measure(window, words):
     screen.show_drafts.toggle()
     with saving_to(folder / f"{words} exported.docx"):
         do("Export as Word", draft.export)
+    draft.new_draft()
+    (formatted := QMimeData()).setText((source := copied(text)).text())
+    formatted.setHtml(source.html())
+    do("Paste with italics, from another program", partial(editor.insertFromMimeData, formatted))
     screen.set_zoom(100)
     choose_theme("light")
     draft.new_draft()
@@ -117,5 +123,6 @@ def main():
         print("The first visit to a screen")
         for button in window.rail.buttons.buttons()[1:]:
             held(f"  {button.text()}", button.click)
+        held("Dark theme, after a visit to every screen", partial(choose_theme, "dark"))
         for name in TABLES:
             measure_table(window, name)
