@@ -31,9 +31,10 @@ class Rail(QFrame):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange:
+        if event.type() == QEvent.Type.StyleChange and self._colour != current_theme().muted:
             self._draw_icons()
 
     def _draw_icons(self) -> None:
+        self._colour = current_theme().muted
         for button in self.findChildren(QToolButton):
-            button.setIcon(icon(button.text().lower().replace(" ", "-"), current_theme().muted))
+            button.setIcon(icon(button.text().lower().replace(" ", "-"), self._colour))

@@ -54,8 +54,9 @@ class RowsModel(QAbstractTableModel):
         return _shown(cell)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._sorting = column, order
-        self.arrange()
+        if self._sorting != (column, order):  # Qt asks twice
+            self._sorting = column, order
+            self.arrange()
 
     def keep(self, test: Callable[[int], bool]) -> None:
         self._keep = test

@@ -228,12 +228,16 @@ def apply_theme(app: QApplication, theme: Theme) -> None:
     # Qt replaces one style sheet by another several times slower than it drops one and takes one.
     app.setStyleSheet("")
     app.setPalette(palette)
+    app.setStyleSheet(style_sheet(theme))
+
+
+def style_sheet(theme: Theme) -> str:
     # Sizes follow the system's font, so that a larger one enlarges everything.
-    size = app.font().pointSizeF()
+    size = QApplication.font().pointSizeF()
     sizes = {"small": size * 0.92, "heading": size * 1.25, "figure": size * 2.5}
     sizes |= {"large": size * 1.6, "headline": size * 2.1}  # for a study's participants
     shared = {"icons": _ICONS.as_posix(), "ticked": LIGHT.accent}  # the tick is always white
-    app.setStyleSheet(_STYLE.format(**vars(theme), **sizes, **shared))
+    return _STYLE.format(**vars(theme), **sizes, **shared)
 
 
 def icon(name: str, colour: str = "currentColor") -> QIcon:
