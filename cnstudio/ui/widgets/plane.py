@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
@@ -77,7 +76,6 @@ class Plane(ThemedPlot):
         self.redraw()
 
     def use_plain_words(self, is_plain: bool) -> None:
-        """For a writer, to whom the paper's words would read as a grade."""
         self._is_plain = is_plain
         self.redraw()
 
@@ -88,11 +86,8 @@ class Plane(ThemedPlot):
         xs, ys = places(shown, published=published)
         batch_xs, batch_ys = places(self._batch.values(), published=published)
         words = (self._current.words if self._current else None) or _DEFAULT_WORDS
-        panel = plane(self._norms, words, max([*ys, *batch_ys], default=0), published=published)
-        if self._is_plain and not published:
-            across = panel.across._replace(title="Unexpected words")
-            up = panel.up._replace(title="Likeness to the others")
-            panel = replace(panel, across=across, up=up, corners=("familiar", "fresh"))
+        highest = max([*ys, *batch_ys], default=0)
+        panel = plane(self._norms, words, highest, published=published, is_plain=self._is_plain)
         self.setBackground(theme.panel)
         self.backdrop.show(panel, palette_of(theme))
         self.batch.setData(
