@@ -42,12 +42,14 @@ def quoted(cell: str) -> str:
 
 def read_labels(cells: Sequence[str]) -> list[str | None]:
     """Labels that differ only in case or spacing are one, in its commonest spelling."""
-    typed = [tidy(unescape_formula(cell)) for cell in cells]
-    typed = [whole[1] if (whole := _WHOLE.fullmatch(each)) else each for each in typed]
-    spellings: dict[str, str] = {}
-    for spelling, _ in sorted(Counter(typed).items(), key=lambda each: (-each[1], each[0])):
+    typed = {cell: tidy(unescape_formula(cell)) for cell in set(cells)}
+    typed |= {cell: whole[1] for cell, each in typed.items() if (whole := _WHOLE.fullmatch(each))}
+    spellings: dict[str, str | None] = dict.fromkeys(MISSING)
+    counts = Counter(map(typed.__getitem__, cells))
+    for spelling in sorted(counts, key=lambda each: (-counts[each], each)):
         spellings.setdefault(fold(spelling), spelling)
-    return [None if each in MISSING else spellings[each] for each in map(fold, typed)]
+    labels = {cell: spellings[fold(each)] for cell, each in typed.items()}
+    return [labels[cell] for cell in cells]
 
 
 def natural_order(label: str) -> list[tuple[int, str]]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -62,7 +63,7 @@ class Dataset:
         return cls(tidy(name), list(map(tidy, columns)), cells, [*range(1, len(rows) + 1)], text)
 
     def has(self, name: str) -> bool:
-        return fold(name) in map(fold, self.columns)
+        return fold(name) in self._folded
 
     def spelt(self, name: str) -> str:
         """The name as the table has it."""
@@ -90,6 +91,10 @@ class Dataset:
         return read_labels(self.cells(name))
 
     def number_columns(self) -> list[str]:
+        return list(self._number_columns)
+
+    @cached_property
+    def _number_columns(self) -> list[str]:
         return [
             name
             for place, name in enumerate(self.columns)
@@ -192,7 +197,8 @@ class Dataset:
         return replace(self, rows=rows)
 
     def _place(self, name: str) -> int:
-        places = [place for place, each in enumerate(self.columns) if fold(each) == fold(name)]
+        wanted = fold(name)
+        places = [place for place, each in enumerate(self._folded) if each == wanted]
         if len(places) != 1:
             raise UserError(
                 f"{self.name} has {'more than one' if places else 'no'} column named "
@@ -202,14 +208,19 @@ class Dataset:
 
     def last_named(self, name: str) -> str:
         """Among the columns up to the last that scoring writes. A user's own may follow that."""
+        return self._last_of_each_name.get(name, "")
 
-        def last(wanted: str, columns: Sequence[str]) -> int:
-            named = [re.fullmatch(rf"{wanted}(_[2-9])?", fold(each)) for each in columns]
-            return max((place for place, match in enumerate(named) if match), default=-1)
+    @cached_property
+    def _last_of_each_name(self) -> dict[str, str]:
+        names = [re.sub(r"_[2-9]$", "", each) for each in self._folded]
+        end = max(
+            (at + 1 for at, name in enumerate(names) if name in PROVENANCE_COLUMNS), default=0
+        )
+        return dict(zip(names[:end], self.columns, strict=False))
 
-        end = max(last(each, self.columns) for each in PROVENANCE_COLUMNS)
-        place = last(name, self.columns[: end + 1])
-        return self.columns[place] if place >= 0 else ""
+    @cached_property
+    def _folded(self) -> list[str]:
+        return list(map(fold, self.columns))
 
 
 def read_dataset(

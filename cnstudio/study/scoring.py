@@ -10,7 +10,7 @@ from cnstudio.scoring.jobs import GetReady, Scoring
 from cnstudio.scoring.scores import Provenance, Scores, Status, scores_from_json, scores_to_json
 from cnstudio.study.running.tasks import Ended
 from cnstudio.study.storage.study import Study
-from cnstudio.study.storage.versions import add_version, basis_here, versions
+from cnstudio.study.storage.versions import add_version, basis_here, check_basis, versions
 from cnstudio.worker.plans import Plan
 
 TrialKey = tuple[str, int]  # the participant, and the trial's position
@@ -84,6 +84,7 @@ def score_responses(study: Study, *, again: bool = False) -> Plan[tuple[int, int
     version = versions(study)[-1]
     corpus = version.protocol.corpus
     here: Provenance = yield GetReady(corpus)
+    check_basis(version.protocol, here)
     if here != version.basis and not again:
         raise OtherBasisError(_describe_difference(study, here))
     texts = unscored(study, here)

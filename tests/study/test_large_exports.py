@@ -6,6 +6,7 @@ from contextlib import suppress
 import pytest
 
 from cnstudio.errors import UserError
+from cnstudio.study.export import files
 from cnstudio.study.export.files import export_study, table_of
 from cnstudio.study.running.roster import roster
 from cnstudio.study.storage.erasure import erase
@@ -42,6 +43,16 @@ def test_an_export_that_is_stopped_leaves_no_file(study, lab, suffix):
     with pytest.raises(UserError, match="Stopped"):
         export_study(study, lab / f"keys{suffix}", "keys", report=stop)
     assert not list(lab.glob("*keys*"))
+
+
+def test_a_table_too_long_for_spss_is_refused_before_it_is_read_or_logged(study, lab, monkeypatch):
+    people = [take_part(study, enrolled(study)).participant.id for _ in range(3)]
+    monkeypatch.setattr(files, "SPSS_ROWS", 6)
+    read = []
+    with pytest.raises(UserError, match=r"up to 6 rows.*CSV"):
+        export_study(study, lab / "keys.sav", "keys", report=read.append)
+    assert (len(read), list(lab.glob("*keys*")), exports_holding(study, people[0])) == (1, [], [])
+    assert export_study(study, lab / "long.sav", "long")[0].exists()
 
 
 def test_the_roster_follows_each_change_and_each_that_is_taken_back(study):

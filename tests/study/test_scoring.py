@@ -148,3 +148,13 @@ def test_a_template_has_the_default_corpus_and_a_file_that_names_none_has_fictio
     assert protocol.corpus == DEFAULT_CORPUS
     (lab / "p.toml").write_text(re.sub(r"(?m)^corpus = .*", "", protocol_text(protocol)), "utf-8")
     assert read_protocol(lab / "p.toml").corpus == "fiction"
+
+
+def test_a_corpus_on_a_masked_model_is_neither_saved_nor_frozen(study, monkeypatch):
+    protocol = versions.current_protocol(study)
+    masked = replace(versions.basis_here(protocol), models="masked@1 encoder@1 bert@1")
+    monkeypatch.setattr(versions, "basis_here", lambda _: masked)
+    for act in (lambda: versions.save_protocol(study, protocol), lambda: versions.freeze(study)):
+        with pytest.raises(UserError, match="masked model, which gives no guarded CN"):
+            act()
+    assert versions.versions(study) == []

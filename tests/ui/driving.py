@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QInputDialog
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QInputDialog, QMessageBox
 
 from cnstudio.scoring.scores import Status
 
@@ -53,7 +53,9 @@ def answer(reply):
 
     def respond():
         dialog = QApplication.activeModalWidget()
-        if isinstance(dialog, QInputDialog):
+        if not isinstance(dialog, QInputDialog | QMessageBox):  # it may come after a wait
+            QTimer.singleShot(10, respond)
+        elif isinstance(dialog, QInputDialog):
             dialog.setTextValue(reply)
             dialog.accept()
         else:

@@ -1,6 +1,6 @@
 """Using the participant's screen, and the researcher's dialogs, as people would."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
 from shiboken6 import isValid
@@ -19,6 +19,20 @@ def wait_until(condition, seconds=30):
     raise TimeoutError(condition)
 
 
+def in_an_event_loop(act):
+    """As in the app. Outside one, a slow wait deletes what has closed while it is still in use."""
+
+    def act_and_end():
+        try:
+            act()
+        finally:
+            loop.quit()
+
+    loop = QEventLoop()
+    QTimer.singleShot(0, act_and_end)
+    loop.exec()
+
+
 def buttons(parent, text):
     every = parent.findChildren(QAbstractButton)
     return [each for each in every if each.isVisible() and each.text() == text]
@@ -27,7 +41,7 @@ def buttons(parent, text):
 def click(parent, text):
     wait_until(lambda: any(each.isEnabled() for each in buttons(parent, text)))
     (button,) = buttons(parent, text)
-    QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+    in_an_event_loop(lambda: QTest.mouseClick(button, Qt.MouseButton.LeftButton))
 
 
 def shown(parent):
@@ -43,7 +57,7 @@ def submit(**values):
     """Fills in the dialog that is open. Returns its complaint, if it stays open."""
     form = dialog()
     form.form.fill(values)
-    form.go.click()
+    in_an_event_loop(form.go.click)
     return form.problem.text() if isValid(form) else ""  # once closed, it may be deleted already
 
 

@@ -1,10 +1,15 @@
 """The Analysis screen, on a real worker. The data are simulated."""
 
+import threading
+
 import psutil
-from PySide6.QtCore import Qt
+import pytest
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFileDialog
 
 from cnstudio.analysis.rating.blinding import code_of
+from cnstudio.analysis.study_source import StudySource
+from cnstudio.metrics.cn import coherent_novelty
 from cnstudio.study.storage.erasure import erase
 from tests.analysis.tables import expected_rows
 from tests.study.simulation import enrolled, new_study, quiet_protocol, take_part
@@ -43,7 +48,7 @@ def test_a_table_is_analysed_saved_rated_and_validated(start, qtbot, tmp_path, m
     press(screen, "Stop")  # it had begun to score the texts
     assert "Stopped" in shown(qtbot, screen)
 
-    tick(qtbot, screen.groups.measures, "y")
+    tick(qtbot, screen.form.measures, "y")
     assert not screen.results.save_button.isEnabled()
     assert "F(1, 38) = 21.87, p < .001" in shown(qtbot, screen)
     assert screen.results.view.pictures[0].width() > 500
@@ -53,17 +58,17 @@ def test_a_table_is_analysed_saved_rated_and_validated(start, qtbot, tmp_path, m
     shown(qtbot, screen)
     saved = {path.name for path in (tmp_path / "pilot - Group by condition 2").iterdir()}
     assert saved >= {"report.html", "report.docx", "analysis.R", "data.csv"}
-    tick(qtbot, screen.groups.covariates, "y")
+    tick(qtbot, screen.form.covariates, "y")
     assert "more than one value of 'y'" in shown(qtbot, screen)
     assert not screen.results.save_button.isEnabled()
 
     screen.tabs.setCurrentIndex(2)
     assert "Nobody has rated" in shown(qtbot, screen)
-    screen.rating.judge.setText("Ann")
+    screen.form.judge.setText("Ann")
     seen = []
     for count in (5, 7):  # she stops, and goes on where she was
         press(screen, "Rate here…")
-        qtbot.waitUntil((dialog := screen.rating.dialog).isActiveWindow)
+        qtbot.waitUntil((dialog := screen.form.dialog).isActiveWindow)
         for _ in range(count):
             seen.append(dialog.text.toPlainText())
             qtbot.keyClicks(dialog.focusWidget(), f"{len(seen) % 7 + 1}9215")
@@ -80,14 +85,14 @@ def test_a_table_is_analysed_saved_rated_and_validated(start, qtbot, tmp_path, m
 
     screen.tabs.setCurrentIndex(1)
     assert "Choose the ratings" in shown(qtbot, screen)
-    screen.validation.only.setCurrentText("None")
-    tick(qtbot, screen.validation.criteria, "creativity (all judges)")
-    tick(qtbot, screen.validation.scores, "y")
+    screen.form.only.setCurrentText("None")
+    tick(qtbot, screen.form.criteria, "creativity (all judges)")
+    tick(qtbot, screen.form.scores, "y")
     assert "pilot.csv. 12 texts by 10 participants." in shown(qtbot, screen)
 
     screen.tabs.setCurrentIndex(3)
     assert "80% needs 17 complete participants" in shown(qtbot, screen)
-    screen.power.unsupported.setValue(0)
+    screen.form.unsupported.setValue(0)
     assert "80% needs 64 complete participants" in shown(qtbot, screen)
 
 
@@ -97,6 +102,10 @@ def test_the_simulated_example_gives_a_report_that_names_it(start, qtbot, no_mod
     press(screen, "Try simulated data")
     report = shown(qtbot, screen)
     assert ("F(1, 38) = 21.87, p < .001" in report, "simulated-study" in report) == (True, True)
+    assert "Not tested" not in " ".join(report.split())
+    columns = map(screen.dataset.numbers, ("cn", "surprise", "coherence"))
+    for cn, surprise, coherence in zip(*columns, strict=True):
+        assert cn == pytest.approx(coherent_novelty(surprise, coherence), abs=1e-6)
 
 
 def test_opening_a_draft_does_not_cancel_a_report_that_is_being_saved(
@@ -121,6 +130,33 @@ def test_opening_a_draft_does_not_cancel_a_report_that_is_being_saved(
     assert (tmp_path / "simulated-study - Group by condition" / "report.docx").exists()
 
 
+def test_showing_the_window_again_does_not_put_a_second_thread_on_the_study(
+    start, qtbot, tmp_path, monkeypatch, no_models
+):
+    take_part(study := new_study(tmp_path / "simulated.cnstudy", quiet_protocol()), enrolled(study))
+    window, readings, may_end = start(), [], threading.Event()
+
+    def read(study):
+        readings.append(study)
+        QTimer.singleShot(0, window, meanwhile)
+        assert len(readings) > 1 or may_end.wait(60)
+        return StudySource(study)
+
+    def meanwhile():
+        window.hide()
+        window.show()
+        QTimer.singleShot(10, may_end.set)
+
+    (screen := window.analysis).use_study(study)
+    with monkeypatch.context() as patch:
+        patch.setattr("cnstudio.ui.analysis.screen.StudySource", read)
+        window.go_to(screen)
+        qtbot.waitUntil(lambda: "2 rows" in screen.summary.text(), timeout=PATIENCE_MS)
+    assert len(readings) == 1
+    screen.use_study(None)
+    study.close()
+
+
 def test_nothing_of_a_study_is_left_once_it_is_locked_or_erased_from(start, qtbot, tmp_path):
     study = new_study(tmp_path / "simulated.cnstudy", quiet_protocol())
     people = [enrolled(study), enrolled(study)]
@@ -128,19 +164,21 @@ def test_nothing_of_a_study_is_left_once_it_is_locked_or_erased_from(start, qtbo
         take_part(study, who)
     window = start()
     screen = window.analysis
-    screen.tabs.setCurrentIndex(2)
     screen.use_study(study)
     assert screen.source is None  # until it is looked at
     window.go_to(screen)
-    assert screen.summary.text() == "Simulated study: 4 rows"
+    qtbot.waitUntil(lambda: screen.summary.text() == "Simulated study: 4 rows", timeout=PATIENCE_MS)
+    assert screen.form.between.value == "group"
+    screen.tabs.setCurrentIndex(2)
     erase(study, people[0])
     screen.use_study(study)
     assert set(screen.dataset.cells("participant")) == {people[1]}
-    screen.rating.judge.setText("Ann")
+    screen.form.judge.setText("Ann")
     press(screen, "Rate here…")
-    dialog = screen.rating.dialog
+    dialog = screen.form.dialog
     screen.use_study(None)
     study.close()
     assert (dialog.isVisible(), dialog.text.toPlainText()) == (False, "")
-    assert (screen.source, screen.dataset.rows, screen.groups.between.count()) == (None, [], 1)
+    screen.tabs.setCurrentIndex(0)
+    assert (screen.source, screen.dataset.rows, screen.form.between.count()) == (None, [], 1)
     assert "unlock a study" in shown(qtbot, screen)

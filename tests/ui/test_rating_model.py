@@ -16,9 +16,9 @@ STORIES = little_stories(44)
 
 def rate_a_round(qtbot, screen):
     press(screen, "Rate here…")
-    qtbot.waitUntil((dialog := screen.prediction.dialog).isActiveWindow)
+    qtbot.waitUntil((dialog := screen.form.dialog).isActiveWindow)
     seen = []
-    while screen.prediction.dialog:
+    while screen.form.dialog:
         seen.append(dialog.text.toPlainText())
         qtbot.keyClicks(dialog.focusWidget(), f"1{liking(seen[-1])}")  # a slip, put right
         qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
@@ -33,7 +33,7 @@ def test_some_are_rated_and_the_rest_predicted(start, qtbot, tmp_path, monkeypat
     screen.open_files([table])
     screen.tabs.setCurrentIndex(screen.tabs.count() - 1)
     assert "Rate some of the texts" in shown(qtbot, screen)
-    form = screen.prediction
+    form = screen.form
     form.judge.setText("Ann")
     form.points.setCurrentText("1 to 5")
     form.count.setValue(18)

@@ -10,6 +10,7 @@ from cnstudio.corpora.sharing import import_corpus
 from cnstudio.files.tables import read_table
 from cnstudio.inference import installed, prepared
 from cnstudio.reference.file import DEFAULT_CORPUS
+from cnstudio.scoring.scores import Scores, Status
 from cnstudio.ui.corpora.dialogs import PeriodDialog, SourcesDialog
 from cnstudio.write.report import draft_report
 from tests.released.support import OWN
@@ -80,6 +81,22 @@ def test_a_dropped_table_is_scored_ranked_filtered_and_exported(
     assert (screen.empty.isVisible(), screen.reopen_button.isVisible()) == (True, False)
 
 
+def test_a_batch_with_no_guarded_scores_is_shown_and_ranked_by_cn(start, qtbot, tmp_path):
+    window = start()
+    window.open_files([write_csv(tmp_path / "class.csv", ["text"], [["One."], ["Two."]])])
+    screen, view = window.score_files, window.score_files.view
+    qtbot.waitUntil(lambda: screen.batch is not None, timeout=PATIENCE_MS)
+    # Simulated, as a corpus on a masked model gives them.
+    screen.batch.scores[:] = [
+        Scores(Status.OK, 50, cn=cn, surprise=0.5, coherence=0.1) for cn in (0.1, 0.2)
+    ]
+    screen.slot.done.emit(None)
+    assert view.table.rows.columns[:4] == ["rank", "text", "cn", "dsi"]
+    assert (shown(view.table, "text"), shown(view.table, "rank")) == (["Two.", "One."], ["1", "2"])
+    pick(screen.corpus, "tales")
+    assert (view.table.rows.columns[2], view.rank_by.value) == ("guarded_cn", "guarded_cn")
+
+
 def test_the_plane_shows_the_chosen_corpus_before_any_text_is_scored(start, qtbot, tmp_path):
     window = start()
     window.open_files([write_csv(tmp_path / "class.csv", ["text"], [[SHORT_STORY]])])
@@ -128,7 +145,7 @@ def test_a_corpus_is_built_through_a_crash_browsed_and_used_for_writing(start, q
     qtbot.waitUntil(lambda: bool(topics.map.topics), timeout=PATIENCE_MS)
     assert sum(len(topic.points) for topic in topics.map.topics) == 50
     assert "· <b>" in topics.typical.text()
-    assert "The openings of 50 documents" in screen.details.distributions.summary.text()
+    assert "The openings of 50 documents" in screen.details.distributions.content.summary.text()
 
     press(screen, "Use for writing")
     window = start()
@@ -158,11 +175,11 @@ def test_an_old_corpus_without_text_gives_what_it_can_and_says_what_it_lacks(sta
 
 def test_periods_and_sharing(start, qtbot, tmp_path, monkeypatch):
     window = start()
-    screen, over_time = window.corpora, window.corpora.details.over_time
+    screen, over_time = window.corpora, window.corpora.details.over_time.content
     window.write.editor.insertPlainText(SHORT_STORY)
     window.go_to(screen)
     screen.refresh("ml-abstracts")
-    screen.details.tabs.setCurrentWidget(over_time)
+    screen.details.tabs.setCurrentWidget(screen.details.over_time)
     press(over_time, "Use my draft")
     press(over_time, "Plot")
     qtbot.waitUntil(over_time.trend.isVisible, timeout=PATIENCE_MS)

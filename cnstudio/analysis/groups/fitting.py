@@ -168,5 +168,6 @@ def _check_cells(sample: Sample, title: str) -> None:
                 f"The {f'group {quoted(group)}' if design.between else 'table'} has "
                 f"{counted(count, 'participant')} with {title} in every condition, and needs at "
                 "least two."
-                + (f" Incomplete: {listed(why, 3)}." if why else " Is its name mistyped?")
+                + (f" Incomplete: {listed(why, 3)}." if why else "")
+                + (" Is its name mistyped?" if not (why or design.dataset.is_of_a_study) else "")
             )

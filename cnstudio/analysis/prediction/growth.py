@@ -34,7 +34,9 @@ def add_growth(report: Report, sample: Sample, tested: CrossValidation) -> None:
     if is_enough:
         report.say(f"More rating no longer helps much, so you can stop. {change}")
     elif count < _FEWEST_TO_TELL:
-        report.say(f"Keep rating. It takes {_FEWEST_TO_TELL} rated texts to tell when to stop.")
+        report.say(
+            f"Keep rating, if you have more texts. It takes {_FEWEST_TO_TELL} to tell when to stop."
+        )
     elif tested.last_gain >= _GAIN_WORTH_HAVING:
         report.say(f"More rating still helps. {change} Twice as many may add as much again.")
     else:
@@ -48,7 +50,7 @@ def add_growth(report: Report, sample: Sample, tested: CrossValidation) -> None:
 
 def _chart(sample: Sample, tested: CrossValidation) -> Chart:
     sizes, r = [*tested.growth], [*tested.growth.values()]
-    across = round_ticks(0, sizes[-1], 6)
+    across = round_ticks(0, 1.03 * sizes[-1], 6)  # or the frame would cut the last point
     ends = (across[0], across[-1])
     series = [Series(sizes, r, "first", marker="o", width=2)]
     key: list[tuple[str, Colour]] = [("●  The model", "first")]

@@ -8,6 +8,7 @@ from cnstudio.analysis.prediction.raters import match, one_rater
 from cnstudio.analysis.prediction.sample import Sample
 from cnstudio.analysis.report_files import csv_bytes
 from cnstudio.analysis.stats.correlation import fisher_interval
+from cnstudio.analysis.validation.faults import FEWEST_TEXTS
 from cnstudio.inference.catalogue import Role
 from cnstudio.reports import apa
 from cnstudio.reports.document import (
@@ -55,7 +56,8 @@ def add_findings(report: Report, sample: Sample, tested: CrossValidation) -> Non
         )
     else:
         report.say(
-            "To compare the model with a person, have a second rater rate some of the same texts."
+            "To compare the model with a person, two raters must have rated at least "
+            f"{FEWEST_TEXTS} of the same texts."
         )
     by_length = match(texts.words[None], ratings, texts.words).r
     if not r.low > 0:

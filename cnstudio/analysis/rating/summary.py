@@ -15,6 +15,9 @@ from cnstudio.reports import apa
 from cnstudio.reports.document import CsvTable, Heading, Paragraph, Report, ReportTable
 
 _FORMS = ("icc2_1", "icc2_k", "icc3_1", "icc3_k")
+_NO_AGREEMENT = (
+    f"Agreement needs two raters, and {FEWEST_TEXTS} texts that are not all rated alike."
+)
 
 
 def agreement_table(found: Mapping[str, Agreement | None]) -> ReportTable:
@@ -34,7 +37,7 @@ def agreement_table(found: Mapping[str, Agreement | None]) -> ReportTable:
         "stricter rater, is ICC(3,1) and ICC(3,k)."
     )
     if None in found.values():
-        note += f" It takes two raters, and {FEWEST_TEXTS} texts that are not all rated alike."
+        note += f" {_NO_AGREEMENT}"
     return ReportTable("Agreement among raters", header, rows, note, labels=2)
 
 
@@ -71,7 +74,7 @@ def summarise_ratings(dataset: Dataset) -> Report:
         ReportTable(
             "Ratings so far", ["Scale", "Judge", "Rated", apa.M, apa.SD], progress, labels=2
         ),
-        agreement_table(found),
+        agreement_table(found) if any(found.values()) else Paragraph(_NO_AGREEMENT),
         Heading("Methods"),
         Paragraph(
             "Judges rated the texts alone, each in a different random order, under codes that hid "

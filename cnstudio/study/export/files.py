@@ -32,6 +32,7 @@ SHAPES = {
 }
 FORMATS = {".csv": "CSV", ".xlsx": "Excel", ".sav": "SPSS"}
 _CODEBOOK_COLUMNS = ("variable", "label", "type", "values")
+SPSS_ROWS = 500_000  # which are all in memory at once
 _SPSS_TEXT_BYTES = 32_767
 _SPSS_VALUE_BYTES = 120
 _MEASURES = {"number": "scale", "rating": "ordinal"}
@@ -84,11 +85,12 @@ def export_study(
     if suffix not in FORMATS:
         raise UserError(f"Cannot write {path}: end its name in one of {', '.join(FORMATS)}.")
     table = replace(table_of(study, shape, with_text=with_text, pause=pause), report=report)
+    rows, whole = _NotingCategories(table), []
     if suffix == ".sav":
         check_writable(path)
+        whole = _columns(rows, path)
     else:
         check_exportable(path, table)
-    rows = _NotingCategories(table)
     with exporting_table(study, path, shape, table):
         if suffix == ".xlsx":
             from cnstudio.files.workbooks import encode_workbook  # slow to import
@@ -97,7 +99,7 @@ def export_study(
             write_for_user(path, encode_workbook(table.columns, rows, "Data", Codebook=explained))
             return [path]
         if suffix == ".sav":
-            _write_spss(rows, path, study.name)
+            _write_spss(rows, whole, path, study.name)
         else:
             stream_csv(path, table.columns, rows)
         beside = path.with_name(f"{path.name} codebook.csv")
@@ -136,22 +138,27 @@ def _codebook(rows: _NotingCategories, *, with_codes: bool) -> Iterator[Row]:
         yield [variable.name, variable.label, variable.kind, "; ".join(values)]
 
 
-def _columns(rows: _NotingCategories) -> list[list[Cell]]:
+def _columns(rows: _NotingCategories, path: Path) -> list[list[Cell]]:
     """pyreadstat takes a table whole. Cells that are equal are one object, which keeps it small."""
     columns: list[list[Cell]] = [[] for _ in rows.table.variables]
     shared: dict[type, dict[Cell, Cell]] = defaultdict(dict)
-    for row in rows:
+    for count, row in enumerate(rows, 1):
+        if count > SPSS_ROWS:
+            raise UserError(
+                f"Cannot write {path}: an export for SPSS may have up to {SPSS_ROWS:,} rows, and "
+                "this table has more. Export it as CSV, which SPSS opens too."
+            )
         for column, cell in zip(columns, row, strict=True):
             column.append(shared[type(cell)].setdefault(cell, cell))
     return columns
 
 
-def _write_spss(rows: _NotingCategories, path: Path, title: str) -> None:
+def _write_spss(rows: _NotingCategories, given: list[list[Cell]], path: Path, title: str) -> None:
     """Categories become numbers with labels, as SPSS's own procedures want them."""
     import pandas as pd  # slow to import
     import pyreadstat
 
-    table, given = rows.table, _columns(rows)
+    table = rows.table
     columns: dict[str, object] = {}
     labels, formats = {}, {}
     for at, variable in enumerate(table.variables):

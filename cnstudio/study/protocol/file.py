@@ -1,5 +1,6 @@
 """A protocol as TOML: the templates, and the copy for a preregistration."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,21 @@ class _Versioned(msgspec.Struct):
 def template(name: str) -> Protocol:
     protocol = read_protocol(RESOURCES / "studies" / f"{name}.toml")
     return msgspec.structs.replace(protocol, corpus=DEFAULT_CORPUS)
+
+
+def consent_warning(protocol: Protocol) -> str:
+    """Empty unless participants would be shown a template's own consent form."""
+    if protocol.consent.strip() not in _example_consents():
+        return ""
+    return (
+        "The consent form is still the template's example. Put in the one that your ethics "
+        "committee approved, under Protocol on the master."
+    )
+
+
+@cache
+def _example_consents() -> set[str]:
+    return {template(name).consent.strip() for name in TEMPLATES}
 
 
 def read_protocol(path: Path) -> Protocol:

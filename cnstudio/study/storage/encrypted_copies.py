@@ -16,6 +16,11 @@ from cnstudio.study.storage.records import Records, connect
 class UndecipherableError(UserError):
     """The key is wrong, or the file is damaged. The cipher cannot tell which."""
 
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path.name} cannot be decrypted. The passphrase is wrong, or the file is damaged."
+        )
+
 
 def load(path: Path, key: Key) -> Records:
     for form in key.forms():
@@ -28,9 +33,7 @@ def load(path: Path, key: Key) -> Records:
             memory.close()
         else:
             return Records(memory, path, form)
-    raise UndecipherableError(
-        f"{path.name} cannot be decrypted. The passphrase is wrong, or the file is damaged."
-    )
+    raise UndecipherableError(path)
 
 
 def write(records: Records, partial: Path, key: Key) -> None:

@@ -118,9 +118,7 @@ def _unlock(path: Path, typed_key: Key, user: str) -> Study:
                 study.user = f"{name} (assistant)"
                 return study
             study.close()
-    raise encrypted_copies.UndecipherableError(
-        f"{path.name} cannot be decrypted. The passphrase is wrong, or the file is damaged."
-    )
+    raise encrypted_copies.UndecipherableError(path)
 
 
 def close_study(study: Study) -> list[str]:

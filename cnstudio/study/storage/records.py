@@ -25,6 +25,10 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
+def shown_time(stored: str) -> str:
+    return f"{stored[:16].replace('T', ' ')} UTC"
+
+
 def connect(path: Path | None = None, key: Key | None = None) -> Database:
     """In memory, without a path. SQLite's scratch space is always in memory."""
     address = database_address(path.absolute(), "rw") if path else ":memory:"

@@ -93,9 +93,7 @@ def _check_sound(path: Path, key: Key) -> None:
             raise UserError(f"Could not open {path}: {error}.") from None
     if is_damaged:
         raise DamagedStudyError(f"{path.name} is damaged.")
-    raise UndecipherableError(
-        f"{path.name} cannot be decrypted. The passphrase is wrong, or the file is damaged."
-    )
+    raise UndecipherableError(path)
 
 
 def _lock(path: Path) -> filelock.BaseFileLock:

@@ -11,6 +11,7 @@ import msgspec
 from cnstudio.batch.loop import provenance_key
 from cnstudio.errors import UserError
 from cnstudio.inference.catalogue import SCORING_ROLES
+from cnstudio.inference.installed import is_masked
 from cnstudio.reference.file import corpus_path
 from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.scoring.formulas import METHOD
@@ -89,6 +90,15 @@ def basis_here(protocol: Protocol) -> Provenance:
     )
 
 
+def check_basis(protocol: Protocol, basis: Provenance) -> None:
+    if is_masked(basis.models):
+        raise UserError(
+            f"A study cannot use the corpus '{protocol.corpus}'. It was measured with a masked "
+            "model, which gives no guarded CN and does not catch nonsense. Choose another corpus "
+            "in the protocol."
+        )
+
+
 def save_protocol(
     study: Records, protocol: Protocol, sound_files: Mapping[str, bytes] | None = None
 ) -> None:
@@ -101,6 +111,7 @@ def save_protocol(
     basis, frozen = basis_here(protocol), versions(study)
     if frozen and protocol.corpus == frozen[-1].protocol.corpus:
         basis = frozen[-1].basis  # or an edit after an update would hide the stored scores
+    check_basis(protocol, basis)
     with study.change():
         keep_sounds(study, protocol, sound_files or {})
         if not frozen:
@@ -120,6 +131,7 @@ def freeze(study: Records) -> Version:
 
 
 def add_version(study: Records, protocol: Protocol, basis: Provenance) -> None:
+    check_basis(protocol, basis)  # the corpus may have been recalibrated since it was chosen
     with study.change():
         (number,) = study.column("SELECT coalesce(max(number), 0) + 1 FROM versions")
         stored = store_protocol(study, protocol)

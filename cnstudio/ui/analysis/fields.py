@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.session import Memory
+from cnstudio.analysis.sources import Source
 from cnstudio.reference.file import corpus_files
 from cnstudio.ui.widgets.controls import label, tooltip
 from cnstudio.worker.messages import Job
@@ -153,7 +154,7 @@ def number_box(low: float, high: float, value: float, step: float, decimals: int
 
 
 def corpus_options(dataset: Dataset) -> dict[str, object]:
-    own = "The study's" if dataset.frozen else "The table's own scores"
+    own = "The study's" if dataset.frozen else "Already scored"
     named = {path.stem: path.stem for path in corpus_files().values()}
     return {own: None, **named} if dataset.is_scored else {**named}
 
@@ -166,10 +167,21 @@ class AnalysisForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.source: Source | None = None
         self.rows = QFormLayout(self)
         self.rows.setContentsMargins(0, 6, 14, 6)
         self.rows.setVerticalSpacing(6)
         self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+    def show_source(self, source: Source | None) -> None:
+        """It comes before its dataset."""
+        if source is not self.source:
+            self.forget_source()
+        self.source = source
+        self.setEnabled(source is not None or not self.needs_data)
+
+    def forget_source(self) -> None:
+        """Clears what must not pass from one table to the next."""
 
     def show_dataset(self, dataset: Dataset) -> None:
         """Offers its columns, and keeps each choice that it can."""

@@ -42,18 +42,31 @@ def own_columns(dataset: Dataset, names: list[str]) -> dict[str, str]:
     }
 
 
-class GroupsForm(AnalysisForm):
+class _ScoringForm(AnalysisForm):
+    def __init__(self) -> None:
+        super().__init__()
+        self.corpus = One()
+        self._dataset = Dataset.of("", [], [])
+
+    def forget_source(self) -> None:
+        self.corpus.clear()  # or the last table's would replace this one's own scores
+
+    def show_dataset(self, dataset: Dataset) -> None:
+        self._dataset = dataset
+        self.corpus.offer(corpus_options(dataset), None if dataset.is_scored else DEFAULT_CORPUS)
+
+
+class GroupsForm(_ScoringForm):
     def __init__(self) -> None:
         super().__init__()
         self.participant, self.between, self.within = One(), One(), One()
         self.measures, self.covariates, self.factors = Several(""), Several("None"), Several("None")
-        self.order, self.adhd, self.supported, self.corpus = One(), One(), One(), One()
+        self.order, self.adhd, self.supported = One(), One(), One()
         self.averages, self.cuts = QCheckBox(), QCheckBox()
         self.first_words = number_box(MIN_WORDS - 1, 5000, 0, 5, 0)
         self.first_words.setSpecialValueText("Automatic")
         self.cuts.setChecked(True)
         self.cuts.toggled.connect(self.first_words.setEnabled)
-        self._dataset = Dataset.of("", [], [])
         self.section("Design")
         self.field("Participant", self.participant, "Who wrote each row.")
         self.field("Group", self.between, "The factor between participants.")
@@ -76,7 +89,8 @@ class GroupsForm(AnalysisForm):
 
     def show_dataset(self, dataset: Dataset) -> None:
         has_same_factors = dataset.study_factors() == self._dataset.study_factors()
-        self._dataset, own = dataset, own_columns(dataset, dataset.columns)
+        super().show_dataset(dataset)
+        own = own_columns(dataset, dataset.columns)
         further = [name for name in dataset.study_factors() if name != "condition"]
         none = {"(None)": NO_COLUMN} if own else {}
         self.participant.offer_columns(list(own), "Choose…", _PARTICIPANT)
@@ -100,7 +114,6 @@ class GroupsForm(AnalysisForm):
             self.measures.blank = "CN, S, Δ, guarded CN, DSI"
         self.measures.offer(scores | numbers)
         self.covariates.offer(own)
-        self.corpus.offer(corpus_options(dataset), None if dataset.is_scored else DEFAULT_CORPUS)
         self.rows.setRowVisible(self.averages, not dataset.frozen)
         for field in (self.corpus, self.cuts, self.first_words):
             self.rows.setRowVisible(field, bool(dataset.text_column))
@@ -133,19 +146,16 @@ class GroupsForm(AnalysisForm):
             box.offer_columns(_levels(self._dataset, column.value), "Automatic")
 
 
-class ValidationForm(AnalysisForm):
+class ValidationForm(_ScoringForm):
     def __init__(self) -> None:
         super().__init__()
         self.criteria, self.scores = Several("Choose…"), Several("None")
         self.covariates, self.also, self.strata = (Several("None") for _ in range(3))
-        self.only, self.corpus, self.group, self.participant, self.prompt = (
-            One() for _ in range(5)
-        )
+        self.only, self.group, self.participant, self.prompt = (One() for _ in range(4))
         self.where, self.equals = One(), One()
         self.lexical, self.logarithm, self.extremes, self.length = (QCheckBox() for _ in range(4))
         self.lexical.setChecked(True)
         self.only.offer({"All": None, "DSI alone": "dsi", "None": "columns"})
-        self._dataset = Dataset.of("", [], [])
         self.section("Criterion")
         self.field("Ratings", self.criteria, "Or citations. Several columns are raters, averaged.")
         self.field("Rank within", self.strata, "For citations: such as venue and year.")
@@ -158,7 +168,7 @@ class ValidationForm(AnalysisForm):
         self.field("Your scores", self.scores, "Columns to validate beside ours.")
         self.field("Covariates", self.covariates, "Predictors that a score must add to.")
         lexical = "Word count, frequency, readability and MTLD, as covariates."
-        self.field("And lexical measures", self.lexical, lexical)
+        self.field("Also length and vocabulary", self.lexical, lexical)
         self.field("Analyse text length (takes minutes)", self.length, "The DSI paper's Study 5.")
         self.section("Sample")
         self.field("Compare groups", self.group, "Whether the scores are as valid in each.")
@@ -169,7 +179,8 @@ class ValidationForm(AnalysisForm):
         self.where.activated.connect(self._offer_values)
 
     def show_dataset(self, dataset: Dataset) -> None:
-        self._dataset, own = dataset, own_columns(dataset, dataset.columns)
+        super().show_dataset(dataset)
+        own = own_columns(dataset, dataset.columns)
         numbers = own_columns(dataset, dataset.number_columns())
         scales = {scale + ALL_JUDGES: scale + ALL_JUDGES for scale in dataset.raters}
         for several in (self.criteria, self.also):
@@ -181,7 +192,6 @@ class ValidationForm(AnalysisForm):
         self.participant.offer_columns(list(own), "None", ("participant",))
         self.prompt.offer_columns(list(own), "None")
         self.where.offer_columns(list(own), "All rows")
-        self.corpus.offer(corpus_options(dataset), None if dataset.is_scored else DEFAULT_CORPUS)
         for field in (self.only, self.corpus, self.lexical, self.length):
             self.rows.setRowVisible(field, bool(dataset.text_column))
         self._offer_values()

@@ -31,7 +31,6 @@ class JudgingForm(AnalysisForm):
 
     def __init__(self) -> None:
         super().__init__()
-        self.source: Source | None = None
         self.dialog: RatingDialog | None = None
         self.judge, self.points = QLineEdit(placeholderText="A name or initials"), One()
         self.points.offer({f"1 to {points}": points for points in POINTS}, USUAL_POINTS)
@@ -44,13 +43,14 @@ class JudgingForm(AnalysisForm):
         raise NotImplementedError
 
     def show_source(self, source: Source | None) -> None:
-        if source is not self.source:
-            self.outcome.clear()
-            self.judge.clear()
-            if self.dialog:
-                self.dialog.abandon()
-        self.source = source
+        super().show_source(source)
         self.setEnabled(bool(source and source.codes))
+
+    def forget_source(self) -> None:
+        self.outcome.clear()
+        self.judge.clear()
+        if self.dialog:
+            self.dialog.abandon()
 
     def read_sheets(self, paths: Sequence[Path]) -> None:
         with telling_failure(self):

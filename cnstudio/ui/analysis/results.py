@@ -49,7 +49,8 @@ class Results(QWidget):
         self.bar = JobBar("Stop", self._stop)
         self.part = Choice("Go to")
         self.part.box.setMaximumWidth(20 * self.fontMetrics().height())
-        self.part.box.activated.connect(lambda: self.view.scrollToAnchor(self.part.value))
+        self.part.box.setPlaceholderText("A section…")
+        self.part.box.activated.connect(self._go_to_part)
         self.saved = label(kind="muted")
         self.saved.setMinimumWidth(1)
         self.folder_button = button("Show the folder", self._show_folder)
@@ -109,6 +110,10 @@ class Results(QWidget):
         self._show_controls()
         self.ended.emit(report)
 
+    def _go_to_part(self) -> None:
+        self.view.scrollToAnchor(self.part.value)
+        self.part.box.setCurrentIndex(-1)  # as the reader will scroll on from there
+
     def _stop(self) -> None:
         if self._saving.busy:
             self._saving.cancel()
@@ -157,7 +162,7 @@ class Results(QWidget):
         parts = {
             each.text: f"part-{number}" for number, each in blocks if isinstance(each, Heading)
         }
-        self.part.offer(parts, self.part.value)
+        self.part.offer(parts)
         self.part.setVisible(len(parts) > 1 and not self.is_busy)
         self.save_button.setEnabled(self.view.report is not None and not self.is_busy)
         self.saved.clear()

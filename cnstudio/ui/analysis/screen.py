@@ -1,6 +1,7 @@
 """From a table or a study to a results section. The report follows the options as they change."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
@@ -19,6 +20,7 @@ from cnstudio.study.storage.study import Study
 from cnstudio.ui.analysis.codes_question import CodesQuestion
 from cnstudio.ui.analysis.fields import AnalysisForm
 from cnstudio.ui.analysis.forms import GroupsForm, ValidationForm
+from cnstudio.ui.analysis.judging_form import JudgingForm
 from cnstudio.ui.analysis.power_form import PowerForm
 from cnstudio.ui.analysis.prediction_form import PredictionForm
 from cnstudio.ui.analysis.rating_form import RatingForm
@@ -26,18 +28,32 @@ from cnstudio.ui.analysis.results import Results
 from cnstudio.ui.widgets.controls import Choice, button, column, label, one_shot, row, scrolling
 from cnstudio.ui.widgets.dialogs import choose_file
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
-from cnstudio.ui.widgets.waiting import waited_for
+from cnstudio.ui.widgets.lazy_page import LazyPage
+from cnstudio.ui.widgets.waiting import waited_for, when_free
 from cnstudio.worker.messages import Priority
 
 EXAMPLE = RESOURCES / "simulated-study.csv"
 _SETTLING_MS = 350
 _FORM_IN_LINES = 18
+_FORMS: dict[str, type[AnalysisForm]] = {
+    "Group by condition": GroupsForm,
+    "Validation": ValidationForm,
+    "Blind rating": RatingForm,
+    "Power": PowerForm,
+    "Rating model": PredictionForm,
+}
 _NOTHING = Dataset.of("", [], [])
 _EMPTY = (
     "Drop a table here or open one above, or unlock a study on the Study screen.\n\n"
     "A table (CSV, Excel, OpenDocument, SPSS or JSON Lines) has a row for each text. It may "
     "hold scores already, or only the texts. It is only read, and nothing leaves this computer."
 )
+
+
+def _read(source: Source) -> Dataset:
+    dataset = source.dataset()
+    dataset.number_columns()  # which is slow the first time, and which the forms ask for
+    return dataset
 
 
 class AnalysisScreen(QFrame):
@@ -55,42 +71,30 @@ class AnalysisScreen(QFrame):
         self.summary.setMinimumWidth(1)
         self.text_column = Choice("Text column")
         self.codes_question = CodesQuestion()
-        self.groups, self.validation = GroupsForm(), ValidationForm()
-        self.rating, self.power = RatingForm(), PowerForm()
-        self.prediction = PredictionForm()
-        self._forms: dict[str, AnalysisForm] = {
-            "Group by condition": self.groups,
-            "Validation": self.validation,
-            "Blind rating": self.rating,
-            "Power": self.power,
-            "Rating model": self.prediction,
-        }
+        self._forms = [LazyPage(each, self._set_up) for each in _FORMS.values()]
         self.tabs, self._pages = QTabBar(expanding=False, drawBase=False), QStackedWidget()
         self.tabs.setAccessibleName("Analysis")
-        self.results = Results(jobs, lambda: self.source if self.form.needs_data else None)
+        self.results = Results(jobs, lambda: self.source if self._needs_data() else None)
         self._settling = one_shot(self, _SETTLING_MS, self._run)
+        self._showing = one_shot(self, 0, partial(when_free, self._bring_up_to_date))
         self._reading = JobSlot(jobs, Priority.BRIEF)
         self._reading.report_to(done=self._use, failed=self._refuse)
         self._lay_out()
         self.tabs.currentChanged.connect(self._show_tab)
         self.text_column.box.activated.connect(self._read_again)
         self.codes_question.answered.connect(self._read_again)
-        self.rating.rated.connect(self._show_data)
-        self.prediction.rated.connect(self._show_data)
-        self.results.ended.connect(self.prediction.take_report)
         self.results.wanted_again.connect(self._run)
-        for form in self._forms.values():
-            form.changed.connect(self._unsettle)
         self._use(None)
         self.study_button.hide()
 
     @property
     def form(self) -> AnalysisForm:
-        return list(self._forms.values())[self.tabs.currentIndex()]
+        return self._forms[self.tabs.currentIndex()].content
 
     @property
     def is_busy(self) -> bool:
-        return self._reading.busy or self._settling.isActive() or self.results.is_busy
+        is_about_to = self._settling.isActive() or self._showing.isActive()
+        return is_about_to or self._reading.busy or self.results.is_busy
 
     def use_study(self, study: Study | None) -> None:
         """Call it again whenever the study changes. It is read once this screen is in view."""
@@ -114,9 +118,30 @@ class AnalysisScreen(QFrame):
         self._reading.submit(OpenTable(paths[0], None, Codes()))
 
     def showEvent(self, event: QShowEvent) -> None:
+        # Not at once: a wait must not interrupt Qt's showing of the widgets, nor join another.
+        self._showing.start()
+
+    def _bring_up_to_date(self) -> None:
         if self._study and self._wants_study and not self.source:
             self._use_the_study()
-        for form in self._forms.values():  # a corpus may have been built since
+        else:
+            self._offer_data()  # a corpus may have been built since
+
+    def _needs_data(self) -> bool:
+        return _FORMS[self.tabs.tabText(self.tabs.currentIndex())].needs_data
+
+    def _set_up(self, form: AnalysisForm) -> None:
+        form.changed.connect(self._unsettle)
+        if isinstance(form, JudgingForm):
+            form.rated.connect(self._show_data)
+        if isinstance(form, PredictionForm):
+            self.results.ended.connect(form.take_report)
+        form.show_source(self.source)
+        form.show_dataset(self.dataset)
+
+    def _offer_data(self) -> None:
+        for form in filter(None, (page.built for page in self._forms)):
+            form.show_source(self.source)
             form.show_dataset(self.dataset)
 
     def _use_the_study(self) -> None:
@@ -146,20 +171,14 @@ class AnalysisScreen(QFrame):
         self.source = source
         self.example_button.setVisible(source is None)
         self.results.forget()
-        for form in (self.groups, self.validation):
-            form.corpus.clear()  # or the last table's would replace this one's own scores
         self._show_data()
 
     def _show_data(self) -> None:
         try:
-            dataset = waited_for(self, "Reading", self.source.dataset) if self.source else _NOTHING
+            source = self.source
+            dataset = waited_for(self, "Reading", partial(_read, source)) if source else _NOTHING
             self.dataset = dataset
-            for judging in (self.rating, self.prediction):
-                judging.show_source(self.source)
-            for form in (self.groups, self.validation):
-                form.show_dataset(dataset)
-                form.setEnabled(self.source is not None)
-            self.prediction.show_dataset(dataset)
+            self._offer_data()
         except UserError as error:
             self._refuse(error)
             return
@@ -186,7 +205,7 @@ class AnalysisScreen(QFrame):
 
     def _run(self) -> None:
         self._settling.stop()
-        is_ready = self.source or not self.form.needs_data
+        is_ready = self.source or not self._needs_data()
         # A copy, as it is sent on another thread while more may be measured.
         job = self.form.job(self.dataset, dict(self.results.memory)) if is_ready else _EMPTY
         if isinstance(job, str):
@@ -195,7 +214,7 @@ class AnalysisScreen(QFrame):
             self.results.run(job)
 
     def _lay_out(self) -> None:
-        for title, form in self._forms.items():
+        for title, form in zip(_FORMS, self._forms, strict=True):
             self.tabs.addTab(title)
             self._pages.addWidget(area := scrolling(form))
             for widget in (area.viewport(), form):

@@ -1,12 +1,14 @@
 """One corpus: what it is, and its topics, scores and periods."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QWidget
 
 from cnstudio.corpora.listing import Summary
 from cnstudio.errors import UserError
 from cnstudio.inference.installed import CHOOSABLE, find_model
+from cnstudio.reference.norms import Norms
 from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.reports.wording import counted
 from cnstudio.ui.corpora.distributions import DistributionsTab
@@ -14,6 +16,7 @@ from cnstudio.ui.corpora.over_time import OverTimeTab
 from cnstudio.ui.corpora.topics import TopicsTab
 from cnstudio.ui.widgets.controls import Notice, column, label
 from cnstudio.ui.widgets.jobs import Jobs
+from cnstudio.ui.widgets.lazy_page import LazyPage
 
 
 class Details(QWidget):
@@ -23,8 +26,8 @@ class Details(QWidget):
         self.facts = label(kind="muted", wrap=True)
         self.warning = Notice()
         self.topics = TopicsTab(jobs)
-        self.distributions = DistributionsTab()
-        self.over_time = OverTimeTab(jobs, draft)
+        self.distributions = LazyPage(DistributionsTab, self._fill)
+        self.over_time = LazyPage(partial(OverTimeTab, jobs, draft), self._fill)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Views of the corpus")
         for name, tab in (
@@ -34,6 +37,7 @@ class Details(QWidget):
         ):
             self.tabs.addTab(tab, name)
         self._drawn: object = None
+        self._shown: tuple[Summary, Norms] | None = None
         layout = column(self, spacing=8)
         for widget in (self.title, self.facts, self.warning):
             layout.addWidget(widget)
@@ -64,8 +68,15 @@ class Details(QWidget):
         if self._drawn != (corpus.path, corpus.stamp):
             self._drawn = corpus.path, corpus.stamp
             self.topics.show_corpus(summary.name)
-            self.distributions.show_norms(corpus.norms)
-            self.over_time.show_corpus(summary)
+            self._shown = summary, corpus.norms
+            for page in (self.distributions, self.over_time):
+                self._fill(page.built)
+
+    def _fill(self, tab: QWidget | None) -> None:
+        if self._shown and isinstance(tab, OverTimeTab):
+            tab.show_corpus(self._shown[0])
+        if self._shown and isinstance(tab, DistributionsTab):
+            tab.show_norms(self._shown[1])
 
 
 def _facts(summary: Summary) -> str:

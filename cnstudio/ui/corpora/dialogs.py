@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from cnstudio.corpora.listing import Summary, check_new_name
 from cnstudio.corpora.recipe import FEWEST_DOCUMENTS, Recipe, Sources
 from cnstudio.files.dates import read_dates
+from cnstudio.files.export import distinct_name
 from cnstudio.reference.documents import SAMPLE_SIZE
+from cnstudio.reference.file import corpus_files
 from cnstudio.ui.widgets.controls import Choice, Notice, button, column, label, primary_button, row
 from cnstudio.ui.widgets.dialogs import Dialog
 from cnstudio.ui.widgets.jobs import Jobs
@@ -63,11 +65,13 @@ class SourcesDialog(_RecipeDialog):
         self.preview = RowsView("Preview")
         self.columns = {title: Choice(title) for title in _USUAL_COLUMNS}
         layout = column(self, (20, 16, 20, 16), spacing=10)
-        choices = row(self.name, *self.columns.values(), None, spacing=14)
+        name_title = label("Name", "muted")
+        choices = row(name_title, self.name, *self.columns.values(), None, spacing=14)
         layout.add(label(self.windowTitle(), "heading"), label(_CHOOSE, "muted", wrap=True))
         layout.add(self.picker, (self.preview, 1), choices, label(_ADVICE, "small", wrap=True))
         layout.add(self.buttons)
-        self.name.setVisible(base is None)
+        for each in (name_title, self.name):
+            each.setVisible(base is None)
         self.picker.changed.connect(self._show_preview)
         self.picker.load(paths) if paths else self._show_preview()
 
@@ -100,7 +104,7 @@ class SourcesDialog(_RecipeDialog):
                 {"None": None, **{name: name for name in table.columns}}, guess
             )
         if not self.name.isModified():
-            self.name.setText(self.picker.paths[0].stem)
+            self.name.setText(distinct_name(self.picker.paths[0].stem, corpus_files()))
 
 
 class PeriodDialog(_RecipeDialog):

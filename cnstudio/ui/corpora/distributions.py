@@ -61,7 +61,7 @@ class DistributionsTab(QWidget):
         # Those of an earlier method are not comparable with any score that a text gets today.
         outdated = () if RARE_SHARE in norms.measures else ("guarded_cn", "surprise_rank")
         offered = {title: name for name, title in _TITLES.items() if name not in outdated}
-        self.measure.offer(offered, self.measure.value if self.measure.box.count() else None)
+        self.measure.offer(offered, self.measure.value if self.measure.box.count() else "dsi")
         lengths = {wording.counted(words, "word"): words for words in norms.lengths}
         self.length.offer(lengths, norms.nearest_length(_USUAL_WORDS))
         self._draw()

@@ -78,6 +78,7 @@ class TopicsTab(QWidget):
 
     def _show_topics(self, topics: list[Topic]) -> None:
         self.map.topics = topics
+        self.table.blockSignals(True)
         self.table.show_rows(
             [
                 [f"{number}  {each.keywords}", f"{each.share:.0%}"]
@@ -85,6 +86,7 @@ class TopicsTab(QWidget):
             ]
         )
         self.table.choose(0)
+        self.table.blockSignals(False)
         self._show_current()
 
     def _show_current(self) -> None:

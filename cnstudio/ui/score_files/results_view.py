@@ -1,13 +1,16 @@
 """A batch's table, beside its texts on the plane and the text of the chosen row."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QWidget
 
 from cnstudio.batch.batch import Batch
 from cnstudio.batch.results import RANKABLE, Results
-from cnstudio.files.cells import Row
+from cnstudio.files.cells import Cell, Row
 from cnstudio.files.export import check_exportable, export_table
 from cnstudio.reference.norms import Norms
 from cnstudio.reports import wording
@@ -29,11 +32,40 @@ from cnstudio.ui.widgets.save_dialog import choose_destination
 from cnstudio.ui.widgets.waiting import waited_for
 
 _KINDS = {".xlsx": "Excel", ".csv": "CSV", ".jsonl": "JSON Lines"}
-_FIRST = ("rank", "guarded_cn", "verdict", "dsi", "predicted_rating")
+# The columns that come first, by the main score. Not every corpus gives the guarded ones.
+_FIRST = {
+    "guarded_cn": ("guarded_cn", "verdict", "dsi", "predicted_rating"),
+    "cn": ("cn", "dsi", "surprise", "coherence"),
+    "dsi": ("dsi", "predicted_rating"),
+}
 _UNSCORED = "unscored"
 _SIDE_IN_LINES = 19
 _FILTER_PAUSE_MS = 200
 _SHOWN_CHARACTERS = 20_000
+
+
+class _RankedRow(Sequence[Cell]):
+    """The rank, and then cells that are worked out only if they are read, so ranking is quick."""
+
+    def __init__(self, rank: int | None, length: int, cells: Callable[[], Row]) -> None:
+        self._rank, self._length, self._make = rank, length, cells
+        self._cells: Row = ()
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, place: Any) -> Any:
+        if place == 0:
+            return self._rank
+        self._cells = self._cells or self._make()
+        return self._cells[place]
+
+
+def _main_score(batch: Batch) -> str:
+    if batch.corpus is None:
+        return "dsi"
+    with_cn = [each for each in batch.scores if each and each.cn is not None]
+    return "cn" if with_cn and all(each.guarded_cn is None for each in with_cn) else "guarded_cn"
 
 
 class ResultsView(QWidget):
@@ -53,6 +85,7 @@ class ResultsView(QWidget):
         self.verdict = label(kind="heading")
         self.text = QPlainTextEdit(readOnly=True)
         self._paths: list[Path] = []
+        self._main_score = "guarded_cn"
         kinds = {"Every text": None, **{wording.VERDICTS[each][0]: each for each in Verdict}}
         self.verdicts.offer({**kinds, "Not scored": _UNSCORED})
         self.rank_by.offer({wording.MEASURES[name].title: name for name in RANKABLE})
@@ -69,27 +102,37 @@ class ResultsView(QWidget):
         self.rank_by.setEnabled(batch.corpus is not None)
         if batch.corpus is None:
             self.rank_by.choose("dsi")
-        self.results = results = Results(batch, self.rank_by.value)
-        # What a reader looks for comes first here. An export keeps the input's order.
-        given = len(batch.table.columns)
-        is_table = batch.table.text_column in batch.table.columns
-        leading = [0, batch.table.columns.index(batch.table.text_column)] if is_table else [0]
-        first = [given + results.added.index(name) for name in _FIRST]
-        rest = [*range(given, len(results.columns)), *range(given)]
-        order = list(dict.fromkeys([first[0], *leading, *first, *rest]))
+        self.results = Results(batch, self.rank_by.value)
+        self._lead_with(self.results, _main_score(batch))
+
+    def _lead_with(self, results: Results, score: str) -> None:
+        """What a reader looks for comes first here. An export keeps the input's order."""
+        if self.rank_by.value == self._main_score:
+            self.rank_by.choose(score)
+        self._main_score, results.rank_by = score, self.rank_by.value
+        table, given = results.batch.table, len(results.batch.table.columns)
+        is_table = table.text_column in table.columns
+        leading = [0, table.columns.index(table.text_column)] if is_table else [0]
+        added = {name: place for place, name in enumerate(results.added, given)}
+        first = map(added.__getitem__, _FIRST[score])
+        order = list(
+            dict.fromkeys([added["rank"], *leading, *first, *added.values(), *range(given)])
+        )
+
+        def cells(number: int) -> Row:
+            found = results.row(number)
+            if not is_table:
+                found[0] = Path(str(found[0])).name
+            return [found[place] for place in order]
 
         def fetch(number: int) -> Row:
-            cells = results.row(number)
-            if not is_table:
-                cells[0] = Path(str(cells[0])).name
-            return [cells[place] for place in order]
+            return _RankedRow(results.ranks[number], len(order), partial(cells, number))
 
         names = [results.columns[place] for place in order]
-        self.table.show_rows(RowsModel(names, len(batch.scores), fetch))
+        self.table.show_rows(RowsModel(names, len(table.texts), fetch))
         verdict_width = self.fontMetrics().horizontalAdvance(f"  {Verdict.CONVENTIONAL}    ")
-        self.table.setColumnWidth(order.index(first[_FIRST.index("verdict")]), verdict_width)
+        self.table.setColumnWidth(order.index(added["verdict"]), verdict_width)
         self._filter()
-        self.refresh()
 
     def show_plane(self, has_corpus: bool) -> None:
         for widget in (self.plane, self._key):
@@ -97,18 +140,23 @@ class ResultsView(QWidget):
 
     def refresh(self) -> None:
         if self.results:
-            self.results.rank()
-            self.table.rows.refresh_cells()
-            self.export_button.setEnabled(self.results.batch.is_finished)
+            self._rank(self.results)
             self._plot()
 
     def show_ranking(self) -> None:
         if self.results:
             self.results.rank_by = self.rank_by.value
-            self.refresh()
+            self._rank(self.results)
             self.table.sortByColumn(0, Qt.SortOrder.AscendingOrder)
             self._filter()
             self.table.fit_columns()
+
+    def _rank(self, results: Results) -> None:
+        if (score := _main_score(results.batch)) != self._main_score:
+            self._lead_with(results, score)
+        results.rank()
+        self.table.rows.refresh_cells()
+        self.export_button.setEnabled(results.batch.is_finished)
 
     def _filter(self) -> None:
         if not self.results:
@@ -127,6 +175,7 @@ class ResultsView(QWidget):
         self.count.setText(f"{shown:,} of {every:,}" if shown < every else "")
         self.verdict.clear()
         self.text.clear()
+        self.plane.show_batch({})  # or each step would draw every text
         self.plane.forget()
         self.table.selectRow(0)
         self._plot()

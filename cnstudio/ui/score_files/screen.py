@@ -137,6 +137,7 @@ class ScoreFilesScreen(QFrame):
         self.notes.say()
         self.bar.begin(counted(len(self.batch.scores), "text"))
         self.slot.submit(self.batch.plan())
+        self.view.table.setFocus()  # or it would pass from the hidden button to Clear
         self._show_controls()
 
     def _pause(self) -> None:

@@ -111,7 +111,7 @@ class AccessTab(QFrame):
         study, name = self._study, self._names[self.assistants.current_row() or 0]
 
         def remove(_: object) -> None:
-            assistants.remove_assistant(study, name)
+            waited_for(dialog, "Removing", lambda: assistants.remove_assistant(study, name))
 
         dialog = ProvenDialog(self, study, f"Remove {name}", _REMOVING, "Remove", remove)
         dialog.accepted.connect(self.changed)

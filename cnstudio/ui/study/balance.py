@@ -2,15 +2,16 @@
 
 import math
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QCheckBox, QFrame
 
 from cnstudio.study.running.balance import NOTABLE_DIFFERENCE, balance
 from cnstudio.study.running.flow import flow_of
 from cnstudio.study.running.roster import roster
 from cnstudio.study.storage.study import Study
 from cnstudio.study.storage.versions import current_protocol
+from cnstudio.ui.study.private_rows import PrivateRows
 from cnstudio.ui.widgets.controls import column, label
-from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
+from cnstudio.ui.widgets.rows_view import RowsModel
 
 _ABOUT = (
     "This table leaves out pilots, dropouts and anyone who is excluded. Numbers are shown as "
@@ -21,10 +22,10 @@ _ABOUT = (
 
 
 class BalanceTab(QFrame):
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, reveal: QCheckBox) -> None:
         super().__init__()
         self._study = study
-        self.table = RowsView("Balance between the groups")
+        self.table = PrivateRows("Balance between the groups", reveal)
         self.table.horizontalHeader().setMinimumSectionSize(8 * self.fontMetrics().height())
         layout = column(self, (0, 12, 0, 0), spacing=8)
         self.flow = label(wrap=True)

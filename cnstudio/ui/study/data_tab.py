@@ -4,10 +4,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QFrame
 
 from cnstudio.errors import UserError
+from cnstudio.files.cells import Cell
+from cnstudio.reports.wording import counted
 from cnstudio.study.export.files import FORMATS, SHAPES, check_shape, export_study
 from cnstudio.study.export.logs import audit_table, log_table
 from cnstudio.study.export.tables import long_table
@@ -16,11 +19,13 @@ from cnstudio.study.protocol.checks import PAUSE_THRESHOLDS
 from cnstudio.study.running.log import log_with_reason
 from cnstudio.study.running.roster import Logged
 from cnstudio.study.scoring import OtherBasisError, outdated_notice, score_responses, unscored
+from cnstudio.study.storage.records import shown_time
 from cnstudio.study.storage.study import Study
 from cnstudio.study.storage.versions import current_protocol
 from cnstudio.ui.study.destinations import choose_private_destination
 from cnstudio.ui.study.forms import reason_dialog
 from cnstudio.ui.study.passphrases import ProvenDialog
+from cnstudio.ui.study.private_rows import PrivateRows
 from cnstudio.ui.widgets.controls import (
     Choice,
     Notice,
@@ -30,6 +35,7 @@ from cnstudio.ui.widgets.controls import (
     primary_button,
     row,
     tell,
+    telling_failure,
 )
 from cnstudio.ui.widgets.dialogs import confirm
 from cnstudio.ui.widgets.job_bar import JobBar
@@ -71,10 +77,11 @@ _ABOUT_THE_AUDIT = (
 class DataTab(QFrame):
     changed = Signal()  # scoring again makes a version
 
-    def __init__(self, study: Study, jobs: Jobs) -> None:
+    def __init__(self, study: Study, jobs: Jobs, reveal: QCheckBox) -> None:
         super().__init__()
         self._study = study
-        self.table = RowsView("A row for each trial")
+        self._is_stale = False
+        self.table = PrivateRows("A row for each trial", reveal)
         self.status = label(kind="muted", wrap=True)
         self.outdated = Notice()
         self.problem = Notice()
@@ -93,6 +100,11 @@ class DataTab(QFrame):
         def read() -> tuple[StudyTable, int]:
             return self._study.remembered(long_table), len(self._study.remembered(unscored))
 
+        self.table.empty()
+        # Scoring may end while someone types on another screen, where a wait would take their keys.
+        self._is_stale = not self.isVisible()
+        if self._is_stale:
+            return
         table, waiting = waited_for(self, "Reading", read)
         _show(self.table, table, _LEADING)
         outdated, is_idle = outdated_notice(self._study), not self.slot.busy
@@ -102,8 +114,19 @@ class DataTab(QFrame):
         if not table.rows:
             self.status.setText("Trials appear here once a real participant has begun.")
         else:
-            left = f"Responses with no score yet: {waiting:,}." if waiting else "All are scored."
-            self.status.setText(f"Trials: {len(table.rows):,}. {left}")
+            left = (
+                f"{counted(waiting, 'response')} left to score." if waiting else "All are scored."
+            )
+            self.status.setText(f"{counted(len(table.rows), 'trial')}. {left}")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._is_stale:  # not at once: a wait must not interrupt Qt's showing of the widgets
+            QTimer.singleShot(0, self, self._catch_up)
+
+    def _catch_up(self) -> None:
+        with telling_failure(self):
+            if self._is_stale:
+                self.refresh()
 
     def stop(self) -> None:
         self.slot.cancel()
@@ -112,7 +135,7 @@ class DataTab(QFrame):
     def _start(self, *, again: bool) -> None:
         for widget in (self._score, self._score_again, self.outdated, self.problem):
             widget.hide()
-        self.bar.begin("Responses")
+        self.bar.begin("Scoring the responses")
         self.slot.submit(score_responses(self._study, again=again))
 
     def _ask_again(self) -> None:
@@ -162,10 +185,10 @@ class DataTab(QFrame):
 
 
 class LogTab(QFrame):
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, reveal: QCheckBox) -> None:
         super().__init__()
         self._study = study
-        self.table = RowsView("The study's log")
+        self.table = PrivateRows("The study's log", reveal)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.which = Choice("Show")
         self.which.offer({"Log": log_table, "Audit trail": audit_table})
@@ -180,8 +203,10 @@ class LogTab(QFrame):
         column(self, (0, 12, 0, 0), spacing=8).add(top, (self.table, 1))
 
     def refresh(self) -> None:
+        self.table.empty()
         table = waited_for(self, "Reading", partial(self.which.value, self._study))
-        _show(self.table, StudyTable(table.variables, table.rows[::-1]))
+        rows: list[list[Cell]] = [[shown_time(str(time)), *rest] for time, *rest in table.rows]
+        _show(self.table, StudyTable(table.variables, rows[::-1]))
         self._about.setText(_ABOUT_THE_LOG if self.which.value is log_table else _ABOUT_THE_AUDIT)
 
     def _ask_deviation(self) -> None:

@@ -32,11 +32,14 @@ def ask_enrolment(parent: QWidget, study: Study, then: Callable[[str], object]) 
             question = f"These details are much like those of {', '.join(alike[:5])}."
             if not confirm(dialog, question, "It is someone else"):
                 raise UserError(f"{question} Nobody was enrolled.")
+        then(waited_for(dialog, "Enrolling", lambda: store(details, bool(typed.get(_CHILD)))))
+
+    def store(details: enrolment.Details, is_child: bool) -> str:
         with study.change():
             who = participant_named(study, enrolment.enrol(study, details))
-            if typed.get(_CHILD):
+            if is_child:
                 arrange(study, who, replace(who.arrangements, is_child=True))
-        then(who.id)
+        return who.id
 
     dialog = FormDialog(parent, "Enrol a participant", _NO_NAMES, "Enrol", enrol)
     _add_fields(dialog.form, protocol)

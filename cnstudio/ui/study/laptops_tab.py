@@ -11,16 +11,19 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.locations import study_backups_folder
+from cnstudio.study.protocol.file import consent_warning
 from cnstudio.study.running.roster import State, roster
 from cnstudio.study.storage import backups, bundle_file, bundles
 from cnstudio.study.storage.codes import id_prefix
 from cnstudio.study.storage.keys import WrongPassphraseError
-from cnstudio.study.storage.laptops import laptop_names
+from cnstudio.study.storage.laptops import laptop_name, laptop_names
 from cnstudio.study.storage.study import Study
+from cnstudio.study.storage.versions import current_protocol
 from cnstudio.ui.study.forms import FormDialog, add_section
 from cnstudio.ui.study.passphrases import ProvenDialog
 from cnstudio.ui.study.person import ask_erasure
 from cnstudio.ui.widgets.controls import (
+    Notice,
     SummaryTable,
     button,
     column,
@@ -53,6 +56,7 @@ class LaptopsTab(QFrame):
         super().__init__()
         self._study = study
         self.laptops = SummaryTable("Laptops", ["Laptop", "IDs", "Participants", "Finished"])
+        self.outcome = Notice("")
         self.backups = label(kind="muted", wrap=True)
         self._one_folder = button("Stop using that folder", lambda: self._use_folder(None))
         left, right = QWidget(), QWidget()
@@ -64,7 +68,7 @@ class LaptopsTab(QFrame):
         if study.is_master and not study.is_blind:
             exchanging.append(button("Issue a laptop…", self._ask_issue))
         add_section(laptops, "Laptops", _ABOUT_BUNDLES, *exchanging)
-        laptops.addWidget(self.laptops, 1)
+        laptops.add(self.outcome, (self.laptops, 1))
         second = button("Choose a second folder…", self._choose_folder)
         add_section(keeping, "Backups", self.backups, second, self._one_folder)
         if not study.is_blind:
@@ -88,6 +92,7 @@ class LaptopsTab(QFrame):
                 ]
             )
         self.laptops.show_rows(rows)
+        self.outcome.say()
         second = backups.second_folder(study)
         lines = [f"A backup is made after each run and each merge, in {study_backups_folder()}."]
         if second:
@@ -140,10 +145,10 @@ class LaptopsTab(QFrame):
                 write = partial(bundles.issue_laptop, self._study, values["name"], path)
                 waited_for(dialog, "Writing the bundle", write)
                 self.changed.emit()
+                self.outcome.say(f"Saved {path}. Open it on {values['name']}.")
 
-        dialog = ProvenDialog(
-            self, self._study, "Issue a laptop", _ISSUING, "Save the bundle…", issue
-        )
+        about = f"{_ISSUING}\n\n{consent_warning(current_protocol(self._study))}".strip()
+        dialog = ProvenDialog(self, self._study, "Issue a laptop", about, "Save the bundle…", issue)
         dialog.form.line("name", "Name of the laptop", "such as Room 2")
         dialog.open()
 
@@ -158,6 +163,9 @@ class LaptopsTab(QFrame):
                 write = partial(bundles.send_bundle, self._study, path, for_laptop=laptop)
                 write = partial(write, with_participants=content != "rules")
                 waited_for(dialog, "Writing the bundle", write)
+                where = "the other laptops" if self._study.is_master else "the master"
+                where = where if laptop is None else laptop_name(self._study, laptop)
+                self.outcome.say(f"Saved {path}. Merge it on {where}.")
 
         about = "Every bundle also carries the protocol, the assistants and the withdrawals."
         dialog = FormDialog(self, "Write a bundle", about, "Save the bundle…", send)

@@ -19,6 +19,7 @@ from cnstudio.ui.study.participant_window.controller import RunController
 from cnstudio.ui.study.sound_check import SoundCheck
 from cnstudio.ui.study.visit_dialogs import early_visit_dialog, visit_dialog, visit_fields
 from cnstudio.ui.widgets.controls import tell
+from cnstudio.ui.widgets.waiting import waited_for
 
 if TYPE_CHECKING:
     from cnstudio.ui.study.participant_window.player import Player
@@ -71,7 +72,7 @@ class Launcher(QObject):
             dialog.open()
             return
         try:
-            run.begin()
+            waited_for(self._screen, "Starting", run.begin)
         except UserError as error:
             self.cancelled.emit()
             tell(self._screen, str(error))
@@ -94,7 +95,7 @@ class Launcher(QObject):
         """What goes wrong with the backup is told on locking, which tries again."""
         if self.controller and isinstance(study := self.controller.run.study, Study):
             mark_open_run(study.path, is_open=False)
-            back_up(study)
+            self.controller.wait_for(partial(back_up, study))
 
     def _come_back(self) -> None:
         assert self.controller

@@ -15,6 +15,7 @@ from cnstudio.study.storage.study import Study
 from cnstudio.ui.study.access_tab import ask_new_passphrase
 from cnstudio.ui.study.passphrases import ProvenDialog
 from cnstudio.ui.widgets.controls import column, tell
+from cnstudio.ui.widgets.waiting import waited_for
 from cnstudio.ui.write.drafts.banner import Banner
 
 _ERASURE = {
@@ -80,7 +81,7 @@ class Notices(QWidget):
             if not values["decision"]:
                 raise UserError("Choose what to do.")
             act = decisions.accept if values["decision"] == "accept" else decisions.refuse
-            return act(self._study, request)
+            return waited_for(dialog, "Saving", lambda: act(self._study, request))
 
         def finish(erasure: object) -> None:
             self.changed.emit()
@@ -100,9 +101,11 @@ class Notices(QWidget):
             "deleted, because two computers must never act as the same laptop. The audit trail "
             "will record it."
         )
-        heading, study = f"Take over as {self._original()}", self._study
-        dialog = ProvenDialog(
-            self, study, heading, about, "Take over", lambda _: opening.take_over(study)
-        )
+
+        def take_over(_: object) -> None:
+            waited_for(dialog, "Taking over", lambda: opening.take_over(self._study))
+
+        heading = f"Take over as {self._original()}"
+        dialog = ProvenDialog(self, self._study, heading, about, "Take over", take_over)
         dialog.submitted.connect(self.rebuilt)
         dialog.open()

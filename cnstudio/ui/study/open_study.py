@@ -1,14 +1,15 @@
 """An unlocked study, in tabs. An assistant has two of them."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QTabWidget
+from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.study.running.allocation import prepare_waiting
+from cnstudio.study.running.roster import roster
 from cnstudio.study.running.run import Run, start_pilot
 from cnstudio.study.storage import bundle_file
 from cnstudio.study.storage.merging import withdrawn
@@ -21,44 +22,63 @@ from cnstudio.ui.study.laptops_tab import LaptopsTab
 from cnstudio.ui.study.launcher import Launcher
 from cnstudio.ui.study.notices import Notices
 from cnstudio.ui.study.participants import ParticipantsTab
-from cnstudio.ui.study.protocol_tab import ProtocolTab
+from cnstudio.ui.study.protocol_tab import ProtocolTab, has_kept_changes
 from cnstudio.ui.widgets.controls import button, column, label, row, telling_failure
 from cnstudio.ui.widgets.jobs import Jobs
+from cnstudio.ui.widgets.lazy_page import LazyPage
+from cnstudio.ui.widgets.waiting import waited_for
 
-_Tab = ParticipantsTab | BalanceTab | ProtocolTab | LaptopsTab | AccessTab | DataTab | LogTab
+_ChangingTab = ParticipantsTab | ProtocolTab | LaptopsTab | AccessTab | DataTab
+_Tab = _ChangingTab | BalanceTab | LogTab
 
 
 class StudyTabs(QTabWidget):
     """All that shows a participant's data, so that it can be taken away in one piece."""
 
     changed = Signal()
+    preview_wanted = Signal(object)
+    deletion_wanted = Signal()
 
     def __init__(self, study: Study, jobs: Jobs, is_discreet: bool) -> None:
         super().__init__()
         self.participants = ParticipantsTab(study, is_discreet)
-        self.laptops = LaptopsTab(study)
-        self.protocol = None if study.is_blind else ProtocolTab(study)
-        self.access = None if study.is_blind else AccessTab(study)
-        self.data = None if study.is_blind else DataTab(study, jobs)
-        tabs: dict[str, _Tab | None] = {
+        self._connect(self.participants)
+        reveal = self.participants.reveal
+        self.protocol = LazyPage(partial(ProtocolTab, study), self._connect)
+        self.laptops = LazyPage(partial(LaptopsTab, study), self._connect)
+        self.data = LazyPage(partial(DataTab, study, jobs, reveal), self._connect)
+        pages: dict[str, QWidget] = {
             "Participants": self.participants,
-            "Balance": None if study.is_blind else BalanceTab(study),
+            "Balance": LazyPage(partial(BalanceTab, study, reveal)),
             "Protocol": self.protocol,
             "Laptops and backups": self.laptops,
-            "Access": self.access,
+            "Access": LazyPage(partial(AccessTab, study), self._connect),
             "Data": self.data,
-            "Log": None if study.is_blind else LogTab(study),
+            "Log": LazyPage(partial(LogTab, study, reveal)),
         }
-        self._tabs = [tab for tab in tabs.values() if tab]
-        for name, tab in tabs.items():
-            if tab:
-                self.addTab(tab, name)
-        for source in (self.participants, self.protocol, self.laptops, self.access, self.data):
-            if source:
-                source.changed.connect(self.changed)
+        for title, page in pages.items():
+            if not study.is_blind or page in (self.participants, self.laptops):
+                self.addTab(page, title)
+        if not study.is_blind and has_kept_changes(study):  # which no run may start beside
+            self.protocol.content.refresh()
 
-    def refresh(self) -> None:
-        self._tabs[self.currentIndex()].refresh()
+    @property
+    def current(self) -> _Tab:
+        page = self.currentWidget()
+        return page.content if isinstance(page, LazyPage) else self.participants
+
+    def _connect(self, tab: _ChangingTab) -> None:
+        tab.changed.connect(self.changed)
+        if isinstance(tab, ProtocolTab):
+            tab.preview_wanted.connect(self.preview_wanted)
+        if isinstance(tab, AccessTab):
+            tab.deletion_wanted.connect(self.deletion_wanted)
+
+
+def read_ahead(study: Study) -> None:
+    """The slow part of showing a study after a change, for a thread. The study remembers it."""
+    prepare_waiting(study)
+    roster(study)
 
 
 class OpenStudy(QFrame):
@@ -89,28 +109,26 @@ class OpenStudy(QFrame):
         self.notices.changed.connect(self._take_change)
         self.notices.rebuilt.connect(lambda: self._show_tabs(is_discreet=False))
         self.notices.participant_wanted.connect(self._show_participant)
-        with suppress(UserError):  # a full disk must not keep the study shut
-            prepare_waiting(study)
         self._show_tabs(is_discreet=is_discreet)
 
     @property
     def has_unsaved_protocol(self) -> bool:
-        return bool(self.tabs and self.tabs.protocol and self.tabs.protocol.is_unsaved)
+        return bool(self.tabs and (editor := self.tabs.protocol.built) and editor.is_unsaved)
 
     def keep_unsaved_protocol(self) -> None:
-        if self.tabs and self.tabs.protocol:
-            self.tabs.protocol.keep_unsaved()
+        if self.tabs and self.tabs.protocol.built:
+            self.tabs.protocol.built.keep_unsaved()
 
     def stop_scoring(self) -> None:
-        if self.tabs and self.tabs.data:
-            self.tabs.data.stop()
+        if self.tabs and self.tabs.data.built:
+            self.tabs.data.built.stop()
 
     def open_files(self, paths: Sequence[Path]) -> None:
         if not (tabs := self.tabs):
             return
         if paths[0].suffix.lower() == bundle_file.SUFFIX:
             tabs.setCurrentWidget(tabs.laptops)
-            tabs.laptops.merge(paths)
+            tabs.laptops.content.merge(paths)
         else:
             tabs.setCurrentWidget(tabs.participants)
             tabs.participants.import_table(paths[0])
@@ -128,9 +146,8 @@ class OpenStudy(QFrame):
         tabs.participants.pilot_wanted.connect(
             lambda: self._launch(lambda: start_pilot(self.study))
         )
-        if tabs.protocol and tabs.access:
-            tabs.protocol.preview_wanted.connect(self._preview)
-            tabs.access.deletion_wanted.connect(self.deletion_wanted)
+        tabs.preview_wanted.connect(self._preview)
+        tabs.deletion_wanted.connect(self.deletion_wanted)
         self._refresh()
         self.changed.emit()
 
@@ -149,7 +166,7 @@ class OpenStudy(QFrame):
         with telling_failure(self):
             if self.has_unsaved_protocol:
                 raise UserError("The protocol has changes that are not saved. Save or undo them.")
-            self.launcher.launch(make())
+            self.launcher.launch(waited_for(self, "Starting", make))
 
     def _preview(self, run: Run) -> None:
         with telling_failure(self):
@@ -166,7 +183,7 @@ class OpenStudy(QFrame):
             self._withdrawals = withdrawals
             self._jobs.worker.purge()
         with telling_failure(self):
-            prepare_waiting(self.study)
+            waited_for(self, "Reading", partial(read_ahead, self.study))
         self._refresh()
         self.changed.emit()
 
@@ -178,4 +195,4 @@ class OpenStudy(QFrame):
             )
             if self.tabs:
                 self.notices.refresh()
-                self.tabs.refresh()
+                self.tabs.current.refresh()

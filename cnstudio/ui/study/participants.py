@@ -60,12 +60,16 @@ class ParticipantsTab(QFrame):
         chosen = chosen or (self.person.who.id if self.person.who else "")
         wanted, columns = self.search.text().strip().upper(), self._columns()
         self._everyone = roster(self._study)
-        self.listed = [each for each in self._everyone if wanted in each.id]
-        rows = [[cell(who) for cell in columns.values()] for who in self.listed]
-        self.table.show_rows(RowsModel(list(columns), len(rows), rows.__getitem__))
-        self.person.show_person(None)
-        self.person.title.setVisible(bool(rows or not self._everyone))
-        self.person.about.setVisible(bool(rows or not self._everyone))
+        self.listed = listed = [each for each in self._everyone if wanted in each.id]
+
+        def fetch(number: int) -> list[Cell]:
+            return [cell(listed[number]) for cell in columns.values()]
+
+        self.table.show_rows(RowsModel(list(columns), len(listed), fetch))
+        if not listed:
+            self.person.show_person(None)
+        self.person.title.setVisible(bool(listed or not self._everyone))
+        self.person.about.setVisible(bool(listed or not self._everyone))
         names = [each.id for each in self.listed]
         self.table.choose(names.index(chosen) if chosen in names else 0)
 
@@ -104,8 +108,8 @@ class ParticipantsTab(QFrame):
         self.person.show_person(who, is_revealed, ", ".join(alike[:3]))
 
     def _show_enrolled(self, participant: str) -> None:
-        self.show_participant(participant)
         self.changed.emit()
+        self.show_participant(participant)
 
     def _choose_table(self) -> None:
         if chosen := choose_file(self, "Import participants", "Tables", TABLE_SUFFIXES):

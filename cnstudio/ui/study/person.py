@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 from cnstudio.errors import UserError
 from cnstudio.study.protocol.counterbalance import order_name
 from cnstudio.study.protocol.definition import Protocol
+from cnstudio.study.protocol.file import consent_warning
 from cnstudio.study.running.enrolment import as_typed
 from cnstudio.study.running.log import log_with_reason
 from cnstudio.study.running.roster import Arrangements, Logged, Participant, State, Value
@@ -17,6 +18,7 @@ from cnstudio.study.running.run import drop_out
 from cnstudio.study.storage.codes import read_id
 from cnstudio.study.storage.erasure import erase
 from cnstudio.study.storage.laptops import laptop_name, laptop_names
+from cnstudio.study.storage.records import shown_time
 from cnstudio.study.storage.study import Study
 from cnstudio.study.storage.versions import current_protocol
 from cnstudio.ui.study import visit_dialogs
@@ -97,8 +99,8 @@ class PersonView(QFrame):
         ]
         if who.consent and not who.is_pilot:
             by = "Parent and child agreed" if who.consent.is_child else "Consented"
-            time = who.consent.time[:16].replace("T", " ")
-            sentences.append(f"{by} to version {who.consent.version} at {time} UTC.")
+            time = shown_time(who.consent.time)
+            sentences.append(f"{by} to version {who.consent.version} at {time}.")
         elif who.arrangements.is_child:
             sentences.append("This is a child, so a parent or guardian must be there.")
         if who.due:
@@ -216,8 +218,6 @@ def _alert(who: Participant, protocol: Protocol, is_revealed: bool, alike: str) 
             "This is a child, and the protocol has no text for a parent's consent or a child's "
             "assent. Take both on paper."
         )
-    return (
-        f"Their details are much like those of {alike}. Could it be the same person?"
-        if alike
-        else ""
-    )
+    if alike:
+        return f"Their details are much like those of {alike}. Could it be the same person?"
+    return consent_warning(protocol) if who.counts and not who.consent else ""

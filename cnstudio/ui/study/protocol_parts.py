@@ -1,9 +1,11 @@
 """The pages of the protocol editor."""
 
+from collections.abc import Callable
+
 from msgspec import structs
 from PySide6.QtWidgets import QComboBox
 
-from cnstudio.reference.file import corpus_files
+from cnstudio.corpora.listing import summaries
 from cnstudio.study.protocol import checks
 from cnstudio.study.protocol.definition import (
     OUTCOMES,
@@ -23,24 +25,29 @@ from cnstudio.ui.widgets.dialogs import choose_file
 
 _SECONDS = range(checks.LONGEST_SECONDS + 1)
 _OUTCOME_TITLES = ("Guarded CN", "CN, as published", "Surprise, S", "Coherence, Δ", "DSI")
-_COLUMN_HINT = "Its name in the export, such as verbal_iq"
+_COLUMN_HINT = "Such as verbal_iq"
+Page = InputForm | ListForm
 
 
-def pages(sound_files: dict[str, bytes]) -> dict[str, InputForm | ListForm]:
-    new_questionnaire = Questionnaire("new_questionnaire")
+def pages(sound_files: dict[str, bytes]) -> dict[str, Callable[[], Page]]:
+    """What makes each, by its title."""
+    new_condition, new_questionnaire = (
+        Condition("new condition"),
+        Questionnaire("new_questionnaire"),
+    )
     return {
-        "Design": _design(),
-        "Conditions": ListForm("conditions", _condition(sound_files), Condition("new condition")),
-        "Consent and debrief": _texts(),
-        "Warm-up and breaks": _warm_up(),
-        "Questions": ListForm("questions", _question(), Question("new_question")),
-        "Details to record": ListForm("fields", _field(), Field("new_field")),
+        "Design": _design,
+        "Conditions": lambda: ListForm("conditions", _condition(sound_files), new_condition),
+        "Consent and debrief": _texts,
+        "Warm-up and breaks": _warm_up,
+        "Questions": lambda: ListForm("questions", _question(), Question("new_question")),
+        "Details to record": lambda: ListForm("fields", _field(), Field("new_field")),
         # A simple study needs none of the rest.
-        "Questionnaires": ListForm("questionnaires", _questionnaire(), new_questionnaire),
-        "Visits and arms": _visits(),
-        "Children": _children(),
-        "Flags and pauses": _flags(),
-        "Wording": _wording(),
+        "Questionnaires": lambda: ListForm("questionnaires", _questionnaire(), new_questionnaire),
+        "Visits and arms": _visits,
+        "Children": _children,
+        "Flags and pauses": _flags,
+        "Wording": _wording,
     }
 
 
@@ -62,7 +69,8 @@ def _design() -> InputForm:
     form.choice(
         "primary_outcome", "Primary outcome", dict(zip(OUTCOMES, _OUTCOME_TITLES, strict=True))
     )
-    form.choice("corpus", "Corpus", {path.stem: path.stem for path in corpus_files().values()})
+    corpora = {each.name: each.name for each in summaries() if each.suits_writing}
+    form.choice("corpus", "Corpus", corpora)
     form.note(
         "A corpus is the collection of texts that the responses are compared with. It is frozen "
         "with the protocol, and so are the models."
@@ -164,7 +172,7 @@ def _warm_up() -> InputForm:
 
 def _question() -> InputForm:
     form = InputForm()
-    form.line("name", "Column", _COLUMN_HINT)
+    form.line("name", "Column in exports", _COLUMN_HINT)
     form.line("text", "Question", "Asked after each trial")
     form.number("points", "Points on the scale", range(2, checks.MOST_POINTS + 1))
     form.line("lowest", "Label of the lowest")
@@ -240,7 +248,7 @@ def _wording() -> InputForm:
 
 def _field() -> InputForm:
     form = InputForm()
-    form.line("name", "Column", _COLUMN_HINT)
+    form.line("name", "Column in exports", _COLUMN_HINT)
     form.line("label", "Label")
     form.choice("kind", "Kind", {"number": "A number", "choice": "A choice", "text": "Text"})
     form.text("choices", "Choices", 6, "For a choice: one on each line")

@@ -18,7 +18,7 @@ from cnstudio.study.running.run import start_preview
 from cnstudio.study.storage import versions
 from cnstudio.study.storage.sounds import kept_sounds
 from cnstudio.study.storage.study import Study
-from cnstudio.ui.study.protocol_parts import pages
+from cnstudio.ui.study.protocol_parts import Page, pages
 from cnstudio.ui.study.protocol_values import as_values, from_values
 from cnstudio.ui.widgets.controls import (
     Notice,
@@ -30,6 +30,7 @@ from cnstudio.ui.widgets.controls import (
     scrolling,
 )
 from cnstudio.ui.widgets.dialogs import choose_file, confirm
+from cnstudio.ui.widgets.lazy_page import LazyPage
 from cnstudio.ui.widgets.save_dialog import choose_destination
 
 _NEW_PLANS = (
@@ -43,6 +44,10 @@ _NEW_VERSION = (
 )
 
 
+def has_kept_changes(study: Study) -> bool:
+    return bool(study.is_master and study.fact("unsaved_protocol"))
+
+
 class ProtocolTab(QFrame):
     changed = Signal()
     preview_wanted = Signal(object)
@@ -51,8 +56,12 @@ class ProtocolTab(QFrame):
         super().__init__()
         self._study = study
         self._sound_files = kept_sounds(study)
-        self._shown: dict[str, Any] = {}
-        self.pages = pages(self._sound_files)
+        self._shown: dict[str, Any] = {}  # what is saved, as the pages give it back
+        self._given: dict[str, Any] = {}  # what the pages were last filled with
+        self.pages = {
+            title: LazyPage(build, self._set_up)
+            for title, build in pages(self._sound_files).items()
+        }
         self.sections = QListWidget()
         self.sections.setSpacing(3)
         self.sections.setAccessibleName("Parts of the protocol")
@@ -65,7 +74,6 @@ class ProtocolTab(QFrame):
         for page in self.pages.values():
             page.setObjectName("page")
             page.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-            page.changed.connect(self._show_status)
             stack.addWidget(scrolling(page))
         self.sections.currentRowChanged.connect(stack.setCurrentIndex)
         self.sections.setCurrentRow(0)
@@ -86,8 +94,8 @@ class ProtocolTab(QFrame):
         )
         column(self, (0, 12, 0, 0), spacing=8).add((top, 1), self.problem, footer)
         self._show_saved()
-        if study.is_master and (kept := study.fact("unsaved_protocol")):
-            self._fill(kept)
+        if has_kept_changes(study):
+            self._fill(study.fact("unsaved_protocol"))
             self._show_status()
             with suppress(UserError):
                 study.set_facts(unsaved_protocol=None)
@@ -107,7 +115,18 @@ class ProtocolTab(QFrame):
                 self._study.set_facts(unsaved_protocol=self._values())
 
     def _values(self) -> dict[str, Any]:
-        return {name: value for page in self.pages.values() for name, value in page.read().items()}
+        typed = {name: value for page in self._built() for name, value in page.read().items()}
+        return self._given | typed
+
+    def _built(self) -> list[Page]:
+        return [page.built for page in self.pages.values() if page.built]
+
+    def _set_up(self, page: Page) -> None:
+        page.fill(self._shown)
+        self._shown |= msgspec.to_builtins(page.read())  # a form may tidy what it is given
+        page.fill(self._given)
+        page.set_read_only(not self._study.is_master)
+        page.changed.connect(self._show_status)
 
     def _edited(self) -> Protocol:
         if self._values() == self._shown:  # as it is stored, to the last space
@@ -116,7 +135,8 @@ class ProtocolTab(QFrame):
         return protocol
 
     def _fill(self, values: dict[str, Any]) -> None:
-        for page in self.pages.values():
+        self._given = values
+        for page in self._built():
             page.fill(values)
             page.set_read_only(not self._study.is_master)
 
@@ -161,6 +181,7 @@ class ProtocolTab(QFrame):
                 versions.save_protocol(self._study, protocol, self._sound_files)
                 self._show_saved()
                 self.changed.emit()
+                self.status.setText(f"Saved. {self.status.text()}")
 
     def _preview(self) -> None:
         with self.problem.catching():

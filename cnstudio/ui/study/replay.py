@@ -96,8 +96,7 @@ class Replay(QWidget):
         self._show_moment()
         if shown:
             typing = process_measures(shown.response.events, self._threshold())
-            counts = {"Keys": "keystrokes", "Pauses": "pauses", "Bursts": "bursts"}
-            counts["Revisions"] = "revisions"
+            counts = {"Keys": "keystrokes", "Pauses": "pauses", "Revisions": "revisions"}
             figures = (f"{title}: {typing[name]}" for title, name in counts.items())
             self.summary.setText(" · ".join([f"Ended: {shown.response.ended}", *figures]))
             notes = {"Flagged": shown.flags, "Excluded": shown.exclusion}
@@ -115,17 +114,11 @@ class Replay(QWidget):
 
     def _ask_exclusion(self) -> None:
         shown = self.which.value
-        action, kind, about = (
-            "Exclude",
-            Logged.TRIAL_EXCLUDED,
-            ("It will be left out of the analysis, and marked in the exports."),
-        )
+        action, kind = "Exclude", Logged.TRIAL_EXCLUDED
+        about = "It will be left out of the analysis, and marked in the exports."
         if shown.exclusion:
-            action, kind, about = (
-                "Reinstate",
-                Logged.TRIAL_REINSTATED,
-                ("It will be included in the analysis again."),
-            )
+            action, kind = "Reinstate", Logged.TRIAL_REINSTATED
+            about = "It will be included in the analysis again."
         act = partial(log_with_reason, self._study, shown.who, kind, trial=shown.trial)
         heading = f"{action} trial {shown.trial} of {shown.who}"
         dialog = reason_dialog(self, heading, about, action, act)

@@ -1,17 +1,19 @@
 """The Study screen: locked, or with one study open."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QDialog, QFrame, QStackedLayout
 
+from cnstudio.errors import UserError
 from cnstudio.study.open_runs import studies_with_open_runs
 from cnstudio.study.storage.opening import close_study, delete_study
 from cnstudio.study.storage.study import SUFFIX, Study
 from cnstudio.ui.study.idle import IdleWatch, idle_minutes
-from cnstudio.ui.study.open_study import OpenStudy
+from cnstudio.ui.study.open_study import OpenStudy, read_ahead
 from cnstudio.ui.study.unlock_page import UnlockPage
 from cnstudio.ui.widgets.controls import message_box, telling_failure
 from cnstudio.ui.widgets.dialogs import confirm
@@ -55,6 +57,8 @@ class StudyScreen(QFrame):
 
     def lock(self) -> bool:
         """False if the study stays open."""
+        if is_waiting():  # a thread may be using it
+            return False
         if not (opened := self.opened):
             return True
         if opened.launcher.controller:
@@ -83,7 +87,7 @@ class StudyScreen(QFrame):
     def _end_run(self, was_real: bool) -> None:
         if was_real:
             self._confine(True)
-            self.unlock_page.explain(_AFTER_A_RUN, close_study(self._let_go()))
+            self.unlock_page.explain(_AFTER_A_RUN, self._close())
 
     def _confine(self, is_confined: bool) -> None:
         self._is_after_a_run = is_confined
@@ -97,7 +101,7 @@ class StudyScreen(QFrame):
 
     def _delete(self) -> None:
         with telling_failure(self):
-            delete_study(self._let_go())
+            waited_for(self, "Deleting", partial(delete_study, self._let_go()))
         self.unlock_page.refresh()
 
     def _close(self) -> list[str]:
@@ -119,6 +123,8 @@ class StudyScreen(QFrame):
         return opened.study
 
     def _open(self, study: Study) -> None:
+        with suppress(UserError):  # a full disk must not keep the study shut
+            waited_for(self, "Unlocking", partial(read_ahead, study))
         # After a crash, too, a participant is probably still in the room.
         is_discreet = self._is_after_a_run or study.path in studies_with_open_runs()
         self.opened = OpenStudy(study, self._jobs, self.lock, is_discreet=is_discreet)

@@ -99,7 +99,7 @@ class UnlockPage(QWidget):
         path = self._current()
         self.title.setText(path.stem if path else "No study yet")
         self.about.setText(
-            f"{self._reason or 'This study is locked.'}\n{path}" if path else _WELCOME
+            f"{self._reason or 'This study is locked.'}\n\nIts file is {path}" if path else _WELCOME
         )
         self._unlocking.setVisible(bool(path))
         self.setFocusProxy(self.entry if path else self.list)

@@ -33,7 +33,8 @@ mixed <- function(sizes, conditions) {
 
 set.seed(17)
 two <- mixed(c(ADHD = 17, control = 23), c("supported", "unsupported"))
-write.csv(two, "../../../resources/simulated-study.csv", row.names = FALSE, quote = FALSE)  # the app's example
+example <- transform(two, cn = sprintf("%.6f", surprise * coherence / (coherence + 1)))  # the app's example
+write.csv(example, "../../../resources/simulated-study.csv", row.names = FALSE, quote = FALSE)
 set.seed(3)
 three <- mixed(c(ADHD = 9, control = 14, other = 11), c("a", "b", "c", "d"))
 three$coherence[6] <- NA

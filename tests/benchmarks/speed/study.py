@@ -1,11 +1,14 @@
 """A simulated study of 20 and of 600 participants, in the window and through the command."""
 
 from functools import partial
+from unittest.mock import patch
 
 from PySide6.QtWidgets import QApplication
 
 from cnstudio.locations import home_folder
+from cnstudio.study.running.run import Run
 from cnstudio.study.storage import opening
+from cnstudio.ui.study.participant_window.pages import SETTLING_MILLISECONDS
 from tests.benchmarks.speed.commands import timed
 from tests.benchmarks.speed.figures import note
 from tests.benchmarks.speed.holds import held, saving_to
@@ -20,8 +23,8 @@ SIZES = (20, 600)
 
 
 def in_the_window(window, path, bundle):
-    def do(work, act):
-        held(f"  {work}", act)
+    def do(work, act, until=lambda: True):
+        held(f"  {work}", act, until)
 
     def unlock(work):
         window.open_files([path])
@@ -29,7 +32,7 @@ def in_the_window(window, path, bundle):
         do(work, partial(press, window, "Unlock"))
         return window.study.opened.tabs
 
-    do("Merge their bundle", partial(unlock("Unlock it, empty").laptops.merge, [bundle]))
+    do("Merge their bundle", partial(unlock("Unlock it, empty").laptops.content.merge, [bundle]))
     QApplication.activeModalWidget().close()
     do("Lock", window.study.lock)
     tabs = unlock("Unlock")
@@ -43,7 +46,28 @@ def in_the_window(window, path, bundle):
     with saving_to(path.with_name("bursts.csv")):
         do("Export the bursts", dialog.go.click)
     QApplication.activeModalWidget().close()
-    window.study.lock()
+    do("Analyse it", partial(window.go_to, analysis := window.analysis), lambda: analysis.source)
+    window.go_to(window.study)
+    tabs.setCurrentIndex(0)
+    press(tabs, "Enrol…")
+    dialog = QApplication.activeModalWidget()
+    dialog.form.fill({"group": "ADHD"})
+    do("Enrol someone", dialog.go.click)
+    run(window, do)
+
+
+def run(window, do):
+    """Of someone who consents and then stops. The sound check is passed over."""
+    opened = window.study.opened
+    with patch.object(Run, "sounds", return_value={}):
+        do("Start their run", partial(press, opened, "Start the run"))
+    frame = opened.launcher.controller.frame
+    pause(SETTLING_MILLISECONDS)
+    do("Take their consent", partial(press, frame, "I agree"))
+    press(frame, "Stop")
+    do("End the run, with its backup", partial(press, frame, "Stop taking part"))
+    press(frame, "Researcher")
+    do("Leave it", partial(press, frame, "Leave"))
 
 
 def main():

@@ -29,7 +29,7 @@ def unlock_with(window, passphrase=PASSPHRASE):
 def go_to(opened, title):
     tabs = opened.tabs
     tabs.setCurrentIndex([tabs.tabText(n) for n in range(tabs.count())].index(title))
-    return tabs.currentWidget()
+    return tabs.current
 
 
 def more(opened, entry):

@@ -90,7 +90,8 @@ def set_up(lab):
     assert not submit(name="Simulated", template="medication", new=PASSPHRASE, again=PASSPHRASE)
     press(dialog(), "I have kept it")
     opened = window.study.opened
-    go_to(opened, "Protocol").pages["Warm-up and breaks"].inputs["break_seconds"].setValue(0)
+    warm_up = go_to(opened, "Protocol").pages["Warm-up and breaks"].content
+    warm_up.inputs["break_seconds"].setValue(0)
     press(opened, "Save")
     press(go_to(opened, "Access"), "Add an assistant…")
     assert not submit(name="Assistant A", new=ASSISTANTS, again=ASSISTANTS, passphrase=PASSPHRASE)
@@ -173,7 +174,7 @@ def test_two_visits_on_three_laptops_with_a_blind_assistant(
     assert not submit(passphrase=PASSPHRASE)
     dismiss()
     screen = window.analysis
-    screen.groups.cuts.setChecked(False)
+    screen.form.cuts.setChecked(False)
     window.go_to(screen)
     wait_until(lambda: screen.results.save_button.isEnabled(), 600)
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))

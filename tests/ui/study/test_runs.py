@@ -75,8 +75,10 @@ def test_from_a_new_study_to_an_exported_run(lab, start, server, no_models, tmp_
     assert opened.study.key.recovery_key.replace("-", "") in printed.replace("-", "")
     press(dialog(), "I have kept it")
 
-    go_to(opened, "Protocol").pages["Warm-up and breaks"].inputs["break_seconds"].setValue(1)
+    warm_up = go_to(opened, "Protocol").pages["Warm-up and breaks"].content
+    warm_up.inputs["break_seconds"].setValue(1)
     press(opened, "Save")
+    assert "Saved. This is a draft." in shown(opened)
     go_to(opened, "Participants")
     press(opened, "Enrol…")
     assert "The group is empty" in submit(age="24")
@@ -325,6 +327,7 @@ def test_the_lab_imports_merges_scores_and_erases(unlock, lab, tmp_path, monkeyp
     save_to(monkeypatch, issued := tmp_path / "for 2.cnbundle")
     press(opened, "Issue a laptop…")
     assert not submit(name="Room 2", passphrase=PASSPHRASE)
+    assert f"Saved {issued}. Open it on Room 2." in shown(opened)
     press(opened, "Lock")
     window.open_files([issued])
     assert "Wrong passphrase" in submit(passphrase="not the passphrase")
@@ -335,6 +338,7 @@ def test_the_lab_imports_merges_scores_and_erases(unlock, lab, tmp_path, monkeyp
     save_to(monkeypatch, sent := tmp_path / "from 2.cnbundle")
     press(laptop, "Write a bundle…")
     assert not submit()
+    assert f"Saved {sent}. Merge it on the master." in shown(laptop)
 
     window.open_files([study.path])
     opened = unlock_with(window)
@@ -375,13 +379,13 @@ def test_the_editor_varies_noise_and_deadline_apart(unlock, no_models):
     editor = go_to(opened, "Protocol")
     assert not editor.is_unsaved
     editor.sections.setCurrentRow(1)
-    conditions = editor.pages["Conditions"]
+    conditions = editor.pages["Conditions"].content
     press(editor, "Add")
     conditions.form.fill({"name": "deadline only", "prompt": "Join {A} and {B}."})
     conditions.form.inputs["seconds"].setValue(90)
     press(editor, "Save")
     assert "needs 3 topics" in editor.problem.text()
-    editor.pages["Design"].inputs["topics"].appendPlainText("\n a train ,silence,\n")
+    editor.pages["Design"].content.inputs["topics"].appendPlainText("\n a train ,silence,\n")
     answer("Make a new version")
     press(editor, "Save")
     first, second = (each.protocol for each in versions.versions(opened.study))
@@ -397,8 +401,8 @@ def test_the_editor_builds_a_questionnaire_and_visits(unlock, no_models):
     _, opened = unlock(changed(), lambda study: None)
     editor = go_to(opened, "Protocol")
     editor.sections.setCurrentRow(list(editor.pages).index("Questionnaires"))
-    editor.pages["Questionnaires"].buttons[0].click()
-    inputs = editor.pages["Questionnaires"].form.inputs
+    editor.pages["Questionnaires"].content.buttons[0].click()
+    inputs = editor.pages["Questionnaires"].content.form.inputs
     inputs["name"].setText("mood")
     inputs["items"].setPlainText("Calm, or nearly\nTense\n\nTired\n")
     inputs["labels"].setPlainText("No\nYes")
@@ -406,9 +410,13 @@ def test_the_editor_builds_a_questionnaire_and_visits(unlock, no_models):
     press(editor, "Save")
     assert "'mood' has no item 4" in editor.problem.text()
     inputs["reversed"].setText("2-3")
-    editor.pages["Questionnaires"].form.findChild(ListForm).form.inputs["cutoff"].setText("4,5")
-    editor.pages["Visits and arms"].inputs["visits"].setPlainText("on\noff")
-    editor.pages["Design"].inputs["topics"].appendPlainText("a train, silence\na well, luck")
+    editor.pages["Questionnaires"].content.form.findChild(ListForm).form.inputs["cutoff"].setText(
+        "4,5"
+    )
+    editor.pages["Visits and arms"].content.inputs["visits"].setPlainText("on\noff")
+    editor.pages["Design"].content.inputs["topics"].appendPlainText(
+        "a train, silence\na well, luck"
+    )
     press(editor, "Save")
     saved = versions.current_protocol(opened.study)
     (mood,) = saved.questionnaires

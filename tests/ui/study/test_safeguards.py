@@ -9,6 +9,7 @@ from contextlib import closing
 
 import pypdf
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
 
@@ -23,6 +24,7 @@ from cnstudio.study.storage.backups import backups_in
 from cnstudio.study.storage.bundles import send_bundle
 from cnstudio.study.storage.erasure import erase
 from cnstudio.ui.widgets.dialogs import remember_folder
+from cnstudio.ui.widgets.theme import choose_theme
 from tests.study.simulation import (
     ASSISTANTS,
     PASSPHRASE,
@@ -76,6 +78,7 @@ def test_nobodys_details_can_be_read_from_the_sound_check_to_the_next_unlocking(
     server.plug_in()
     window, opened = unlock(one_trial(sound="white", decibels=70), prepare)
     window.go_to(window.analysis)
+    wait_until(lambda: not window.analysis.is_busy)
     window.go_to(window.study)
     assert showing() == ["Control", "narcolepsy"]
     press(opened, "Resume the run")
@@ -119,7 +122,9 @@ def test_a_muted_sound_holds_a_trial_back_and_muting_it_excludes_the_trial(unloc
 
 def test_an_idle_study_locks_and_keeps_an_unsaved_protocol(unlock):
     window, opened = unlock(quiet_protocol(), lambda study: enrolled(study, "Control"))
-    go_to(opened, "Protocol").pages["Consent and debrief"].inputs["debrief"].setPlainText("Draft")
+    go_to(opened, "Protocol").pages["Consent and debrief"].content.inputs["debrief"].setPlainText(
+        "Draft"
+    )
     go_to(opened, "Participants")
     press(opened, "Details…")
     window.study.idle_watch.used_at = time.time() - 599
@@ -127,7 +132,7 @@ def test_an_idle_study_locks_and_keeps_an_unsaved_protocol(unlock):
     assert (QApplication.activeModalWidget(), showing()) == (None, [])
     assert "nobody had used the app" in shown(window)
     editor = go_to(unlock_with(window), "Protocol")
-    assert editor.pages["Consent and debrief"].read()["debrief"] == "Draft"
+    assert editor.pages["Consent and debrief"].content.read()["debrief"] == "Draft"
     press(editor, "Undo the changes")
 
 
@@ -328,3 +333,34 @@ def test_a_run_lets_the_models_go_until_write_is_shown_again(unlock):
     assert not window.write.live.is_on
     window.go_to(window.write)
     assert window.write.live.is_on
+
+
+def test_after_a_run_no_tab_shows_personal_data_until_that_is_asked_for(unlock):
+    window, opened = unlock(one_trial())
+    assert "still the template's example" in shown(opened)
+    frame = sit_down(opened)
+    wait_until((agree := frame.page.buttons[-1]).isEnabled)
+    agree.setFocus()
+    QTest.keyClick(agree, Qt.Key.Key_Return)
+    assert opened.launcher.controller.run.participant.consent
+    while advance(frame):
+        pass
+    opened = come_back(window, frame)
+    for is_revealed in (False, True):
+        go_to(opened, "Participants").reveal.setChecked(is_revealed)
+        for title in ("Balance", "Data", "Log"):
+            tab = go_to(opened, title)
+            assert bool(tab.table.rows.shown) == is_revealed
+            assert ("This is hidden" in shown(tab)) != is_revealed
+
+
+def test_a_participant_sees_the_same_colours_in_either_theme(unlock):
+    _, opened = unlock(one_trial())
+    wait_until((frame := sit_down(opened)).page.buttons[-1].isEnabled)
+    pictures = []
+    for theme in ("dark", "light"):
+        choose_theme(theme)
+        frame.layout().activate()
+        pictures.append(frame.grab().toImage())
+    choose_theme("")
+    assert pictures[0] == pictures[1]

@@ -19,6 +19,7 @@ from cnstudio.ui.study.participant_window.frame import Frame
 from cnstudio.ui.study.participant_window.pages import Actions, BreakPage, TextPage
 from cnstudio.ui.study.participant_window.questions import QuestionsPage
 from cnstudio.ui.study.participant_window.trial import TrialPage
+from cnstudio.ui.widgets.waiting import waited_for
 
 if TYPE_CHECKING:
     from cnstudio.ui.study.participant_window.player import Player
@@ -58,6 +59,13 @@ class RunController(QObject):
                 trial.recorder.save_now()
         self.left.emit()
         self.frame.shut()
+
+    def wait_for(self, work: Callable[[], object]) -> None:
+        """Never during a trial. The wait has no words, as the study may be in any language."""
+        try:
+            waited_for(self.frame, "", work)
+        finally:
+            self.frame.activateWindow()  # a trial without the keyboard would be flagged
 
     def _next(self) -> None:
         step, protocol, words = self._steps.pop(0), self.run.protocol, self._words
@@ -129,13 +137,13 @@ class RunController(QObject):
             self._steps = self.run.steps()
             self._next()
 
-        self._saving(self.run.consent, go_on)
+        self._saving(partial(self.wait_for, self.run.consent), go_on)
 
     def _ask_to_decline(self) -> None:
         """Once more, since a slip could not be undone."""
         words = self._words
         goodbye = partial(self._say_goodbye, words.declined_heading, words.declined_text)
-        decline = partial(self._saving, self.run.decline, goodbye)
+        decline = partial(self._saving, partial(self.wait_for, self.run.decline), goodbye)
         actions: Actions = [(words.back, self.frame.dismiss_question), (words.decline, decline)]
         self.frame.ask(words.decline_question, actions)
 

@@ -3,15 +3,23 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QFrame, QLineEdit, QToolButton, QWidget
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QAbstractButton, QFrame, QLineEdit, QToolButton, QWidget
 
 from cnstudio.study.protocol.definition import Protocol
 from cnstudio.ui.study.participant_window.pages import Actions, button_text, buttons_for
 from cnstudio.ui.widgets.controls import button, column, frame, label, row
+from cnstudio.ui.widgets.theme import LIGHT, style_sheet
 
 _COLUMN_IN_LINES = 46
 _TEXT, _HEADING, _MUTED = 1.6, 2.1, 1.25  # times the app's font, as in the theme
+# Every laptop shows a participant the same colours, whatever its theme.
+_LIGHT_PALETTE = f"""
+* {{ color: {LIGHT.text}; }}
+* {{ selection-color: {LIGHT.on_accent}; selection-background-color: {LIGHT.accent}; }}
+QScrollArea, QScrollArea > QWidget {{ background: {LIGHT.page}; }}
+QPushButton:disabled {{ color: {LIGHT.faded}; }}
+"""
 _ENLARGED = """
 #participant QLabel, #participant QPushButton {{ font-size: {}pt; }}
 #participant QLabel[kind="heading"] {{ font-size: {}pt; }}
@@ -37,7 +45,8 @@ class Frame(QFrame):
             self.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
         points = self.font().pointSizeF() * type_size / 100
         self.font_points = _TEXT * points
-        self.setStyleSheet(_ENLARGED.format(*(points * each for each in (_TEXT, _HEADING, _MUTED))))
+        sizes = _ENLARGED.format(*(points * each for each in (_TEXT, _HEADING, _MUTED)))
+        self.setStyleSheet(_LIGHT_PALETTE + style_sheet(LIGHT) + sizes)
         self.page: QWidget | None = None
         self.question: QWidget | None = None
         self.title = label(kind="muted")
@@ -119,6 +128,14 @@ class Frame(QFrame):
         if not self._may_close:
             event.ignore()
             self.ask_to_leave()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the keyboard, which Qt does only in a dialog."""
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat()
+        if is_enter and isinstance(focused := self.focusWidget(), QAbstractButton):
+            focused.click()
+        else:
+            super().keyPressEvent(event)
 
     def _escape(self) -> None:
         if self.question or self._is_passphrase:
