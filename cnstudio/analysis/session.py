@@ -77,6 +77,16 @@ class ScoringSession:
 
         return (yield from self._each(texts, "profile", scorer.provenance, activity, measure))
 
+    def senses(self, texts: Sequence[str]) -> Work[list[float]]:
+        """Of texts that have a profile. Only the language model reads them."""
+        scorer = yield from self._scorers.scorer(DEFAULT_CORPUS)
+
+        def read(typed: str) -> Work[float]:
+            measurer = scorer.afresh().measurer
+            return (yield from measurer.reading(measurer.passages(normalise(typed).text))).sense
+
+        return (yield from self._each(texts, "sense", scorer.provenance, "Checking", read))
+
     def centroid_distances(self, texts: Sequence[str], corpus: str) -> Work[Floats]:
         """The cosine distance to the corpus's mean vector, over passages weighted as for Δ."""
         basis = yield from self._provenance(corpus)

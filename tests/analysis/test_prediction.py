@@ -106,6 +106,13 @@ def test_the_rest_are_filled_in_and_the_odd_ones_marked(fit):
     assert sum(map(bool, columns["unlike_rated"][70:89])) <= 3
 
 
+def test_shuffled_words_get_no_prediction_though_they_are_those_of_the_rated_texts(fit):
+    rng = random.Random(0)
+    shuffled = [" ".join(rng.sample(words, len(words))) for words in map(str.split, STORIES[70:78])]
+    rows = table_rows(70) + [["", "", "", text, "", ""] for text in shuffled]
+    assert fit(rows, predicts=True).predictions["rating_basis"][70:] == ["nonsense"] * 8
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

@@ -8,7 +8,6 @@ from cnstudio.analysis.dataset import Dataset
 from cnstudio.analysis.prediction.outcome import FitReport
 from cnstudio.analysis.prediction.sample import Sample
 from cnstudio.analysis.session import ScoringSession, Work
-from cnstudio.reference.file import DEFAULT_CORPUS
 from cnstudio.reports import apa
 from cnstudio.reports.document import Heading
 from cnstudio.scoring.columns import rounded
@@ -16,7 +15,7 @@ from cnstudio.scoring.predicted_rating.features import SENSE_NEEDED
 from cnstudio.scoring.predicted_rating.lab_model import LabModel
 from cnstudio.scoring.predicted_rating.lab_testing import CrossValidation
 from cnstudio.scoring.predicted_rating.profile import Profile, Profiles
-from cnstudio.scoring.scores import Unrated
+from cnstudio.scoring.scores import MIN_WORDS, Unrated
 
 _COLUMNS = ("predicted_rating", "predicted_rating_low", "predicted_rating_high")
 _COLUMNS_OF_WORDS = ("rating_basis", "unlike_rated")
@@ -84,10 +83,10 @@ def _predict(
         rows = Profiles.of([*usable.values()])
         predicted = zip(usable, model.predict(rows).tolist(), model.differences(rows), strict=True)
         found |= {n: _Prediction(_PREDICTED, limits, unlike) for n, limits, unlike in predicted}
-    # Random words would get the top rating. The language model is slow, so it reads these alone.
-    if odd := [number for number, each in found.items() if each.unlike]:
-        scored = yield from session.scores([texts[n] for n in odd], DEFAULT_CORPUS, "Checking")
-        for number, scores in zip(odd, scored, strict=True):
-            if scores.sense is not None and scores.sense < SENSE_NEEDED:
-                found[number] = _Prediction(str(Unrated.NONSENSE))
+    # Random words would get the top rating, and need not look unlike the rated texts.
+    checked = [number for number, profile in usable.items() if profile.words >= MIN_WORDS]
+    senses = (yield from session.senses([texts[n] for n in checked])) if checked else []
+    for number, sense in zip(checked, senses, strict=True):
+        if sense < SENSE_NEEDED:
+            found[number] = _Prediction(str(Unrated.NONSENSE))
     return found
