@@ -104,7 +104,8 @@ class PageView(QTextBrowser):
         # Qt keeps a picture by its address, so each width has its own.
         body = re.sub(r'(<img src="[^"]+)', rf"\1?{self._column()}", body)
         body = re.sub(r'(<h\d) id="(.*?)">(.*?)(</h)', r'\1><a name="\2">\3</a>\4', body)
-        body = body.replace("<table>", '<table width="100%">').replace("\n</code>", "</code>")
+        # At 100%, rounding its columns can make a table too wide by a pixel.
+        body = body.replace("<table>", '<table width="99%">').replace("\n</code>", "</code>")
         return f"<style>{style}</style>{body}"
 
     def _picture(self, path: Path) -> Any:

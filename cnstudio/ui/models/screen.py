@@ -186,8 +186,10 @@ class ModelsScreen(QWidget):
         content = QWidget()
         content.setMaximumWidth(720)
         layout = column(content, (20, 24, 20, 20), spacing=12)
-        layout.add(self.setup, importer, label("Models of your own, for research", "section"))
-        layout.add(adders, self.bar, self.problem, self._list_widget)
+        layout.add(self.setup, importer, label("Add a model of your own", "section"))
+        layout.add(
+            adders, self.bar, self.problem, label("All models", "section"), self._list_widget
+        )
         layout.add(label(_ADVICE, "small", wrap=True), where, None)
         page = frame("page")
         QHBoxLayout(page).addWidget(content)

@@ -45,10 +45,9 @@ from cnstudio.worker.messages import Priority
 _FORM_IN_LINES = 20
 _KINDS = {".csv": "Samples", ".png": "Figure", ".svg": "Figure for print"}
 _EMPTY = (
-    "A language model can write cautiously or take risks with its words, and the setting for "
-    "this is called temperature. Too low is dull, and too high is nonsense.\n\nPress Run to have "
-    "the model write at several temperatures, and to see where its writing is freshest. The "
-    "usual settings take about three minutes."
+    "Temperature is how much risk a language model takes with its words.\n"
+    "Too low is dull, and too high is nonsense.\n\n"
+    "Press Run to see where its writing is freshest. The usual settings take about three minutes."
 )
 _WRITING = "The model is writing. The curve will fill in as its texts are scored."
 
