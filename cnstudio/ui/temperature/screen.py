@@ -259,6 +259,7 @@ class TemperatureScreen(QFrame):
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         for figure in (self.figure, self.all_figures):
             figure.setMinimumHeight(15 * self.fontMetrics().height())
+            figure.hide()  # or the window would grow to fit both before one is chosen
         page = QWidget()
         right = column(page, (14, 14, 20, 10), spacing=8)
         right.add(self._tools, self.bar, self.problem, (self.empty, 1), self.summary, self.details)
