@@ -18,6 +18,7 @@ USUAL_CONTEXT = 512  # in tokens; enough for a passage of prose
 _LARGEST_CONTEXT = MAX_PASSAGE_BYTES + 48
 _SMALLEST_BATCH = 2  # a batch of one token takes other kernels, which round differently
 _LIKELIEST = 3
+_KEPT_ENDINGS = 3  # a key adds a token, changes the last, or joins the last two
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,8 @@ class Reader:
         self._rows = np.empty((tokens, 1 + 2 * _LIKELIEST), np.float32)
         self._read: list[int] = []
         self._reading: list[int] = []
+        # The logits that follow the last batch's longest openings.
+        self._following: dict[tuple[int, ...], NDArray[np.float32]] = {}
 
     def _read_batch(self, tokens: list[int]) -> Floats | None:
         """Gives the rows once all are read. Another passage may have come since the last batch."""
@@ -102,11 +105,17 @@ class Reader:
                 self._make_room(_LARGEST_CONTEXT)
             can_go_on = self._model.can_go_back or tokens == self._reading
             known = _shared_length(self._read, tokens) if can_go_on else 0
+            while known < len(tokens) and (opening := tuple(tokens[:known])) in self._following:
+                self._rows[known] = _reduce(self._following[opening].copy(), tokens[known])
+                self._read, known = tokens[: known + 1], known + 1
             if known < len(tokens):
                 known, end, size = self._next_batch(known, len(tokens))
                 self._read, self._reading = tokens[:known], tokens
+                self._following = {}
                 inputs = [self._model.start_token, *tokens, *[self._model.start_token] * size]
                 logits = self._context.decode(inputs[known : known + size], known)
+                if self._model.can_go_back:
+                    self._following = _last_rows(logits, known, tokens)
                 for position in range(known, end):
                     self._rows[position] = _reduce(logits[position - known], tokens[position])
                 self._read, known = tokens[:end], end
@@ -127,6 +136,17 @@ class Reader:
 def _shared_length(first: list[int], second: list[int]) -> int:
     pairs = enumerate(zip(first, second, strict=False))
     return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
+def _last_rows(
+    logits: NDArray[np.float32], start: int, tokens: list[int]
+) -> dict[tuple[int, ...], NDArray[np.float32]]:
+    """By the opening that each follows. With them, most keys need no run of the model."""
+    return {
+        tuple(tokens[:position]): row.copy()
+        for position, row in enumerate(logits, start)
+        if 0 <= len(tokens) - position < _KEPT_ENDINGS
+    }
 
 
 def _reduce(logits: NDArray[np.float32], token: int) -> list[float]:

@@ -147,9 +147,9 @@ class Scorer:
         works: list[Steps[Any]] = [self.measurer.dsi(text)]
         if self._corpus and words >= MIN_WORDS:
             passages = self.measurer.passages(text)
-            works += [self.measurer.renamed_tallies(edited)] if edited else []
             works.append(quietly(self.measurer.placement(passages, self._corpus.space)))
-            # A longer reading comes afterwards, or DSI would be shown late.
-            works += self.measurer.reading_if_quick(passages, edited) if edited else []
+            if edited:  # a longer reading comes afterwards, or DSI would be shown late
+                works.append(self.measurer.renamed_tallies(edited))
+                works += self.measurer.reading_if_quick(passages, edited)
         dsi: float | None = (yield from side_by_side(works))[0]
         return dsi

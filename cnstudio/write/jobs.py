@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from cnstudio.errors import UserError
 from cnstudio.progress import Progress, Steps, quietly
 from cnstudio.reference.file import DEFAULT_CORPUS
+from cnstudio.reference.reference import ReferenceCorpus
 from cnstudio.reports import wording
 from cnstudio.reports.document import Palette
 from cnstudio.reports.web_page import embedded, web_page
@@ -37,11 +38,6 @@ class DraftRequest:
     corpus: str
     measurements: Path  # the worker reads this file, and never writes it
 
-    def session(self, state: WorkerState) -> "DraftSession":
-        from cnstudio.write.session import OpenSession
-
-        return state.get(OpenSession).of(self.corpus, self.measurements)
-
 
 @dataclass(frozen=True)
 class LoadModels:
@@ -57,10 +53,13 @@ class _DraftJob:
     request: DraftRequest
 
     def run(self, state: WorkerState) -> Generator[object, None, object]:
-        yield from self.renewing(state)
-        return (yield from self.steps(self.request.session(state), self.request.text))
+        from cnstudio.write.session import OpenSession
 
-    def renewing(self, state: WorkerState) -> Generator[object, None, object]:
+        corpus = yield from self.renewing(state)
+        session = state.get(OpenSession).of(corpus, self.request.measurements)
+        return (yield from self.steps(session, self.request.text))
+
+    def renewing(self, state: WorkerState) -> Steps[ReferenceCorpus]:
         return quietly(scorers_in(state).renewed(self.request.corpus))
 
     def steps(self, session: "DraftSession", text: str) -> Generator[object, None, object]:
@@ -68,7 +67,7 @@ class _DraftJob:
 
 
 class ScoreDraft(_DraftJob):
-    def renewing(self, state: WorkerState) -> Generator[object, None, object]:
+    def renewing(self, state: WorkerState) -> Steps[ReferenceCorpus]:
         """It can take minutes, and the panel shows this job's progress."""
         return scorers_in(state).renewed(self.request.corpus)
 

@@ -94,10 +94,7 @@ class OpenSession:
     """Holds the open draft's session. Another draft's is let go."""
 
     def __init__(self, state: WorkerState) -> None:
-        self._scorers = scorers = state.get(Scorers)
-        self._session = lru_cache(1)(
+        scorers = state.get(Scorers)
+        self.of = lru_cache(1)(
             lambda corpus, saved: DraftSession(scorers.models_of(corpus), corpus, saved)
         )
-
-    def of(self, corpus: str, saved: Path) -> DraftSession:
-        return self._session(self._scorers.corpus(corpus), saved)

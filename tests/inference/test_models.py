@@ -108,6 +108,18 @@ def test_a_passage_reads_the_same_in_any_batches(models):
     assert np.array_equal(typed.rows, finish(Reader(models.language).predictions(tokens)).rows)
 
 
+def test_most_keys_need_no_run_and_each_reads_as_it_would_afresh(models, monkeypatch):
+    model, text = models.language, "Ines wandered off, unbothered."
+    typed = [text[:end] for end in range(1, len(text) + 1)]
+    typed += ["Ines wandered off, un", "Ines wandered on", "Ines wandered off, unb", "Ivo", text]
+    afresh = {each: finish(Reader(model).predictions(model.tokenise(each))).rows for each in typed}
+    reader, runs, decode = Reader(model), [], llama.Context.decode
+    monkeypatch.setattr(llama.Context, "decode", lambda *given: runs.append(1) or decode(*given))
+    for each in typed:
+        assert np.array_equal(finish(reader.predictions(model.tokenise(each))).rows, afresh[each])
+    assert len(runs) < len(typed) / 2
+
+
 def test_a_passage_reads_the_same_on_any_threads_and_in_a_larger_context(models, monkeypatch):
     tokens, found = models.language.tokenise(SHORT_STORY), []
     for threads, room in ((1, 512), (3, 2048)):
