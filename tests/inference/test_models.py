@@ -109,9 +109,9 @@ def test_a_passage_reads_the_same_in_any_batches(models):
 
 
 def test_most_keys_need_no_run_and_each_reads_as_it_would_afresh(models, monkeypatch):
-    model, text = models.language, "Ines wandered off, unbothered."
+    model, text = models.language, "Ines wandered, unbothered."
     typed = [text[:end] for end in range(1, len(text) + 1)]
-    typed += ["Ines wandered off, un", "Ines wandered on", "Ines wandered off, unb", "Ivo", text]
+    typed += ["Ines wandered, un", "Ines wandered on", "Ines wandered, unb", "Ivo", text]
     afresh = {each: finish(Reader(model).predictions(model.tokenise(each))).rows for each in typed}
     reader, runs, decode = Reader(model), [], llama.Context.decode
     monkeypatch.setattr(llama.Context, "decode", lambda *given: runs.append(1) or decode(*given))

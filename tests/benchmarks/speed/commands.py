@@ -11,11 +11,15 @@ from contextlib import suppress
 import psutil
 
 from cnstudio.locations import SAMPLE_STORY, home_folder
+from cnstudio.study.storage.opening import close_study
 from tests.benchmarks.speed.figures import note
+from tests.study.simulation import PASSPHRASE, enrolled, new_study, take_part
 from tests.support import ROOT, data_file, data_rows, write_csv
 
 STORIES = 20
 WORDS = 60
+CORPUS_WORDS, RESPONSE_WORDS = 15, 40
+BUILD = "import sys; from cnstudio import api; api.build_corpus(*sys.argv[1:])"
 CALL = """
 import sys, time
 from cnstudio import api
@@ -104,15 +108,15 @@ def without_models(folder):
     timed("import cnstudio.api", program=("-c", "import cnstudio.api"))
 
 
-def with_models(folder):
-    texts = [
-        " ".join(row["text"].split()[:WORDS]) for row in data_rows("web-fiction.csv")[:STORIES]
-    ]
+def openings(count, words, table="web-fiction.csv"):
+    return [" ".join(row["text"].split()[:words]) for row in data_rows(table)[:count]]
+
+
+def scores_and_notes(folder):
+    texts = openings(STORIES, WORDS)
     table = write_csv(folder / "stories.csv", ["text"], zip(texts))
     (lines := folder / "stories.txt").write_text("\n".join(texts), encoding="utf-8")
     timed("cnstudio score, a story, and the corpus's index", "score", SAMPLE_STORY)
-    sweep = ("--temperatures", "0.7,1.2", "--samples", 2, "--max-tokens", 40)
-    timed("cnstudio sweep, 4 samples of 40 tokens", "sweep", "Write about a ferry.", *sweep)
     for command in ("score", "notes"):
         timed(f"cnstudio {command}, a story", command, SAMPLE_STORY)
         timed(f"cnstudio {command}, {STORIES} of {WORDS} words", command, table)
@@ -120,7 +124,44 @@ def with_models(folder):
         note("  after the first", timed(work, lines, program=("-c", CALL.format(function=command))))
 
 
+def sweeps(folder):
+    for samples in (2, 8):
+        sweep = ("--temperatures", "0.7,1.2", "--samples", samples, "--max-tokens", 40)
+        work = f"cnstudio sweep, {2 * samples} samples of 40 tokens"
+        timed(work, "sweep", "Write about a ferry.", *sweep)
+
+
+def validations(folder):
+    rows = [[row["Story"], row["StoryRaterMean"]] for row in data_rows("dsi-study1.csv")]
+    for count, *only in ((30,), (len(rows), "--only", "dsi")):
+        table = write_csv(folder / f"rated {count}.csv", ["text", "rating"], rows[:count])
+        work = " ".join(["cnstudio validate", *only]) + f", {count} stories"
+        report = ("--report", folder / f"validation {count}")
+        timed(work, "validate", table, "--criterion", "rating", *only, *report)
+
+
+def corpora(folder):
+    for count in (55, 110):
+        texts = openings(count, CORPUS_WORDS)
+        table = write_csv(folder / f"corpus {count}.csv", ["text"], zip(texts))
+        work = f"cnstudio corpus build, {count} of {CORPUS_WORDS} words"
+        timed(work, "corpus", "build", f"command{count}", table)
+        timed("api.build_corpus, the same", f"python{count}", table, program=("-c", BUILD))
+
+
+def studies(folder):
+    """The participants are simulated, and their texts are real."""
+    for participants in (2, 20):
+        study, rng = new_study(folder / f"{participants}.cnstudy"), random.Random(0)
+        texts = openings(2 * participants, RESPONSE_WORDS, "personal-stories.csv")
+        for pair in zip(texts[::2], texts[1::2], strict=True):
+            take_part(study, enrolled(study, rng=rng), pair, rng=rng)
+        close_study(study)
+        work = f"cnstudio study score, {len(texts)} of {RESPONSE_WORDS} words"
+        timed(work, "study", "score", study.path, CNSTUDIO_PASSPHRASE=PASSPHRASE)
+
+
 def main():
     compileall.compile_dir(ROOT / "cnstudio", quiet=1)  # as installing does
-    without_models(home_folder())
-    with_models(home_folder())
+    for part in (without_models, scores_and_notes, sweeps, validations, corpora, studies):
+        part(home_folder())
