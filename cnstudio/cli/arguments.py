@@ -1,7 +1,8 @@
 """Defining commands."""
 
 import argparse
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 Parser = argparse.ArgumentParser
@@ -9,6 +10,17 @@ Add = Callable[..., Parser]
 _Command = Callable[..., int | None]  # gives its exit status, where that may not be 0
 
 _PATHS = ("file", "table", "bundle")
+_OPTION = re.compile(r"--[\w-]+")
+_SIGNED_VALUE = re.compile(r"-(?![\d.]+$)[\d.]\S*")  # but for a plain number
+
+
+def with_signed_values(arguments: Sequence[str]) -> list[str]:
+    """Each joined to its option, since argparse takes `-0.5,1` or `-1e-3` for an option itself."""
+    joined: list[str] = []
+    for each in arguments:
+        is_value = joined and _OPTION.fullmatch(joined[-1]) and _SIGNED_VALUE.fullmatch(each)
+        joined.append(f"{joined.pop()}={each}" if is_value else each)
+    return joined
 
 
 def subcommands(parent: Parser, prog: str | None = None) -> Add:

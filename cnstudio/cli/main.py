@@ -7,7 +7,7 @@ from cnstudio import __version__
 from cnstudio.batch.results import FAST_DSI, RANKABLE
 from cnstudio.cli import corpus, models
 from cnstudio.cli.analysis_arguments import define_analyses
-from cnstudio.cli.arguments import Add, Parser, define_output, subcommands
+from cnstudio.cli.arguments import Add, Parser, define_output, subcommands, with_signed_values
 from cnstudio.cli.console import run_command
 from cnstudio.cli.diagnostics import diagnostics
 from cnstudio.cli.notes import notes
@@ -44,7 +44,7 @@ def run_cli(arguments: Sequence[str]) -> int:
         add("diagnostics", diagnostics, summary), "a text file (default: standard output)"
     )
     add("selftest", selftest, "check this installation")
-    options = vars(parser.parse_args(arguments))
+    options = vars(parser.parse_args(with_signed_values(arguments)))
     command = options.pop("command")
     return run_command(lambda: command(**options))
 

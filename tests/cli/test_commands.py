@@ -120,6 +120,7 @@ def test_dsi_alone_needs_one_model_and_several_files_join(story, table, tmp_path
         ("corpus import README.md", "not a CN Studio corpus"),
         ("models use gpt-9", "no model named"),
         ("sweep Hello --temperatures=-0.5,1", "cannot be negative"),
+        ("sweep Hello --temperatures -0.5,1", "cannot be negative"),
         ("sweep Hello --samples 0", "Samples must be"),
         ("sweep Hello --model gpt-9", "no model named"),
         ("sweep Hello", "cnstudio models prepare"),
