@@ -72,10 +72,10 @@ class Batch:
         if isinstance(self.corpus, Path):
             summary = yield BuildOwnCorpus(texts, self.corpus)
             self.notes = [*self.table.notes, *filter(None, [summary.uncertainty])]
-        provenance = yield GetReady(self.corpus, self.is_fast)
+        scoring = Scoring(self.corpus, self.rating_model, self.is_fast)
+        provenance = yield GetReady(scoring)
         journal = Journal(batches_folder() / f"{self.key}.sqlite", provenance, self.scores)
         self.is_resumed = bool(self.done)
-        scoring = Scoring(self.corpus, self.rating_model, self.is_fast)
         crashes = yield from score_texts(dict(enumerate(texts)), journal, scoring)
         self.notes += [f"Text {row + 1} was not scored. {error}" for row, error in crashes.items()]
         self.is_finished = True

@@ -15,7 +15,7 @@ from cnstudio.inference import prepared
 from cnstudio.inference.catalogue import SCORING_ROLES, Role, catalogue, default_model
 from cnstudio.locations import SAMPLE_STORY
 from cnstudio.reference.file import DEFAULT_CORPUS
-from cnstudio.scoring.jobs import ScoreText
+from cnstudio.scoring.jobs import ScoreText, Scoring
 from cnstudio.scoring.scores import SENSELESS, Scores, Verdict
 from cnstudio.worker.state import WorkerState
 from cnstudio.worker.supervisor import BlockingWorker
@@ -40,7 +40,7 @@ def selftest() -> int:
     story = read_document(SAMPLE_STORY)
     print_row(["check", "result", "detail"])
     with BlockingWorker() as worker:
-        score = cache(lambda text: worker.run(ScoreText(text, DEFAULT_CORPUS)))
+        score = cache(lambda text: worker.run(ScoreText(text, Scoring(DEFAULT_CORPUS))))
         checks: dict[str, Callable[[], str]] = {
             "drafts": partial(_in_a_folder, partial(features.drafts, story)),
             "files": partial(_in_a_folder, partial(features.files, story)),

@@ -13,7 +13,7 @@ from cnstudio.inference.catalogue import Role, default_model
 from cnstudio.inference.jobs import PrepareModels
 from cnstudio.metrics.sampling import Cuts
 from cnstudio.progress import Progress
-from cnstudio.scoring.jobs import GetReady
+from cnstudio.scoring.jobs import GetReady, Scoring
 from cnstudio.scoring.scores import Provenance
 from cnstudio.temperature import summary
 from cnstudio.temperature.curve import Curve
@@ -51,7 +51,7 @@ def sweep(
             check_exportable(path, [])
 
     with BlockingWorker() as worker, ProgressLine() as line:
-        provenance = worker.run(GetReady(corpus))
+        provenance = worker.run(GetReady(Scoring(corpus)))
         if writer.spec and writer.state() is not prepared.State.READY:
             size = prepared.megabytes(prepared.remaining_bytes(writer.spec))
             say(f"Downloading {writer.title} ({size} MB). If it is stopped, it resumes.")

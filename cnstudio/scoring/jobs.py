@@ -10,6 +10,7 @@ from cnstudio.scoring.scores import Provenance, Scores
 from cnstudio.worker.state import WorkerState
 
 if TYPE_CHECKING:
+    from cnstudio.scoring.scorer import Scorer
     from cnstudio.scoring.scorers import Scorers
 
 
@@ -21,21 +22,23 @@ def scorers_in(state: WorkerState) -> "Scorers":
 
 @dataclass(frozen=True)
 class Scoring:
-    """What many texts are scored with."""
+    """What texts are scored with."""
 
     corpus: str | Path | None  # None for DSI alone
     rating_model: Path | None = None  # a lab's own
     is_fast: bool = False
 
+    def scorer(self, state: WorkerState) -> Steps["Scorer"]:
+        return scorers_in(state).scorer(self.corpus, self.rating_model, self.is_fast)
+
 
 @dataclass(frozen=True)
 class ScoreText:
     text: str
-    corpus: str | Path | None  # None for DSI alone
-    rating_model: Path | None = None
+    scoring: Scoring
 
     def run(self, state: WorkerState) -> Generator[object, None, Scores]:
-        return scorers_in(state).score(self.text, self.corpus, self.rating_model)
+        return scorers_in(state).score(self.text, *astuple(self.scoring))
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class ScoreTexts:
     begun: Progress  # how far the whole of the work had got
 
     def run(self, state: WorkerState) -> Generator[object, None, list[Scores]]:
-        scorer = yield from scorers_in(state).scorer(*astuple(self.scoring))
+        scorer = yield from self.scoring.scorer(state)
         return (yield from scorer.score_many(self.texts, self.begun))
 
 
@@ -58,7 +61,7 @@ class ForecastScoring:
     def run(self, state: WorkerState) -> Steps[None]:
         from cnstudio.scoring.forecast import Load, forecast, scoring_load
 
-        models = (yield from scorers_in(state).scorer(*astuple(self.scoring))).measurer.models
+        models = (yield from self.scoring.scorer(state)).measurer.models
         if self.scoring.corpus is None:
             return (yield from forecast(models, Load(dsi=self.characters)))
         return (yield from forecast(models, scoring_load(models, self.some_texts, self.characters)))
@@ -68,9 +71,8 @@ class ForecastScoring:
 class GetReady:
     """Checks that texts can be scored, and says what with."""
 
-    corpus: str | Path | None
-    is_fast: bool = False
+    scoring: Scoring
 
     def run(self, state: WorkerState) -> Generator[object, None, Provenance]:
-        scorer = yield from scorers_in(state).scorer(self.corpus, is_fast=self.is_fast)
+        scorer = yield from self.scoring.scorer(state)
         return scorer.provenance

@@ -86,6 +86,10 @@ class Scorers:
         return scorer
 
     def score(
-        self, text: str, named: str | Path | None, rating_model: Path | None = None
+        self,
+        text: str,
+        named: str | Path | None,
+        rating_model: Path | None = None,
+        is_fast: bool = False,
     ) -> Generator[object, None, Scores]:
-        return (yield from (yield from self.scorer(named, rating_model)).steps(text))
+        return (yield from (yield from self.scorer(named, rating_model, is_fast)).steps(text))

@@ -83,7 +83,7 @@ def score_responses(study: Study, *, again: bool = False) -> Plan[tuple[int, int
         return 0, 0
     version = versions(study)[-1]
     corpus = version.protocol.corpus
-    here: Provenance = yield GetReady(corpus)
+    here: Provenance = yield GetReady(Scoring(corpus))
     check_basis(version.protocol, here)
     if here != version.basis and not again:
         raise OtherBasisError(_describe_difference(study, here))

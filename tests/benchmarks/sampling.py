@@ -19,7 +19,7 @@ from cnstudio.inference.loaded import Models
 from cnstudio.inference.prepared import GGUF_FILE, model_folder
 from cnstudio.metrics.sampling import Cuts
 from cnstudio.progress import finish
-from cnstudio.scoring.jobs import GetReady
+from cnstudio.scoring.jobs import GetReady, Scoring
 from cnstudio.temperature.jobs import RunSweep
 from cnstudio.temperature.sweep import USUAL_TEMPERATURES, Sweep
 from cnstudio.worker.messages import Done, Priority
@@ -85,14 +85,14 @@ def time_cancelling():
             ),
         )
     )
-    wait_for(worker.submit(WorkerSlot(), GetReady("fiction")))
+    wait_for(worker.submit(WorkerSlot(), GetReady(Scoring("fiction"))))
     for seed in range(12):
         sweep = Sweep(STORY, GENERATOR.identity, continues=True, max_tokens=30, seed=seed)
         worker.submit(slot, RunSweep(sweep))
         time.sleep(rng.uniform(0, 8))
         began = time.perf_counter()
         worker.submit(slot, None)
-        wait_for(worker.submit(WorkerSlot(Priority.TYPING), GetReady("fiction")))
+        wait_for(worker.submit(WorkerSlot(Priority.TYPING), GetReady(Scoring("fiction"))))
         seconds.append(time.perf_counter() - began)
     worker.close()
     print(f"cancelling: median {np.median(seconds):.2f} s, at most {max(seconds):.2f} s")

@@ -7,7 +7,7 @@ import pytest
 
 from cnstudio.errors import UserError
 from cnstudio.reference.file import DEFAULT_CORPUS
-from cnstudio.scoring.jobs import ScoreText
+from cnstudio.scoring.jobs import ScoreText, Scoring
 from cnstudio.scoring.scorers import Scorers
 from cnstudio.store.settings import write_setting
 from cnstudio.worker.messages import Done, JobCrashedError, Priority, Slot, Update
@@ -73,7 +73,7 @@ def test_submitting_does_not_wait_for_a_stuck_worker(worker, events):
 
 
 def test_a_killed_worker_restarts_and_finishes_the_job(worker, events, score):
-    ticket = worker.submit(DRAFT, ScoreText(STORY, DEFAULT_CORPUS))
+    ticket = worker.submit(DRAFT, ScoreText(STORY, Scoring(DEFAULT_CORPUS)))
     until(events, Update, ticket)
     killed = worker.pid
     psutil.Process(killed).kill()
