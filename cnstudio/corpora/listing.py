@@ -129,7 +129,7 @@ def check_new_name(name: str) -> None:
             f"and not '{OWN_CORPUS}'."
         )
     if name.casefold() in corpus_files():
-        raise UserError(f"There is a corpus named '{name}' already. Add to it, or remove it first.")
+        raise UserError(f"There is a corpus named '{name}' already. Choose another name.")
 
 
 def own_path(name: str) -> Path:
