@@ -28,7 +28,7 @@ _LONGEST_MASKED_SENTENCE = 550  # characters; a longer one is read in parts
 # A rough pace for a slow core, which only decides whether a job is long enough for a trial.
 _MEGABYTE_CHARACTERS_IN_A_SECOND, _DSI_AS_MEGABYTES, _MASKED_SLOWNESS = 95_000, 70, 4
 _LONG_SECONDS = 120
-_PROGRAM_MEGABYTES = 350
+_PROGRAM_MEGABYTES = 350  # with the window: 300 for a batch, and up to 470 for a corpus
 _USABLE_SHARE_OF_MEMORY = 0.8
 
 
