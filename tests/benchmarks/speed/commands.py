@@ -133,7 +133,7 @@ def sweeps(folder):
 
 def validations(folder):
     rows = [[row["Story"], row["StoryRaterMean"]] for row in data_rows("dsi-study1.csv")]
-    for count, *only in ((30,), (len(rows), "--only", "dsi")):
+    for count, *only in ((30,), (100, "--only", "dsi")):
         table = write_csv(folder / f"rated {count}.csv", ["text", "rating"], rows[:count])
         work = " ".join(["cnstudio validate", *only]) + f", {count} stories"
         report = ("--report", folder / f"validation {count}")
@@ -141,7 +141,7 @@ def validations(folder):
 
 
 def corpora(folder):
-    for count in (55, 110):
+    for count in (55, 90):
         texts = openings(count, CORPUS_WORDS)
         table = write_csv(folder / f"corpus {count}.csv", ["text"], zip(texts))
         work = f"cnstudio corpus build, {count} of {CORPUS_WORDS} words"
