@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from cnstudio.inference import llama
+from cnstudio.inference import llama, side_by_side
 from cnstudio.inference.loaded import Models
 from cnstudio.inference.prepared import ModelUnavailableError
 from cnstudio.progress import finish
@@ -16,6 +16,7 @@ from cnstudio.scoring.running_total import RunningTotal
 from cnstudio.scoring.scorer import Scorer
 from cnstudio.scoring.scores import MAX_CHARACTERS, RANKED, Status, Verdict
 from cnstudio.scoring.verdicts import verdict
+from cnstudio.write.session import DraftSession
 from tests.support import SHORT_STORY, STORY, long_text
 
 INSERTS = [
@@ -120,15 +121,15 @@ def edited(text, rng):
     [(0, SHORT_STORY), (1, SHORT_STORY * 2), (2, f"{STORY} {SHORT_STORY * 2}")],
     ids=["short", "medium", "at the window's edge"],
 )
-def test_live_scores_equal_cold_scores_after_any_edits(models, corpus, seed, text):
+def test_live_scores_equal_cold_scores_after_any_edits(models, corpus, tmp_path, seed, text):
     rng = random.Random(seed)
-    live = Scorer(models, corpus, Cache()).for_typing()
+    live = DraftSession(models, corpus, tmp_path / "none")
     for edit in range(1, 19):
         text = edited(text, rng)
         if edit % 6 and rng.random() < 0.6:  # the next key arrives part of the way through
-            list(islice(live.steps(text), rng.randrange(6)))
+            list(islice(live.score(text, len(text)), rng.randrange(6)))
             continue
-        warm = finish(live.steps(text))
+        warm = finish(live.score(text, len(text))).scores
         if edit % 6:
             continue
         finish(models.reader().predictions(models.language.tokenise("§")))
@@ -189,6 +190,14 @@ def test_a_word_at_the_end_costs_only_its_tokens_despite_background_work(models,
     decoded.clear()
     finish(typing.steps(f"{SHORT_STORY} Twice"))
     assert sum(decoded) <= 3
+
+
+def test_typing_goes_on_from_the_last_of_several_new_passages(measurer, monkeypatch):
+    monkeypatch.setattr(side_by_side, "usable_cores", lambda: 2)
+    typing = measurer.for_typing()
+    passages = [typing.passage(text) for text in ("The tide had left a note.", SHORT_STORY)]
+    finish(typing.reading(passages))
+    assert typing.reader.left_to_read(passages[-1].tokens.ids) == 0
 
 
 def test_a_missing_model_says_what_to_do(no_models, corpus):
