@@ -97,6 +97,14 @@ class WordEncoder:
     def count_pieces(self, word: str) -> int:
         return len(self._tokenizer.encode(word, add_special_tokens=False))
 
+    def mean_by_word(self, sentence: str, rows: Floats) -> Floats:
+        """From a row for each piece, one for each word between spaces."""
+        words = sentence.split()
+        owners = self._tokenizer.encode(words, is_pretokenized=True, add_special_tokens=False)
+        sums = np.zeros((len(words), *rows.shape[1:]))
+        np.add.at(sums, owners.word_ids, rows)
+        return (sums.T / np.bincount(owners.word_ids, minlength=len(words)).clip(1)).T
+
     def encode(
         self, sentences: Sequence[str], keep: Callable[[EncodedPart], object]
     ) -> Steps[None]:

@@ -1,8 +1,8 @@
 """Running the models on a normalised text, skipping whatever the cache already holds."""
 
 import copy
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Self
@@ -20,7 +20,7 @@ from cnstudio.reference.space import Placement, ReferenceSpace
 from cnstudio.scoring.cache import Cache, cache_key
 from cnstudio.scoring.formulas import METHOD
 from cnstudio.scoring.guard.reading import Reading, combine_tallies, tally_passage
-from cnstudio.scoring.guard.style import FLAWS, style_model
+from cnstudio.scoring.guard.style import FLAWS, STOCK, piece_vectors, style_model
 from cnstudio.scoring.running_total import RunningTotal
 from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.memo import Memo
@@ -29,7 +29,7 @@ from cnstudio.text.passages import passage_spans
 from cnstudio.text.words import Span
 
 _CHARACTERS_IN_A_PASSAGE = 400  # on the short side
-# The cache has an entry for a sentence, one for a possible stock phrase, and seven for a passage.
+# The cache has two entries for a sentence, and seven for a passage.
 _CHARACTERS_FOR_AN_ENTRY = 20
 _REMEMBERED_VECTORS = 8  # so that a short text is embedded once, for both Δ and its rating
 _FEW_TOKENS = 8
@@ -58,6 +58,7 @@ class Measurer:
         self._last = dict.fromkeys(("dsi", FLAWS), RunningTotal(Counter(), None))
         # A basis names all that a result depends on besides its sentence or passage.
         self._dsi_basis = models.identities[Role.DSI]
+        self._stock_basis = f"{self._dsi_basis} {style_model(STOCK).fingerprint}"
 
     @cached_property
     def _prediction_basis(self) -> str:
@@ -109,14 +110,14 @@ class Measurer:
         """Those under which all the measurements of a text are cached."""
         passages = self.passages(text)
         bases = (self._prediction_basis, _placement_basis(space, None))
+        sentences = dsi_sentences(text)
+        with_plain = {*sentences, *dsi_sentences(with_plain_names(text))}
         return {
-            *self.dsi_keys([*dsi_sentences(text), *dsi_sentences(with_plain_names(text))]),
+            *(cache_key(self._dsi_basis, each) for each in with_plain),
+            *(cache_key(self._stock_basis, each) for each in sentences),
             *(cache_key(basis, each.text) for each in passages for basis in bases),
             *(cache_key(self._reading_basis, *pair) for pair in with_text_before(passages)),
         }
-
-    def dsi_keys(self, sentences: Iterable[str]) -> set[bytes]:
-        return {cache_key(self._dsi_basis, sentence) for sentence in sentences}
 
     def dsi(self, text: str) -> Steps[float | None]:
         total = yield from self._total(text, "dsi")
@@ -135,7 +136,7 @@ class Measurer:
 
     def _total(self, text: str, purpose: str) -> Steps[Floats | None]:
         sentences = dsi_sentences(text)
-        self._cache.make_room(2 * len(sentences) + 7 * len(text) // _CHARACTERS_IN_A_PASSAGE)
+        self._cache.make_room(4 * len(sentences) + 7 * len(text) // _CHARACTERS_IN_A_PASSAGE)
         last = yield from self._last[purpose].towards(sentences, self.dsi_tallies)
         if last.is_long:  # a long text's own passages are measured between its edits
             self._last[purpose] = last
@@ -143,20 +144,36 @@ class Measurer:
 
     def dsi_tallies(self, sentences: Sequence[str]) -> Steps[dict[str, Floats]]:
         """In the order given, without any sentence that has no word piece."""
-        tallies = {each: self._cache.get(cache_key(self._dsi_basis, each)) for each in sentences}
-        new = [sentence for sentence, tally in tallies.items() if tally is None]
-        unfinished: dict[str, Floats] = {}
+        return self._from_bert(sentences, self._dsi_basis)
+
+    def stock_by_word(self, sentences: Sequence[str]) -> Steps[dict[str, Floats]]:
+        """The same, with how much each word is like part of a cliché."""
+        return self._from_bert(sentences, self._stock_basis)
+
+    def _from_bert(self, sentences: Sequence[str], basis: str) -> Steps[dict[str, Floats]]:
+        """One reading gives both results, and the vectors themselves are too large to keep."""
+        found = {each: self._cache.get(cache_key(basis, each)) for each in sentences}
+        new = [sentence for sentence, values in found.items() if values is None]
+        unfinished: dict[str, list[tuple[Floats, Floats]]] = defaultdict(list)
 
         def keep(part: EncodedPart) -> None:
             sentence = new[part.sentence]
-            unfinished[sentence] = unfinished.get(sentence, 0) + dsi.tally(part.vectors)
+            stock = style_model(STOCK).of_each(piece_vectors(part.vectors))
+            unfinished[sentence].append((dsi.tally(part.vectors), stock))
             if part.is_last:
-                tallies[sentence] = tally = unfinished.pop(sentence).astype(np.float32)
-                self._cache.put(cache_key(self._dsi_basis, sentence), tally)
+                tallies, stocks = zip(*unfinished.pop(sentence), strict=True)
+                by_word = self.models.word_encoder.mean_by_word(sentence, np.concatenate(stocks))
+                results = {
+                    self._dsi_basis: np.sum(tallies, axis=0).astype(np.float32),
+                    self._stock_basis: by_word.astype(np.float32),
+                }
+                for own, values in results.items():
+                    self._cache.put(cache_key(own, sentence), values)
+                found[sentence] = results[basis]
 
         if new:
             yield from self.models.word_encoder.encode(new, keep)
-        return {sentence: tally for sentence, tally in tallies.items() if tally is not None}
+        return {sentence: values for sentence, values in found.items() if values is not None}
 
     def placement(
         self, passages: Sequence[Passage], space: ReferenceSpace, own_work: int | None = None

@@ -1,5 +1,6 @@
 """The sentences that DSI encodes (Johnson et al., 2023)."""
 
+import re
 import string
 
 from punkt import LanguageVars, PunktParameters, PunktSentenceTokenizer
@@ -15,6 +16,7 @@ _PUNKT = PunktSentenceTokenizer(
     rules=LanguageVars(multi_char_punct_pattern=r"(?:-{2,}|\.{2,})"),
 )
 _WITHOUT_PUNCTUATION = str.maketrans("—–", "  ", string.punctuation)
+_BETWEEN_SPACES = re.compile(r"[^\s—–]+")
 
 
 def dsi_sentences(text: str) -> list[str]:
@@ -31,6 +33,12 @@ def placed_dsi_sentences(text: str) -> list[tuple[Span, str]]:
         for start, end, sentence in sentences
         if sentence
     ]
+
+
+def dsi_word_starts(text: str, sentence: Span) -> list[int]:
+    """Where in the text each word of that sentence begins."""
+    found = _BETWEEN_SPACES.finditer(text, *sentence)
+    return [word.start() for word in found if word[0].strip(string.punctuation)]
 
 
 @Memo

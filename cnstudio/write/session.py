@@ -83,7 +83,6 @@ class DraftSession:
         for text in texts:
             wanted |= self.background.measurer.cache_keys(text, self.space)
             yield None
-        wanted |= self.background.measurer.dsi_keys(self.notes.phrases())
         held = {key: values for key in wanted if (values := self._cache.get(key)) is not None}
         saved = measurements.read_keys(self._saved)
         new = {key: values for key, values in held.items() if key not in saved}

@@ -1,4 +1,4 @@
-"""Fits the linear models of resources/style. docs/guard.md and docs/notes.md have the methods.
+"""Fits resources/style, but for stock phrases. docs/guard.md and docs/notes.md have the methods.
 
 python -m tests.benchmarks.fit_style CACHE
 
@@ -7,7 +7,6 @@ Each is a ridge regression. It reads no held-out story, list or revision.
 
 import random
 import sys
-from contextlib import closing
 
 import msgspec
 import numpy as np
@@ -17,14 +16,8 @@ from cnstudio.inference.loaded import Models
 from cnstudio.metrics.dsi import mean_pairwise_distance
 from cnstudio.progress import finish
 from cnstudio.reference.documents import sample_of
-from cnstudio.reference.file import corpus_path, open_corpus
-from cnstudio.scoring.derive_norms import stored_passages
-from cnstudio.scoring.guard.earned_surprise import judge_choices
-from cnstudio.scoring.guard.nonsense import judge_words
 from cnstudio.scoring.guard.style import (
     FLAWS,
-    SAYING,
-    STOCK,
     STYLE_FOLDER,
     SWOLLEN,
     WORN,
@@ -34,9 +27,6 @@ from cnstudio.scoring.measure import Measurer
 from cnstudio.text.dsi_sentences import dsi_sentences, placed_dsi_sentences
 from cnstudio.text.normalise import normalise
 from cnstudio.text.words import count_words
-from cnstudio.write.notes.judged import Judged
-from cnstudio.write.notes.sayings import LENGTHS_OF_A_SAYING
-from cnstudio.write.notes.stock_phrases import CONTENT_RARITY, candidates, phrase_of, with_lead
 from cnstudio.write.notes.usual_words import words_of
 from tests.benchmarks import editor_marks
 from tests.benchmarks import worse_writing as worse
@@ -65,16 +55,12 @@ FLAW_TERMS = {
     "common name": (40, 0),
 }
 _APART_FROM_DSI = 10
-_PLAIN_TIMES = 15  # so that the plain sentences weigh as much as all the others
-STOCK_PARTS = (DEVELOPMENT, worse.SECOND_DEVELOPMENT)
 
 
 class Fitter:
     def __init__(self, measurer):
         self._measurer = measurer
-        rng, self._documents = random.Random(0), STARTERS["stories"][0](DATA)
-        sample = [self._documents[number] for number in sample_of(self._documents)]
-        texts = [first_sentences(each.text, 100) for each in sample]
+        rng, texts = random.Random(0), reference_openings(100)
         self._sentences = [each.strip() for text in texts for each in worse.sentences_of(text)]
         short = [each for each in self._sentences if 3 <= count_words(each) <= 26]
         self._pairs = changed_sentences(short, rng)
@@ -102,40 +88,9 @@ class Fitter:
         texts = [normalise(each["text"]).text for each in paragraphs]
         own = [*self._sentences, *(each for text in texts for each in dsi_sentences(text))]
         rare = [s for s in own if any(11.5 < w.rarity < 17 for w in words_of(s))]
-        return _tell_apart(self._tallies(swollen), self._tallies(rare), 2e-4, _CREDIT + _PARAGRAPHS)
-
-    def saying(self):
-        """Clichés that are whole sentences, against plain ones and the reference stories'."""
-        sayings = _listed("stock_sentences", "more_stock_sentences")
-        short = [each for each in self._sentences if count_words(each) in LENGTHS_OF_A_SAYING]
-        others = short + _PLAIN_TIMES * _listed("plain_sentences")
-        return _tell_apart(self._tallies(sayings), self._tallies(others), 1e-4, _CREDIT)
-
-    def stock(self):
-        """Clichés, against what else finishes itself in the reference stories."""
-        lists = ("stock_sentences", "stock_endings", "more_stock_phrases", "more_stock_sentences")
-        cliches = []
-        for words in map(words_of, _listed(*lists)):
-            folded = [word.folded for word in words]
-            *firsts, last = [n for n, w in enumerate(words) if w.rarity > CONTENT_RARITY] or [0]
-            cliches += [phrase_of(folded[with_lead(folded, n, 0) : last + 1]) for n in firsts[-3:]]
-        others = [each.phrase for judged in self._judged() for each in candidates(judged)]
-        return _tell_apart(self._tallies(cliches), self._tallies(others), 3e-4, _CREDIT)
-
-    def _judged(self):
-        """Every second reference passage, from the surprisals that the corpus holds."""
-        query = "SELECT document, max(words) AS words, surprisals FROM samples GROUP BY document"
-        with closing(open_corpus(corpus_path("stories"))) as database:
-            passages = [
-                passage
-                for row in database.query(query)
-                for passage in stored_passages(
-                    row, self._documents[row["document"]], self._measurer
-                )
-            ]
-        for text, token_ends, surprisals, before in passages[::2]:
-            if words := judge_words(text, token_ends, surprisals):
-                yield Judged(text, words, judge_choices(words, before))
+        return tell_apart(
+            _means(self._tallies(swollen)), _means(self._tallies(rare)), 2e-4, _CREDIT + _PARAGRAPHS
+        )
 
     def _tallies(self, texts):
         return _tallies(self._measurer, texts)
@@ -145,6 +100,11 @@ class Fitter:
         before, after = map(self._tallies, zip(*pairs, strict=True))
         length = (before[:, -1:] + after[:, -1:]) / 4 / _USUAL_PIECES
         return (_means(after) - _means(before)) * (np.minimum(length, 1) if is_added else length)
+
+
+def reference_openings(words):
+    documents = STARTERS["stories"][0](DATA)
+    return [first_sentences(documents[number].text, words) for number in sample_of(documents)]
 
 
 def worn(measurer, paragraphs):
@@ -171,26 +131,17 @@ def _editors_equations(measurer, paragraphs, ridge):
     return _equations(_means(_tallies(measurer, sentences)), shares, weights / weights.sum(), ridge)
 
 
-def _listed(*lists):
-    """Each in one of the three persons."""
-    persons = [
-        [phrase for part in STOCK_PARTS for phrase in worse.stock_phrases(part, person, lists)]
-        for person in worse.PRONOUNS
-    ]
-    return [own[n % len(own)] for n, own in enumerate(zip(*persons, strict=True))]
-
-
 def _tallies(measurer, texts):
     split = [dsi_sentences(text) for text in texts]
     found = finish(measurer.dsi_tallies([each for own in split for each in own]))
     return np.array([sum(found[each] for each in own) for own in split], float)
 
 
-def _tell_apart(these, those, ridge, credit):
+def tell_apart(these, those, ridge, credit):
     """Near 0.5 for these and -0.5 for those, which weigh as much."""
     counts = [len(these), len(those)]
     wanted, weights = np.repeat([1, 0], counts), np.repeat(0.5 / np.array(counts), counts)
-    return _solved(*_equations(_means(np.vstack([these, those])), wanted, weights, ridge), credit)
+    return _solved(*_equations(np.vstack([these, those]), wanted, weights, ridge), credit)
 
 
 def _equations(vectors, wanted, weights, ridge):
@@ -219,11 +170,13 @@ def write_models(fitter, measurer):
     for name, model in {
         FLAWS: fitter.flaws(paragraphs),
         WORN: worn(measurer, paragraphs),
-        STOCK: fitter.stock(),
-        SAYING: fitter.saying(),
         SWOLLEN: fitter.swollen(editor_marks.paragraphs(DEVELOPMENT)),
     }.items():
-        (STYLE_FOLDER / f"{name}.json").write_bytes(msgspec.json.encode(model) + b"\n")
+        write_model(name, model)
+
+
+def write_model(name, model):
+    (STYLE_FOLDER / f"{name}.json").write_bytes(msgspec.json.encode(model) + b"\n")
 
 
 if __name__ == "__main__":

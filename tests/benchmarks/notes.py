@@ -35,9 +35,17 @@ def covered(text, notes, kinds):
     return flags
 
 
-def against_editors(notes_of, part):
-    paragraphs = editor_marks.paragraphs(part)
-    found = [(each["text"], notes_of(each["text"])) for each in paragraphs]
+def against_editors(measurer, notes_of, part):
+    """The included model of worn sentences has seen every editor, so it is fitted without each."""
+    paragraphs, found = [], []
+    known = editor_marks.paragraphs(None if part == HELD_OUT else part)
+    for editor in sorted({each["editor"] for each in editor_marks.paragraphs(part)}):
+        own = [each for each in known if each["editor"] == editor]
+        fitted = fit_style.worn(measurer, [each for each in known if each["editor"] != editor])
+        models = {WORN: StyleModel(fitted.intercept, np.array(fitted.weights))}
+        with patch.object(sentences, "style_model", lambda n, m=models: m.get(n) or style_model(n)):
+            found += [(each["text"], notes_of(each["text"])) for each in own]
+        paragraphs += own
     marked = [editor_marks.marked(each) for each in paragraphs]
     chance = np.concatenate(marked).mean()
     print(f"{len(paragraphs)} paragraphs, with {chance:.1%} of their characters marked by editors")
@@ -56,17 +64,23 @@ def against_editors(notes_of, part):
         )
 
 
-def against_planted_faults(notes_of, part):
-    stories, as_stock, as_any = headline_texts.stories(part), [], []
+def against_cliches(notes_of, stories, listed):
+    as_stock, as_any = [], []
     for story in stories:
-        text, phrases = worse.planted(story, random.Random(f"Clichés {story}"), part)
+        text, phrases = worse.planted(story, random.Random(f"Clichés {story}"), listed)
         notes = notes_of(text)
         for phrase in phrases:
             start = text.index(phrase.rstrip("."))
             kinds = {note.kind for note in notes if note.overlaps(start, start + len(phrase) - 1)}
             as_stock.append(Kind.STOCK_PHRASE in kinds)
             as_any.append(bool(kinds & set(FAULTS)))
-    print(f"Planted clichés: a stock phrase {share(as_stock)}; any of the three {share(as_any)}")
+    print(f"Clichés, {listed}: a stock phrase {share(as_stock)}; any of the three {share(as_any)}")
+
+
+def against_planted_faults(notes_of, part):
+    stories = headline_texts.stories(part)
+    for listed in dict.fromkeys([part, DEVELOPMENT]):  # the latter were fitted on
+        against_cliches(notes_of, stories, listed)
     swell = headline_texts.worsenings(part)["Thesaurus words"]
 
     def heavily(story):
@@ -101,11 +115,7 @@ def main(cache_file, part=HELD_OUT):
 
     against_planted_faults(notes_of, part)
     in_a_thousand_words(notes_of, part)
-    # The included model of worn sentences has seen every editor.
-    refitted = fit_style.worn(measurer, editor_marks.paragraphs(DEVELOPMENT))
-    models = {WORN: StyleModel(refitted.intercept, np.array(refitted.weights))}
-    with patch.object(sentences, "style_model", lambda n: models.get(n) or style_model(n)):
-        against_editors(notes_of, part)
+    against_editors(measurer, notes_of, part)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ def _table(entries):
     return {word: others.split(",") for word, others in entries}
 
 
-def _phrases(listed):
+def phrases(listed):
     return regex.split(r" \| |\n", listed.strip())
 
 
@@ -82,30 +82,40 @@ def sentences_of(text):
     return [text[a:b] for a, b in pairwise([0, *sentence_starts(text), len(text)])]
 
 
-def stock_phrases(part, person, lists=("stock_sentences", "stock_endings")):
-    """Whole sentences, and phrases that can close one. `person` is a key of PRONOUNS."""
+def in_person(phrase, person):
+    """`person` is a key of PRONOUNS."""
     pronouns = dict(zip(("they", "their", "them"), PRONOUNS[person], strict=True))
-    pronouns |= {key.title(): word.title() for key, word in pronouns.items()}
-    listed = [_LISTS[part][name] for name in lists if name in _LISTS[part]]
-    return [phrase.format(**pronouns) for each in listed for phrase in _phrases(each)]
+    return phrase.format(**pronouns, **{k.title(): word.title() for k, word in pronouns.items()})
+
+
+def listed_cliches(part):
+    """Whole sentences, and phrases that can close one."""
+    return [*phrases(_LISTS[part]["stock_sentences"]), *phrases(_LISTS[part]["stock_endings"])]
+
+
+def stock_phrases(part, person):
+    return [in_person(phrase, person) for phrase in listed_cliches(part)]
 
 
 def closed_with(sentence, phrase):
-    return regex.sub(r"([.!?]*\W*)$", rf", {phrase}\1", sentence, count=1)
+    return regex.sub(r"([^\w\]]*)$", rf", {phrase}\1", sentence, count=1)
+
+
+def with_phrase(sentence, phrase):
+    body = sentence.rstrip()
+    longer = f"{body} {phrase}" if phrase.endswith(".") else closed_with(body, phrase)
+    return longer + sentence[len(body) :]
 
 
 def planted(text, rng, part):
     """With a cliché for every 25 to 50 words, and those clichés."""
     uses = Counter(word.lower() for word in _WORD.findall(text))
     sentences = sentences_of(text)
-    phrases = stock_phrases(part, max(PRONOUNS, key=lambda pronoun: uses[pronoun]))
-    chosen = rng.sample(phrases, max(uses.total() // rng.randint(25, 50), 2))
+    listed = stock_phrases(part, max(PRONOUNS, key=lambda pronoun: uses[pronoun]))
+    chosen = rng.sample(listed, max(uses.total() // rng.randint(25, 50), 2))
     for phrase in chosen:
         place = rng.randrange(len(sentences))
-        body = sentences[place].rstrip()
-        gap = sentences[place][len(body) :]
-        longer = f"{body} {phrase}" if phrase.endswith(".") else closed_with(body, phrase)
-        sentences[place] = longer + gap
+        sentences[place] = with_phrase(sentences[place], phrase)
     return "".join(sentences), chosen
 
 
@@ -118,7 +128,7 @@ def names(part, listed="names"):
 
 
 def three_words_added(text, rng):
-    return f"{text} {rng.choice(_phrases(_LISTS['three_words']))}"
+    return f"{text} {rng.choice(phrases(_LISTS['three_words']))}"
 
 
 def character_in(text):

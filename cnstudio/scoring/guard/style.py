@@ -1,5 +1,6 @@
-"""Linear models on the mean of the BERT vectors that DSI takes. docs/guard.md has the method."""
+"""Linear models on the BERT vectors that DSI takes. docs/guard.md has the method."""
 
+import zlib
 from functools import cache
 from typing import NamedTuple
 
@@ -7,10 +8,10 @@ import msgspec
 import numpy as np
 
 from cnstudio.locations import RESOURCES
-from cnstudio.metrics import Floats
+from cnstudio.metrics import Floats, unit_rows
 
 STYLE_FOLDER = RESOURCES / "style"
-FLAWS, WORN, STOCK, SAYING, SWOLLEN = "flaws", "worn", "stock", "saying", "swollen"
+FLAWS, WORN, STOCK, SWOLLEN = "flaws", "worn", "stock", "swollen"
 
 
 class StyleFile(msgspec.Struct):
@@ -26,6 +27,19 @@ class StyleModel(NamedTuple):
     def of(self, tally: Floats) -> float:
         """From the DSI tally of a sentence or a text."""
         return self.intercept + float(self.weights @ tally[:-1] / tally[-1])
+
+    def of_each(self, rows: Floats) -> Floats:
+        return self.intercept + rows @ self.weights
+
+    @property
+    def fingerprint(self) -> int:
+        return zlib.crc32(self.weights.tobytes())
+
+
+def piece_vectors(vectors: Floats) -> Floats:
+    """For each word piece, the mean of its two layers' unit vectors."""
+    first, second = np.split(unit_rows(vectors), 2)
+    return (first + second) / 2
 
 
 @cache

@@ -23,9 +23,12 @@ def close_echoes(text: str, before: str) -> list[Note]:
     """The later use is noted, and only once for each word or phrase."""
     earlier = words_of(before)[-_PHRASE_REACH:]
     words, notes = [*earlier, *words_of(text)], list[Note]()
+    taken = set(range(len(earlier)))
     for first, last, message in (*_phrases(words), *_words(words)):
         start, end = words[first].start, words[last].end
-        if first >= len(earlier) and not any(note.overlaps(start, end) for note in notes):
+        if taken.isdisjoint(range(first, last + 1)):
+            # The next words may be the rest of a short phrase, which needs no second note.
+            taken.update(range(first, last + _PHRASE_LENGTH - 1))
             notes.append(Note(Kind.ECHO, start, end, text[start:end], message))
     return notes
 

@@ -1,6 +1,5 @@
 """All the notes on a text. docs/notes.md has the method and its figures."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +15,8 @@ from cnstudio.write.notes.layout import Layout
 from cnstudio.write.notes.overwritten import overwritten_runs
 from cnstudio.write.notes.pet_words import Uses, pet_words, uses_in
 from cnstudio.write.notes.results import Note, in_text_order
-from cnstudio.write.notes.sayings import sayings
 from cnstudio.write.notes.sentences import read_sentences
-from cnstudio.write.notes.stock_phrases import candidates, stock_phrases
+from cnstudio.write.notes.stock_phrases import stock_phrases
 from cnstudio.write.notes.worn_sentences import worn_sentences
 
 _PASSAGES_IN_A_STEP = 50
@@ -35,7 +33,6 @@ class _Place(NamedTuple):
 
 class _Found(NamedTuple):
     notes: list[Note]  # placed within the passage
-    phrases: list[str]  # those that BERT has read
     uses: Uses
 
 
@@ -45,9 +42,6 @@ class NoteFinder:
     def __init__(self, measurer: Measurer) -> None:
         self._measurer = measurer
         self._known: dict[_Place, _Found] = {}
-
-    def phrases(self) -> Iterator[str]:
-        return (phrase for found in self._known.values() for phrase in found.phrases)
 
     def steps(self, layout: Layout, *, reads: bool = True) -> Steps[list[Note]]:
         """In the order of the text. Unless it `reads`, it passes over passages not yet read."""
@@ -79,18 +73,16 @@ class NoteFinder:
 
     def _find(self, place: _Place) -> Steps[_Found]:
         measurer, (text, before, ends_paragraph) = self._measurer, place
-        notes, phrases = list[Note](), []
+        notes = list[Note]()
         if judged := (yield from judge(measurer, measurer.passage(text), before)):
-            sentences, possible = (yield from read_sentences(measurer, text)), candidates(judged)
-            phrases = [each.phrase for each in possible]
-            notes += yield from stock_phrases(measurer, judged, possible)
-            notes += list(sayings(judged, sentences, notes))
+            sentences = yield from read_sentences(measurer, text)
+            notes += yield from stock_phrases(measurer, judged)
             notes += overwritten_runs(judged, sentences)
             worn = worn_sentences(text, sentences, ends_paragraph)
             notes += [each for each in worn if not any(_says_it(note, each) for note in notes)]
             notes += fresh_phrases(judged, sentences, notes)
             notes += close_echoes(text, before)
-        found = self._known[place] = _Found(notes, phrases, uses_in(text))
+        found = self._known[place] = _Found(notes, uses_in(text))
         return found
 
 

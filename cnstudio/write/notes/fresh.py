@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cnstudio.scoring.guard.style import FLAWS, STOCK, WORN
+from cnstudio.scoring.guard.style import FLAWS, WORN
 from cnstudio.write.notes.judged import Judged
 from cnstudio.write.notes.results import Kind, Note
 from cnstudio.write.notes.sentences import Sentence
@@ -14,9 +14,8 @@ _WORDS_OF_CONTEXT = 6  # before which everything is unexpected
 _UNEXPECTED = (5, 12)  # the surprisal that counts, in nats
 _NOTICED = 1.5
 _WORDS_ADDED = 4  # to each clause's length, or the shortest would always win
-# The model of stock phrases is high for any figure of speech, and an unforeseen one is fresh.
-_WEIGHT_OF_BERT, _LEAST_FRESHNESS = 1.5, 0.45
-_MOST_WORN, _MOST_MISTAKEN, _MOST_RARE_WORDS, _LEAST_PROSE = 0.1, 0.7, 1.2, 0.95
+_FOR_WEAR, _FOR_FLAWS, _LEAST_FRESHNESS = -3, -1.5, 0.9  # so that editors would keep it
+_MOST_MISTAKEN, _MOST_RARE_WORDS, _LEAST_PROSE = 0.7, 1.2, 0.95
 _MOST_SURPRISING_STOP = 3  # the model sees where a clause ends if it has followed it
 _JOINING = ("and", "but", "or", "so")
 _WHY = "Plain words that a reader will not see coming. If they are the right ones, keep them."
@@ -25,15 +24,14 @@ _WHY = "Plain words that a reader will not see coming. If they are the right one
 def fresh_phrases(
     judged: Judged, sentences: Sequence[Sentence], noted: Sequence[Note]
 ) -> list[Note]:
-    """None in a sentence that is queried, or that is nearly so."""
+    """None in a sentence that is queried."""
     found = []
     for surprise, clause in _unexpected_clauses(judged):
         start, _ = judged.span(clause)
         for sentence in (each for each in sentences if each.start <= start < each.end):
-            is_noted = any(note.overlaps(sentence.start, sentence.end) for note in noted)
-            style = sentence.style(STOCK) - sentence.style(FLAWS)
-            if not is_noted and sentence.style(WORN) < _MOST_WORN:
-                found.append((surprise + _WEIGHT_OF_BERT * style, clause))
+            if not any(note.overlaps(sentence.start, sentence.end) for note in noted):
+                style = _FOR_WEAR * sentence.style(WORN) + _FOR_FLAWS * sentence.style(FLAWS)
+                found.append((surprise + style, clause))
     freshness, clause = max(found, key=lambda each: each[0], default=(0, slice(0)))
     return [judged.note(Kind.FRESH, clause, _WHY)] if freshness > _LEAST_FRESHNESS else []
 

@@ -50,7 +50,7 @@ def overwritten_runs(judged: Judged, sentences: Sequence[Sentence]) -> Iterator[
 
 def _note(judged: Judged, marked: slice, places: Sequence[int], weights: Floats) -> Note:
     one, two = (judged.words.typed[n] for n in sorted(sorted(places, key=weights.__getitem__)[-2:]))
-    why = f"Rare words are piled up here. Would plainer ones do for “{one}” and “{two}”?"
+    why = f"Rare words come close together. Would plainer ones do for “{one}” and “{two}”?"
     return judged.note(Kind.OVERWRITTEN, marked, why)
 
 

@@ -9,7 +9,7 @@ from cnstudio.write.notes.finder import NoteFinder
 from cnstudio.write.notes.judged import Judged, judge
 from cnstudio.write.notes.layout import Layout
 from cnstudio.write.notes.marks import widening_sentences
-from cnstudio.write.notes.results import FAULTS, Note, Quote, Reasons
+from cnstudio.write.notes.results import Kind, Note, Quote, Reasons
 
 _FEWEST_WORDS = 6  # a shorter sentence is too little to judge by
 _FEWEST_SENTENCES = 3
@@ -29,18 +29,19 @@ def find_reasons(
     """For a short text, or for the passage at the cursor of a long one."""
     here, pairs = layout.passage_at(cursor), with_text_before(layout.passages)
     rated: list[_Rated] = []
-    faults: list[Note] = []
+    queries: list[Note] = []
     for index in [here] if layout.is_long else range(len(pairs)):
         if judged := (yield from judge(measurer, layout.passages[index], pairs[index][1])):
             rated += _rate(layout, layout.spans[index][0], judged)
-            faults += [n for n in (yield from finder.in_passage(layout, index)) if n.kind in FAULTS]
+            notes = yield from finder.in_passage(layout, index)
+            queries += [note for note in notes if note.kind is not Kind.FRESH]
     if len(rated) < _FEWEST_SENTENCES:
         return Reasons(None, None, None, layout.is_long)
 
     def may_praise(quote: Quote, *quoted: Quote | None) -> bool:
         end = quote.start + len(quote.text)
         is_quoted = any(each and quote.start <= each.start < end for each in quoted)
-        return not is_quoted and not any(note.overlaps(quote.start, end) for note in faults)
+        return not is_quoted and not any(note.overlaps(quote.start, end) for note in queries)
 
     most_expected = min(rated, key=lambda each: each.surprisal).quote
     upper_half = (each.quote for each in sorted(rated, reverse=True)[: len(rated) // 2])

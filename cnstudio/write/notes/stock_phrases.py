@@ -1,120 +1,64 @@
-"""Phrases that finish themselves for the language model, and that BERT takes for figures of speech.
-
-The second test tells "white as a sheet" from "the front door", which finishes itself too.
-Evidence is in log odds, and its weights were fitted on planted clichés.
-"""
-
-import math
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+"""Phrases that finish themselves for the language model, and that BERT takes for clichés."""
 
 import numpy as np
 
+from cnstudio.metrics import Floats
 from cnstudio.progress import Steps
-from cnstudio.scoring.guard.style import STOCK, style_model
+from cnstudio.scoring.guard.style import style_model
 from cnstudio.scoring.measure import Measurer
+from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.write.notes.judged import Judged
 from cnstudio.write.notes.results import Kind, Note
-from cnstudio.write.notes.usual_words import DETERMINERS, usual
+from cnstudio.write.notes.stock_evidence import (
+    EVIDENCE,
+    MOST_WORDS,
+    content_words,
+    for_each_word,
+    signs,
+)
+from cnstudio.write.notes.usual_words import DETERMINERS
 
-# In nats. A gain is how much likelier its context makes a word than its frequency alone.
-CONTENT_RARITY = 6.1
-_LEAST_GAIN, _MOST_SURPRISAL = 4.3, 5.5  # of the last word
-_RARITY_IN_A_PAIR = 7  # "her eyes" is no phrase
-_FORESEEN, _CERTAIN = 2, 0.5
-_MOST_WORDS = 8
+_LEAST_EVIDENCE = -0.7  # in log odds
+_LEAST_FIGURE = -0.05
+_CERTAIN = 0.5  # a surprisal, in nats
 _PREPOSITIONS = frozenset(
     ["like", "as", "in", "at", "on", "with", "without", "by", "for", "from", "through", "against"]
 )
-_WORTH_READING = -4.6  # which about 50 phrases in 1,000 words reach
-_WEIGHT_OF_BERT, _LEAST_EVIDENCE = 6, -2.0
+_WHY = "A reader may have met this phrase many times. What would you say in its place?"
 
 
-class Candidate(NamedTuple):
-    run: slice
-    phrase: str  # as BERT reads it
-    evidence: float
+def stock_phrases(measurer: Measurer, judged: Judged) -> Steps[list[Note]]:
+    by_sentence = yield from measurer.stock_by_word(dsi_sentences(judged.text))
+    if not by_sentence:
+        return []
+    figure = for_each_word(judged, by_sentence)
+    return [judged.note(Kind.STOCK_PHRASE, run, _WHY) for run in stock_runs(judged, figure)]
 
 
-def stock_phrases(
-    measurer: Measurer, judged: Judged, possible: Sequence[Candidate]
-) -> Steps[list[Note]]:
-    tallies = yield from measurer.dsi_tallies([each.phrase for each in possible])
+def stock_runs(judged: Judged, figure: Floats) -> list[slice]:
+    evidence = style_model(EVIDENCE).of_each(np.column_stack(signs(judged, figure)))
+    is_content = content_words(judged)
+    closes = is_content & (evidence > _LEAST_EVIDENCE)
     runs: list[slice] = []
-    for run, phrase, evidence in sorted(possible, key=lambda each: each.run.start):
-        if evidence + _WEIGHT_OF_BERT * style_model(STOCK).of(tallies[phrase]) > _LEAST_EVIDENCE:
-            joined = runs.pop() if runs and run.start < runs[-1].stop else run
-            runs.append(slice(joined.start, _end(judged, max(joined.stop, run.stop))))
-    message = "A reader can finish this phrase without reading it. What would you say in its place?"
-    return [judged.note(Kind.STOCK_PHRASE, run, message) for run in runs]
-
-
-def _end(judged: Judged, stop: int) -> int:
-    """On through what is certain, as "to ear" is after "grinning from ear"."""
-    words, end = judged.words, stop
-    while (
-        stop < len(words.typed) and not words.marks[stop - 1] and words.surprisal[stop] < _CERTAIN
-    ):
-        stop += 1
-        end = stop if words.rarity[stop - 1] > CONTENT_RARITY else end
-    return end
-
-
-def candidates(judged: Judged) -> list[Candidate]:
-    found = []
-    for clause, run in _finishing_themselves(judged):
-        whole = slice(with_lead(judged.words.typed, run.start, clause.start), run.stop)
-        evidence = _evidence(judged, run, whole, ends_clause=run.stop == clause.stop)
-        if evidence > _WORTH_READING:
-            found.append(Candidate(whole, phrase_of(judged.words.typed[whole]), evidence))
-    return found
-
-
-def phrase_of(words: Sequence[str]) -> str:
-    return " ".join(words).replace("'", "").lower()
-
-
-def with_lead(words: Sequence[str], first: int, earliest: int) -> int:
-    """Back over "in the" or "like a"."""
-    for leading in (DETERMINERS - {"of", "that"}, _PREPOSITIONS):
-        first -= first > earliest and words[first - 1].lower() in leading
-    return first
-
-
-def _finishing_themselves(judged: Judged) -> Iterator[tuple[slice, slice]]:
-    """With its clause, each run from a word that was not foreseen to one that it gives away."""
-    words = judged.words
-    is_usual = np.array([word.lower() in usual().rates for word in words.typed])
-    is_name = judged.choices.is_name & ~(words.opens_sentence & is_usual)
-    is_content = words.is_word & ~is_name & (words.rarity > CONTENT_RARITY)
-    # A word that the passage has had already is foreseen for that reason.
-    closes = is_content & (judged.choices.counted > 0) & (words.surprisal < _MOST_SURPRISAL)
-    closes &= words.rarity - words.surprisal > _LEAST_GAIN
-    opens = is_content & (words.surprisal >= _FORESEEN)
     for clause in judged.clauses():
-        taken = clause.stop
-        for last in reversed(range(clause.start + 1, clause.stop)):
-            if last <= taken and closes[last]:
-                first = last - 1
-                while first > max(clause.start, last + 1 - _MOST_WORDS) and not opens[first]:
-                    first -= 1
-                # "ran cold" was itself given away by "blood".
-                first -= first > clause.start and closes[first] and is_content[first - 1]
-                is_phrase = last - first > 1 or words.rarity[first] > _RARITY_IN_A_PAIR
-                if is_phrase and not is_name[first : last + 1].any():
-                    taken = first
-                    yield clause, slice(int(first), last + 1)
+        for last in filter(closes.__getitem__, range(clause.start + 1, clause.stop)):
+            start = _start(judged, figure, clause, last)
+            while runs and start <= runs[-1].stop > clause.start:
+                start = min(start, runs.pop().start)
+            stop = last + 1
+            # On through what is certain, as "to ear" is after "grinning from ear".
+            for place in range(stop, clause.stop):
+                if judged.words.surprisal[place] > _CERTAIN:
+                    break
+                stop = place + 1 if is_content[place] else stop
+            runs.append(slice(start, stop))
+    return runs
 
 
-def _evidence(judged: Judged, run: slice, whole: slice, *, ends_clause: bool) -> float:
-    surprisal, rarity = judged.words.surprisal[run], judged.words.rarity[run]
-    is_simile = any(word.lower() in ("like", "as") for word in judged.words.typed[whole])
-    return float(
-        -8.4
-        - 0.2 * np.clip(rarity[0] - surprisal[0], -4, 6)  # the story did not call for it,
-        - 0.8 * math.log(surprisal[-1] + 0.03)  # and yet its end is nearly certain
-        + 0.5 * min(rarity[-1], 12)
-        + 1.9 * is_simile
-        + 0.8 * ends_clause
-        - 0.6 * (len(surprisal) == 2)  # as the name of a thing often is
-    )
+def _start(judged: Judged, figure: Floats, clause: slice, last: int) -> int:
+    """As far back as BERT finds a figure of speech, and then over "in the" or "like a"."""
+    earliest = max(clause.start, last - MOST_WORDS)
+    first = last - 1 - int(np.cumsum(figure[earliest:last][::-1] - _LEAST_FIGURE).argmax())
+    for leading in (DETERMINERS - {"of", "that"}, _PREPOSITIONS):
+        first -= first > clause.start and judged.words.typed[first - 1].lower() in leading
+    return first

@@ -75,6 +75,7 @@ def test_a_few_phrases_are_fresh_and_none_in_bad_prose(noted):
         ('"You never solved the puzzle?" "I solved it on the train."', []),
         ("The ferry was late, so we waited for the ferry in a bar.", []),
         ("Marisol ran. Marisol fell. Nobody helped Marisol.", []),
+        ("They quarrelled bitterly over it, made up, and quarrelled bitterly.", ["quarrelled"]),
         ("It sank deeper and deeper.", []),
     ],
 )
