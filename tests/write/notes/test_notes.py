@@ -36,6 +36,23 @@ def test_cliches_are_noted_and_names_of_things_are_not(noted):
     assert noted(literal, Kind.STOCK_PHRASE) == []
 
 
+def test_a_cliche_is_noted_and_a_new_simile_of_its_shape_is_not(noted):
+    assert noted("When the nurse came in, he went as white as a sheet.", Kind.STOCK_PHRASE)
+    assert not noted("When the nurse came in, he went as white as a parsnip.", Kind.STOCK_PHRASE)
+
+
+def test_a_stock_phrase_keeps_its_place_after_words_that_the_models_split_differently(noted):
+    text = "Half-awake — well… «sort of» - O'Neil & 東京's cat sat up, and my blood ran cold."
+    assert noted(text, Kind.STOCK_PHRASE) == ["my blood ran cold"]
+
+
+def test_the_notes_need_no_model_to_read_a_scored_text_again(measurer, noted, monkeypatch):
+    text = "The ferryman counted his herring twice. Her heart pounded like a drum."
+    finish(measurer.dsi(text))
+    monkeypatch.setattr(measurer.models.word_encoder, "encode", None)
+    assert noted(text, Kind.STOCK_PHRASE)
+
+
 def test_plain_prose_is_hardly_queried_and_worn_prose_is(noted):
     assert len(noted(SCENE["plain"], *FAULTS)) <= 1
     assert len(noted(SCENE["cliche"], Kind.WORN_SENTENCE, Kind.STOCK_PHRASE)) >= 8
@@ -43,7 +60,7 @@ def test_plain_prose_is_hardly_queried_and_worn_prose_is(noted):
 
 def test_a_saying_is_noted_and_a_plain_sentence_of_the_story_is_not(noted):
     text = "Ines lifted the box. The box was light. The silence was deafening. She put it down."
-    assert noted(text, *FAULTS) == ["The silence was deafening."]
+    assert noted(text, *FAULTS) == ["The silence was deafening"]
     plain = "She opened the door. It was raining. The dog barked. The room was cold. He was tired."
     assert noted(plain, *FAULTS) == []
 
