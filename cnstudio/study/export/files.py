@@ -32,7 +32,7 @@ SHAPES = {
 }
 FORMATS = {".csv": "CSV", ".xlsx": "Excel", ".sav": "SPSS"}
 _CODEBOOK_COLUMNS = ("variable", "label", "type", "values")
-SPSS_ROWS = 500_000  # which are all in memory at once
+SPSS_ROWS = 10_000_000  # which are all in memory at once, and take about a gigabyte
 _SPSS_TEXT_BYTES = 32_767
 _SPSS_VALUE_BYTES = 120
 _MEASURES = {"number": "scale", "rating": "ordinal"}
