@@ -126,11 +126,11 @@ def figure_model(stories):
     return tell_apart(vectors[is_stock], vectors[~is_stock], _RIDGE, about)
 
 
-def figures(stories):
+def figures(folds):
     """Each story's, from a model that has not seen its clichés, as it will not have a writer's."""
-    for fold in range(_FOLDS):
-        model = figure_model([each for n, each in enumerate(stories) if n % _FOLDS != fold])
-        for story in stories[fold::_FOLDS]:
+    for fold in folds:
+        model = figure_model([each for other in folds if other is not fold for each in other])
+        for story in fold:
             yield story, story.vectors @ model.weights + model.intercept
 
 
@@ -148,12 +148,21 @@ def evidence_model(with_figures):
     return StyleFile(about, round(fitted.intercept_.item(), 3), fitted.coef_[0].round(3).tolist())
 
 
+def read_folds(measurer, cache):
+    planted = list(planted_stories())
+    kinds = [
+        [read(measurer, cache, each) for each in planted],
+        [read(measurer, cache, worse.run_together(each)) for each in planted],
+        list(untouched_stories(measurer, cache)),
+    ]
+    return [[each for kind in kinds for each in kind[fold::_FOLDS]] for fold in range(_FOLDS)]
+
+
 def main(cache_file):
-    measurer = Measurer(Models(), cache := DiskCache(cache_file))
-    stories = [read(measurer, cache, each) for each in planted_stories()]
-    stories += untouched_stories(measurer, cache)
-    write_model(STOCK, figure_model(stories))
-    write_model(stock_evidence.EVIDENCE, evidence_model(figures(stories)))
+    cache = DiskCache(cache_file)
+    folds = read_folds(Measurer(Models(), cache), cache)
+    write_model(STOCK, figure_model([each for fold in folds for each in fold]))
+    write_model(stock_evidence.EVIDENCE, evidence_model(figures(folds)))
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ from tests.benchmarks import editor_marks, fit_style, headline_texts
 from tests.benchmarks import worse_writing as worse
 from tests.benchmarks.disk_cache import DiskCache
 from tests.benchmarks.guard import share
-from tests.benchmarks.guard_texts import DEVELOPMENT, HELD_OUT, spoilt
+from tests.benchmarks.guard_texts import HELD_OUT, spoilt
 
 
 def covered(text, notes, kinds):
@@ -64,23 +64,23 @@ def against_editors(measurer, notes_of, part):
         )
 
 
-def against_cliches(notes_of, stories, listed):
+def against_cliches(notes_of, stories, part, name, change):
     as_stock, as_any = [], []
     for story in stories:
-        text, phrases = worse.planted(story, random.Random(f"Clichés {story}"), listed)
-        notes = notes_of(text)
+        text, phrases = worse.planted(story, random.Random(f"Clichés {story}"), part)
+        notes = notes_of(text := change(text))
         for phrase in phrases:
-            start = text.index(phrase.rstrip("."))
+            start = text.lower().index(phrase.lower().rstrip("."))
             kinds = {note.kind for note in notes if note.overlaps(start, start + len(phrase) - 1)}
             as_stock.append(Kind.STOCK_PHRASE in kinds)
             as_any.append(bool(kinds & set(FAULTS)))
-    print(f"Clichés, {listed}: a stock phrase {share(as_stock)}; any of the three {share(as_any)}")
+    print(f"Clichés {name}: a stock phrase {share(as_stock)}; any of the three {share(as_any)}")
 
 
 def against_planted_faults(notes_of, part):
     stories = headline_texts.stories(part)
-    for listed in dict.fromkeys([part, DEVELOPMENT]):  # the latter were fitted on
-        against_cliches(notes_of, stories, listed)
+    against_cliches(notes_of, stories, part, "as sentences or their ends", str)
+    against_cliches(notes_of, stories, part, "in sentences run together", worse.run_together)
     swell = headline_texts.worsenings(part)["Thesaurus words"]
 
     def heavily(story):

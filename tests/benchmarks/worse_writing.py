@@ -1,5 +1,6 @@
 """Seeded ways in which honest writers make a story worse, and changes that should not matter."""
 
+import random
 import tomllib
 from collections import Counter
 from functools import cache
@@ -10,6 +11,7 @@ import regex
 
 from cnstudio.text.lexicon import look_up
 from cnstudio.text.sentences import sentence_starts
+from cnstudio.write.notes.usual_words import usual
 from tests.benchmarks.guard_texts import DEVELOPMENT
 
 SECOND_DEVELOPMENT = "second-development"
@@ -19,6 +21,7 @@ _ACTING_NAME = regex.compile(
     r"(?<!\p{Lu}\p{Ll}*\.? )\b\p{Lu}\p{Ll}{2,}(?= (?:said|asked|replied|looked|smiled|told|walked|"
     r"went|thought|decided|wrote|took|felt|knew|wanted|sat|turned|loved|sent|nodded)\b)"
 )
+_JOINTS = (", and", ", but", " and", " and", " when", " because", " while", " until")
 PRONOUNS = {"i": ("I", "my", "me"), "he": ("he", "his", "him"), "she": ("she", "her", "her")}
 
 
@@ -117,6 +120,20 @@ def planted(text, rng, part):
         place = rng.randrange(len(sentences))
         sentences[place] = with_phrase(sentences[place], phrase)
     return "".join(sentences), chosen
+
+
+def run_together(story):
+    """With most sentences joined, since a writer's cliché is seldom a sentence or its end."""
+    rng = random.Random(story)
+
+    def joined(found):
+        if rng.random() < 0.25:
+            return found[0]
+        opening = found[2].lower() if found[2].lower() in usual().rates else found[2]
+        return f"{rng.choice(_JOINTS)} {found[1]}{'I' if opening == 'i' else opening}"
+
+    without_commas = regex.sub(r", (?=\[?(?:like|as|in|at|on|with|for|by)\b)", " ", story)
+    return regex.sub(r"(?<=[a-z\]]{2})\. (\[?)([A-Z][a-z]*)", joined, without_commas)
 
 
 def cliches(text, rng, part):

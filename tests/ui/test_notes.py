@@ -10,7 +10,7 @@ from tests.ui.test_revising import hover, report
 
 STORY = (
     "😀 Ines opened the <b>shed</b> and went white as a sheet. The goat had eaten the tax return. "
-    "She had found him in the nick of time, before he started on the passports."
+    "Her blood ran cold, since he had started on the passports."
 )
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 
@@ -26,7 +26,7 @@ def with_stock_phrases_alone(start, qtbot):
         switch.setChecked(kind is Kind.STOCK_PHRASE)
     window.write.editor.insertPlainText(STORY)
     first, second = noted(qtbot, window)
-    assert ("white as a sheet" in first, "nick of time" in second) == (True, True)
+    assert ("white as a sheet" in first, "blood ran cold" in second) == (True, True)
     return window, first, second
 
 

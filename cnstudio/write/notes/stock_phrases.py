@@ -18,7 +18,7 @@ from cnstudio.write.notes.stock_evidence import (
 )
 from cnstudio.write.notes.usual_words import DETERMINERS
 
-_LEAST_EVIDENCE = -0.7  # in log odds
+_LEAST_EVIDENCE = -0.4  # in log odds
 _LEAST_FIGURE = -0.05
 _CERTAIN = 0.5  # a surprisal, in nats
 _PREPOSITIONS = frozenset(

@@ -160,7 +160,7 @@ def test_an_export_needs_the_passphrase_and_is_not_offered_to_the_stick(
 
     window.go_to(window.analysis)
     window.analysis.tabs.setCurrentIndex(2)
-    press(window.analysis, "Export the table with ratings…")
+    click(window.analysis, "Export the table with ratings…")  # once the study has been read
     assert "not the study's passphrase" in submit()
     assert not submit(passphrase=PASSPHRASE)
     assert [str(stick) in each for each in offered] == [False, False]

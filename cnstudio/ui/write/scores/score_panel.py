@@ -26,7 +26,7 @@ UPDATING = "○ Updating…"
 # Scores that catch up sooner than this do not fade, or they would flicker with every key.
 _FADE_AFTER_MS = 250
 _TABS_IN_LINES = 21
-_LOW_TABS_IN_LINES = 13  # beside the scores
+_LOW_TABS_IN_LINES = 12  # beside the scores
 _SCORES_IN_LINES = 10  # their width there
 _DETAILS = (
     "predicted_rating",
@@ -228,7 +228,8 @@ class ScorePanel(QWidget):
 
         self._summary = QWidget()
         column(self._summary, spacing=8).add(self._top, self.sentence, self._headlines, None)
-        self._halves = row(self._summary, (self.tabs, 1))
         caution = label(wording.CAUTION, "small", wrap=True)
         footer = row((caution, 1), action_button(self.details_switch))
-        column(self, spacing=8).add((self._halves, 1), footer)
+        column(rest := QWidget(), spacing=8).add((self.tabs, 1), footer)
+        self._halves = row(self._summary, (rest, 1))
+        self.setLayout(self._halves)
