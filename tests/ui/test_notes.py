@@ -104,7 +104,7 @@ def test_an_edited_sentence_is_noted_and_marked_before_the_scores_come(start, qt
         early.append((screen.live.draft, [text[note.start : note.end] for note in notes], words))
 
     screen.live.sentence_read.connect(look)
-    screen.editor.go_to(STORY.index(". She had"))
+    screen.editor.go_to(STORY.index(". Her blood"))
     screen.editor.insertPlainText(" in the blink of an eye")
     qtbot.waitUntil(lambda: bool(early), timeout=PATIENCE_MS)
     scores, notes, words = early[0]

@@ -8,6 +8,7 @@ from cnstudio.scoring.guard.style import FLAWS, WORN
 from cnstudio.write.notes.judged import Judged
 from cnstudio.write.notes.results import Kind, Note
 from cnstudio.write.notes.sentences import Sentence
+from cnstudio.write.notes.usual_words import JOINING
 
 _LENGTHS = range(4, 15)
 _WORDS_OF_CONTEXT = 6  # before which everything is unexpected
@@ -17,7 +18,6 @@ _WORDS_ADDED = 4  # to each clause's length, or the shortest would always win
 _FOR_WEAR, _FOR_FLAWS, _LEAST_FRESHNESS = -3, -1.5, 0.9  # so that editors would keep it
 _MOST_MISTAKEN, _MOST_RARE_WORDS, _LEAST_PROSE = 0.7, 1.2, 0.95
 _MOST_SURPRISING_STOP = 3  # the model sees where a clause ends if it has followed it
-_JOINING = ("and", "but", "or", "so")
 _WHY = "Plain words that a reader will not see coming. If they are the right ones, keep them."
 
 
@@ -51,5 +51,5 @@ def _unexpected_clauses(judged: Judged) -> Iterator[tuple[float, slice]]:
             and words.prose[clause].min() > _LEAST_PROSE
             and words.mark_surprisal[clause.stop - 1] < _MOST_SURPRISING_STOP
         ):
-            first = clause.start + (words.typed[clause.start].lower() in _JOINING)
+            first = clause.start + (words.typed[clause.start].lower() in JOINING)
             yield unexpected[clause].sum() / (length + _WORDS_ADDED), slice(first, clause.stop)

@@ -16,10 +16,10 @@ from cnstudio.write.notes.stock_evidence import (
     for_each_word,
     signs,
 )
-from cnstudio.write.notes.usual_words import DETERMINERS
+from cnstudio.write.notes.usual_words import DETERMINERS, JOINING
 
 _LEAST_EVIDENCE = -0.4  # in log odds
-_LEAST_FIGURE = -0.05
+_LEAST_FIGURE = -0.05  # for a word to be taken into the phrase
 _CERTAIN = 0.5  # a surprisal, in nats
 _PREPOSITIONS = frozenset(
     ["like", "as", "in", "at", "on", "with", "without", "by", "for", "from", "through", "against"]
@@ -59,6 +59,7 @@ def _start(judged: Judged, figure: Floats, clause: slice, last: int) -> int:
     """As far back as BERT finds a figure of speech, and then over "in the" or "like a"."""
     earliest = max(clause.start, last - MOST_WORDS)
     first = last - 1 - int(np.cumsum(figure[earliest:last][::-1] - _LEAST_FIGURE).argmax())
+    first += first < last - 1 and judged.words.typed[first].lower() in JOINING
     for leading in (DETERMINERS - {"of", "that"}, _PREPOSITIONS):
         first -= first > clause.start and judged.words.typed[first - 1].lower() in leading
     return first

@@ -12,6 +12,7 @@ from cnstudio.text.sentences import sentence_starts
 from cnstudio.text.words import lexical_spans
 
 USUAL_FILE = STYLE_FOLDER / "usual-words.json"
+JOINING = ("and", "but", "or", "so")
 DETERMINERS = frozenset(
     "a an the my your his her its our their this that these those some no each every of".split()  # noqa: SIM905
 )
