@@ -38,6 +38,7 @@ from tests.support import DATA
 
 _EXAMPLES = tomllib.loads(Path(__file__).with_name("stock_examples.toml").read_text("utf-8"))
 _IN_A_STORY, _ONE_UNTOUCHED_IN, _FOLDS, _RIDGE = 6, 2, 4, 1e-4
+_FOR_A_SHORT_SENTENCE = 2  # since a false note on "The dog barked" is so plainly wrong
 _CREDIT = "Fitted on model-written phrases, planted in the sources of the corpus `stories`"
 
 
@@ -143,7 +144,11 @@ def evidence_model(with_figures):
         ends += [row for own in story.cliches for row in signs[own[is_content[own]][-1:]]]
         others += list(signs[is_content & ~story.is_stock])
     is_end = np.repeat([True, False], [len(ends), len(others)])
-    fitted = LogisticRegression(C=30, max_iter=2000).fit([*ends, *others], is_end)
+    weights = [1] * len(ends) + [
+        _FOR_A_SHORT_SENTENCE if stock_evidence.Signs(*row).in_short_sentence else 1
+        for row in others
+    ]
+    fitted = LogisticRegression(C=30, max_iter=2000).fit([*ends, *others], is_end, weights)
     about = f"Weights on {', '.join(stock_evidence.Signs._fields)}. {_CREDIT}."
     return StyleFile(about, round(fitted.intercept_.item(), 3), fitted.coef_[0].round(3).tolist())
 

@@ -20,7 +20,7 @@ MOST_WORDS = 7
 # In nats. A gain is how much likelier its context makes a word than its frequency alone.
 _CONTENT_RARITY, _MOST_RARITY = 6.1, 12
 _USUAL_GAIN, _GAINS = 3, (-5, 10)
-_NEARBY = 2
+_NEARBY, _SHORT = 2, 6  # words
 
 
 class Signs(NamedTuple):
@@ -36,6 +36,7 @@ class Signs(NamedTuple):
     words_so_far: Floats
     ends_clause: Floats
     stop_surprisal: Floats
+    in_short_sentence: Floats  # where BERT finds any words a little like a saying
 
 
 def signs(judged: Judged, figure: Floats) -> Signs:
@@ -47,12 +48,13 @@ def signs(judged: Judged, figure: Floats) -> Signs:
     def before(values: Floats | Flags, count: int) -> np.ma.MaskedArray:
         return _neighbours(values, clauses, range(1 - count, 1))
 
+    lengths = [each.stop - each.start for each in sentences]
     so_far = before(figure, 4).count(axis=1)
     gains_before = before(np.where(is_content, gain, _USUAL_GAIN), MOST_WORDS - 1)[:, :-1]
     return Signs(
         figure=before(figure, MOST_WORDS).sum(axis=1) / MOST_WORDS,
         figure_nearby=mean_nearby(judged, figure),
-        figure_in_sentence=np.concatenate([0 * figure[s] + figure[s].mean() for s in sentences]),
+        figure_in_sentence=np.repeat([figure[each].mean() for each in sentences], lengths),
         gain=(gain - _USUAL_GAIN).clip(0) * is_new * (so_far > 1),
         log_surprisal=np.log(words.surprisal + 0.05) * is_new,
         rarity=words.rarity.clip(max=_MOST_RARITY),
@@ -62,6 +64,7 @@ def signs(judged: Judged, figure: Floats) -> Signs:
         words_so_far=so_far,
         ends_clause=np.isin(np.arange(len(gain)) + 1, [each.stop for each in clauses]) * 1.0,
         stop_surprisal=np.where(words.marks > 0, words.mark_surprisal.clip(max=4), 2),
+        in_short_sentence=(np.repeat(lengths, lengths) <= _SHORT) * 1.0,
     )
 
 

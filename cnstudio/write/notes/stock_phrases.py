@@ -4,6 +4,7 @@ import numpy as np
 
 from cnstudio.metrics import Floats
 from cnstudio.progress import Steps
+from cnstudio.scoring.guard.nonsense import Flags
 from cnstudio.scoring.guard.style import style_model
 from cnstudio.scoring.measure import Measurer
 from cnstudio.text.dsi_sentences import dsi_sentences
@@ -18,9 +19,10 @@ from cnstudio.write.notes.stock_evidence import (
 )
 from cnstudio.write.notes.usual_words import DETERMINERS, JOINING
 
-_LEAST_EVIDENCE = -0.4  # in log odds
+_LEAST_EVIDENCE, _EVIDENCE_TO_GO_ON = -0.65, -1.5  # in log odds
 _LEAST_FIGURE = -0.05  # for a word to be taken into the phrase
 _CERTAIN = 0.5  # a surprisal, in nats
+_NEAR = 3  # words
 _PREPOSITIONS = frozenset(
     ["like", "as", "in", "at", "on", "with", "without", "by", "for", "from", "through", "against"]
 )
@@ -36,30 +38,33 @@ def stock_phrases(measurer: Measurer, judged: Judged) -> Steps[list[Note]]:
 
 
 def stock_runs(judged: Judged, figure: Floats) -> list[slice]:
-    evidence = style_model(EVIDENCE).of_each(np.column_stack(signs(judged, figure)))
-    is_content = content_words(judged)
-    closes = is_content & (evidence > _LEAST_EVIDENCE)
+    found, is_content = signs(judged, figure), content_words(judged)
+    evidence = style_model(EVIDENCE).of_each(np.column_stack(found))
+    # However well "opened the door" finishes itself, BERT must lean towards a cliché.
+    closes = is_content & (evidence > _LEAST_EVIDENCE) & (found.figure_nearby > 0)
+    goes_on = (evidence > _EVIDENCE_TO_GO_ON) | (judged.words.surprisal < _CERTAIN)
     runs: list[slice] = []
     for clause in judged.clauses():
-        for last in filter(closes.__getitem__, range(clause.start + 1, clause.stop)):
-            start = _start(judged, figure, clause, last)
-            while runs and start <= runs[-1].stop > clause.start:
-                start = min(start, runs.pop().start)
-            stop = last + 1
-            # On through what is certain, as "to ear" is after "grinning from ear".
-            for place in range(stop, clause.stop):
-                if judged.words.surprisal[place] > _CERTAIN:
-                    break
-                stop = place + 1 if is_content[place] else stop
-            runs.append(slice(start, stop))
+        for last in range(clause.start + 1, clause.stop):
+            follows = runs and clause.start < runs[-1].stop and last - runs[-1].stop < _NEAR
+            if closes[last]:
+                start = _start(judged, figure, is_content, slice(clause.start, last))
+                while runs and start <= runs[-1].stop > clause.start:
+                    start = min(start, runs.pop().start)
+                runs.append(slice(start, last + 1))
+            elif is_content[last] and follows and goes_on[last]:  # "heavy" to "heavy as lead"
+                runs[-1] = slice(runs[-1].start, last + 1)
     return runs
 
 
-def _start(judged: Judged, figure: Floats, clause: slice, last: int) -> int:
-    """As far back as BERT finds a figure of speech, and then over "in the" or "like a"."""
-    earliest = max(clause.start, last - MOST_WORDS)
+def _start(judged: Judged, figure: Floats, is_content: Flags, before: slice) -> int:
+    """As far back in the clause as BERT finds a figure of speech, and over "in the" or "like a"."""
+    typed, last = judged.words.typed, before.stop
+    earliest = max(before.start, last - MOST_WORDS)
     first = last - 1 - int(np.cumsum(figure[earliest:last][::-1] - _LEAST_FIGURE).argmax())
-    first += first < last - 1 and judged.words.typed[first].lower() in JOINING
+    first += first < last - 1 and typed[first].lower() in JOINING
+    if first == last - 1:  # "with honey" is no phrase without "heavy"
+        first = next((n for n in range(first, earliest - 1, -1)[:_NEAR] if is_content[n]), first)
     for leading in (DETERMINERS - {"of", "that"}, _PREPOSITIONS):
-        first -= first > clause.start and judged.words.typed[first - 1].lower() in leading
+        first -= first > before.start and typed[first - 1].lower() in leading
     return first
