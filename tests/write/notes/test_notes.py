@@ -32,7 +32,7 @@ def test_cliches_are_noted_and_names_of_things_are_not(noted):
     found = " | ".join(noted(SCENE["cliche"], Kind.STOCK_PHRASE))
     assert "thicker than water" in found
     assert "ran down my spine" in found
-    literal = "She put the peanut butter in the washing machine and went out by the front door."
+    literal = "She left the peanut butter on the washing machine and went out by the front door."
     assert noted(literal, Kind.STOCK_PHRASE) == []
 
 
