@@ -100,10 +100,11 @@ class WordEncoder:
     def mean_by_word(self, sentence: str, rows: Floats) -> Floats:
         """From a row for each piece, one for each word between spaces."""
         words = sentence.split()
-        owners = self._tokenizer.encode(words, is_pretokenized=True, add_special_tokens=False)
-        sums = np.zeros((len(words), *rows.shape[1:]))
-        np.add.at(sums, owners.word_ids, rows)
-        return (sums.T / np.bincount(owners.word_ids, minlength=len(words)).clip(1)).T
+        pieces = self._tokenizer.encode(words, is_pretokenized=True, add_special_tokens=False)
+        owners, sums = np.array(pieces.word_ids, np.intp), np.zeros((len(words), *rows.shape[1:]))
+        np.add.at(sums, owners, rows)
+        means: Floats = (sums.T / np.bincount(owners, minlength=len(words)).clip(1)).T
+        return means
 
     def encode(
         self, sentences: Sequence[str], keep: Callable[[EncodedPart], object]

@@ -61,7 +61,7 @@ def signs(judged: Judged, figure: Floats) -> Signs:
         least_gain_before=gains_before.filled(_USUAL_GAIN).min(axis=1).clip(max=_USUAL_GAIN),
         has_repeat=before(is_content & ~is_new, 5).max(axis=1),
         has_name=before(_names(judged), 4).max(axis=1),
-        words_so_far=so_far,
+        words_so_far=so_far * 1.0,
         ends_clause=np.isin(np.arange(len(gain)) + 1, [each.stop for each in clauses]) * 1.0,
         stop_surprisal=np.where(words.marks > 0, words.mark_surprisal.clip(max=4), 2),
         in_short_sentence=(np.repeat(lengths, lengths) <= _SHORT) * 1.0,
@@ -83,12 +83,14 @@ def for_each_word(judged: Judged, by_sentence: Mapping[str, Floats]) -> Floats:
     placed = [each for each in placed_dsi_sentences(judged.text) if each[1] in by_sentence]
     starts = [start for span, _ in placed for start in dsi_word_starts(judged.text, span)]
     owners = np.searchsorted(starts, [start for start, _ in judged.words.spans], "right") - 1
-    return np.concatenate([by_sentence[sentence] for _, sentence in placed])[owners.clip(0)]
+    rows: Floats = np.concatenate([by_sentence[each] for _, each in placed])[owners.clip(0)]
+    return rows
 
 
 def _names(judged: Judged) -> Flags:
     is_usual = np.array([word.lower() in usual().rates for word in judged.words.typed])
-    return judged.choices.is_name & ~(judged.words.opens_sentence & is_usual)
+    is_name: Flags = judged.choices.is_name & ~(judged.words.opens_sentence & is_usual)
+    return is_name
 
 
 def _neighbours(rows: Floats | Flags, runs: Sequence[slice], offsets: range) -> np.ma.MaskedArray:

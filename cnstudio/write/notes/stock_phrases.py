@@ -61,7 +61,7 @@ def _start(judged: Judged, figure: Floats, is_content: Flags, before: slice) -> 
     """As far back in the clause as BERT finds a figure of speech, and over "in the" or "like a"."""
     typed, last = judged.words.typed, before.stop
     earliest = max(before.start, last - MOST_WORDS)
-    first = last - 1 - int(np.cumsum(figure[earliest:last][::-1] - _LEAST_FIGURE).argmax())
+    first: int = last - 1 - int(np.cumsum(figure[earliest:last][::-1] - _LEAST_FIGURE).argmax())
     first += first < last - 1 and typed[first].lower() in JOINING
     if first == last - 1:  # "with honey" is no phrase without "heavy"
         first = next((n for n in range(first, earliest - 1, -1)[:_NEAR] if is_content[n]), first)
