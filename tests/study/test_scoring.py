@@ -116,7 +116,7 @@ def test_another_corpus_leaves_every_response_to_be_scored(study):
     scored_by_an_old_method(study)
     versions.save_protocol(study, changed(corpus="ml-abstracts"))
     assert (len(unscored(study)), outdated_notice(study)) == (2, "")
-    assert next(score_responses(study)).corpus == "ml-abstracts"
+    assert next(score_responses(study)).scoring.corpus == "ml-abstracts"
 
 
 def test_scores_from_a_corpus_that_was_rebuilt_meanwhile_are_not_stored(study):
