@@ -33,7 +33,7 @@ def read_text_file(path: Path, limit_megabytes: int) -> str:
         threshold=0.001,  # or a mixture of encodings passes as one
         preemptive_behaviour=False,  # a text may only mention an encoding
     ).best()
-    if found is None or "\0" in (text := str(found)):
+    if found is None or "\0" in (text := str(found)) or _is_garbled(text, found.encoding):
         cause = (
             f"A file over {_ONE_BYTE_MEGABYTES} MB must be UTF-8 or UTF-16"
             if is_large
@@ -44,3 +44,12 @@ def read_text_file(path: Path, limit_megabytes: int) -> str:
             "quotation marks and accents, and save it as UTF-8."
         )
     return text
+
+
+def _is_garbled(text: str, encoding: str) -> bool:
+    """One pasted byte makes a UTF-8 file read as Windows-1252, with "cafÃ©" for "café"."""
+    if encoding.startswith("utf"):
+        return False
+    from ftfy.badness import is_bad
+
+    return is_bad(" ".join({word for word in text.split() if not word.isascii()}))

@@ -71,6 +71,12 @@ def test_one_row_in_another_encoding_does_not_garble_the_rest(saved):
         read_table(saved(first.encode() + "2,The violin didn’t stop.\n".encode("cp1252")))
 
 
+@pytest.mark.parametrize("word", ["café", "naïve", "£5", "didn’t", "so—", "“no”"])
+def test_one_accent_is_enough_to_show_a_mixture(saved, word):
+    with pytest.raises(UserError, match="may mix two"):
+        read_text_file(saved(f"{STORY} And {word} too.".encode() + b" It didn\x92t."), 1)
+
+
 def test_a_very_large_file_must_be_unicode(saved):
     text = f"{TEXT}\n" * 900_000
     assert read_text_file(saved(text), 200) == text
