@@ -15,7 +15,7 @@ from cnstudio.ui.widgets.plots import PanelItems, palette_of
 from cnstudio.ui.widgets.theme import current_theme
 
 _STEPS = {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}
-_RESTYLING = (QEvent.Type.PaletteChange, QEvent.Type.StyleChange, QEvent.Type.Show)
+_RESTYLING = (QEvent.Type.StyleChange, QEvent.Type.Show)
 
 
 class ChartView(QWidget):

@@ -54,7 +54,7 @@ class ThemedPlot(pg.PlotWidget):  # type: ignore[misc]
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        is_restyled = event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange)
+        is_restyled = event.type() == QEvent.Type.StyleChange
         if is_restyled and self._drawn_in not in (None, current_theme()):
             self.redraw()
 

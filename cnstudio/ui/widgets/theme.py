@@ -1,16 +1,19 @@
 """Light and dark. Blue and amber stay apart for colour-blind readers."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
+from shiboken6 import isValid
 
 from cnstudio.locations import RESOURCES
 
 _ICONS = RESOURCES / "icons"
 _SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 _CHOSEN_SCHEME = "chosen_scheme"
+_SLICE_SECONDS = 0.005
 SERIFS = ["Charter", "Charis SIL", "Iowan Old Style", "Georgia", "Noto Serif", "DejaVu Serif"]
 
 
@@ -54,6 +57,20 @@ DARK = Theme(
     tint="#2a3a48",
     warm="#f2b04e",
     marker="#c77d0a",
+)
+# The app keeps one style sheet, as a new one makes Qt lay out every widget again in one step.
+_FROM_THE_PALETTE = replace(
+    LIGHT,
+    page="palette(base)",
+    panel="palette(button)",
+    line="palette(mid)",
+    text="palette(text)",
+    muted="palette(placeholder-text)",
+    faded="palette(dark)",
+    accent="palette(highlight)",
+    on_accent="palette(highlighted-text)",
+    tint="palette(alternate-base)",
+    warm="palette(bright-text)",
 )
 
 _STYLE = """
@@ -193,7 +210,8 @@ def follow_system_theme(app: QApplication) -> None:
     """Until the user chooses one."""
     app.setStyle("Fusion")
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(app, _wanted_theme(app)))
-    apply_theme(app, _wanted_theme(app))
+    app.setPalette(_palette(_wanted_theme(app)))
+    app.setStyleSheet(style_sheet(_FROM_THE_PALETTE))
 
 
 def choose_theme(name: str) -> None:
@@ -212,6 +230,35 @@ def _wanted_theme(app: QApplication) -> Theme:
 
 
 def apply_theme(app: QApplication, theme: Theme) -> None:
+    """What is in view changes at once, and the rest between events."""
+    if theme == current_theme():
+        return
+    app.setPalette(_palette(theme))
+    hidden = []
+    for widget in app.allWidgets():
+        if isValid(widget) and widget.isVisible():
+            _restyle(widget)
+        else:
+            hidden.append(widget)
+    QTimer.singleShot(0, lambda: _restyle_in_slices(hidden))
+
+
+def _restyle_in_slices(widgets: list[QWidget]) -> None:
+    end = time.monotonic() + _SLICE_SECONDS
+    while widgets and time.monotonic() < end:
+        if isValid(widget := widgets.pop()):
+            _restyle(widget)
+    if widgets:
+        QTimer.singleShot(0, lambda: _restyle_in_slices(widgets))
+
+
+def _restyle(widget: QWidget) -> None:
+    widget.style().unpolish(widget)
+    widget.style().polish(widget)
+    QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))
+
+
+def _palette(theme: Theme) -> QPalette:
     role = QPalette.ColorRole
     palette = QPalette(QColor(theme.panel))
     for colour, roles in [
@@ -220,15 +267,16 @@ def apply_theme(app: QApplication, theme: Theme) -> None:
         (theme.muted, [role.PlaceholderText]),
         (theme.accent, [role.Highlight, role.Link, role.Accent]),
         (theme.on_accent, [role.HighlightedText]),
+        (theme.line, [role.Mid]),
+        (theme.faded, [role.Dark]),
+        (theme.tint, [role.AlternateBase]),
+        (theme.warm, [role.BrightText]),
     ]:
         for each in roles:
             palette.setColor(each, QColor(colour))
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faded))
-    # Qt replaces one style sheet by another several times slower than it drops one and takes one.
-    app.setStyleSheet("")
-    app.setPalette(palette)
-    app.setStyleSheet(style_sheet(theme))
+    return palette
 
 
 def style_sheet(theme: Theme) -> str:
