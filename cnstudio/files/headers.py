@@ -22,6 +22,9 @@ _SURVEY_COLUMNS = (
 )
 _SURVEY_LABEL = "open-ended response"
 _QUESTION_NUMBER = re.compile(r"Q\d[\d_.]*")
+_FIGURES = re.compile(r"[-+−<>~$£€]? ?[.,]?\d.*")  # as in "-3", "<5" or "25 years"
+_SCALE = re.compile(r"(?:\d+ ?(?:[-–]|to|\.\.) ?\d+|1/[a-z]+)(?: .*)?")
+_BESIDE_UNITS, _NO_UNIT = ("", "unit", "units", "unit:", "units:"), ("-", "--", "–", "—")
 _SURE = 2
 
 
@@ -143,11 +146,11 @@ def _signs_of_labels(header: list[str], under: _Rows) -> int:
         for place, (name, label) in enumerate(zip(header, second, strict=False))
         if name.strip() and _squeezed(label) == _squeezed(name)
     }
-    if len(repeated) > 1:
+    if len(repeated) > 1 or _are_units(second, data):
         return _SURE
     signs: dict[int, int] = {}  # by column of values; 0 where the second row has one too
     for place, (name, label) in enumerate(zip(header, second, strict=False)):
-        below = [cell for row in data for cell in row[place : place + 1] if not _is_missing(cell)]
+        below = _column(data, place)
         is_survey = folded(name) in _SURVEY_COLUMNS
         if not _is_missing(label) and (below or is_survey) and all(map(_is_value, below)):
             is_phrase = place == 0 and len(label.split()) > 1
@@ -159,6 +162,22 @@ def _signs_of_labels(header: list[str], under: _Rows) -> int:
         return 0
     is_numbered = all(map(_QUESTION_NUMBER.fullmatch, header)) and not any(map(_is_value, second))
     return _SURE if _has_blank_over_ids(header, under) else sum(signs.values()) or int(is_numbered)
+
+
+def _are_units(cells: list[str], data: _Rows) -> bool:
+    """Such as "years" or "1-7", over columns of numbers, and with no text or label beside them."""
+    units = {at: each for at, each in enumerate(map(folded, cells)) if each not in _BESIDE_UNITS}
+    for place, unit in units.items():
+        below = _column(data, place)
+        is_unit = _SCALE.fullmatch(unit) or not (_FIGURES.fullmatch(unit) or _is_missing(unit))
+        if unit not in _NO_UNIT and not (is_unit and below and all(map(_is_number, below))):
+            return False
+    # A word in the first column may be the ID of someone who gave no data.
+    return any(units) and units.get(0, "-") in _NO_UNIT
+
+
+def _column(rows: _Rows, place: int) -> list[str]:
+    return [cell for row in rows for cell in row[place : place + 1] if not _is_missing(cell)]
 
 
 def _has_blank_over_ids(header: list[str], under: _Rows) -> bool:

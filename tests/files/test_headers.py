@@ -91,6 +91,13 @@ ABOVE_TWO_TEXTS = {
         None,
         "Row 2, from 'Nummer', was passed over",
     ),
+    "units": ([["id", "age", "text"], ["", "years", ""], [1, 20, A], [2, 30, B]], None, "Row 2"),
+    "no units": ([["id", "age", "text"], ["", "-", "-"], [1, 20, A], [2, 30, B]], None, "Row 2"),
+    "scales": (
+        [["id", "mood", "rate", "text"], ["Units", "1-7", "(1/s)"], ["a", 2, 1, A], ["b", 3, 2, B]],
+        None,
+        "Row 2, from 'Units', was passed over",
+    ),
     "pasted together": (
         [["id", "text"], [1, A], ["id", "text"], [2, B]],
         None,
@@ -108,6 +115,14 @@ def test_every_respondent_is_read_and_nothing_else(saved, delimiter, rows, colum
     table = read_inputs([saved(lines(*rows, delimiter=delimiter))], column)
     assert table.texts == [A, B]
     assert note in " ".join(table.notes) if note else not table.notes
+
+
+@pytest.mark.parametrize(
+    "first", [["", "", "25"], ["", "", "25 years"], ["", "ADHD", "twenty"], ["pilot", "-", "-"]]
+)
+def test_someone_with_few_answers_is_no_row_of_units(saved, first):
+    path = saved(lines(["id", "group", "age"], first, [1, "ADHD", 20], [2, "Control", 30]))
+    assert read_columns(path, ["id"]).rows[0] == first
 
 
 @pytest.mark.parametrize(
