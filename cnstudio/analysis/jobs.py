@@ -79,20 +79,19 @@ class PlanPower:
 
 @dataclass(frozen=True)
 class DrawFigures:
+    """Each is an update, with its place among the report's figures."""
+
     report: Report
     palette: Palette
     dpi: float
     chart_dpi: float  # a chart has a fixed width on the page, and would blur if it were scaled
 
-    def run(self, state: WorkerState) -> Work[list[bytes]]:
+    def run(self, state: WorkerState) -> Work[None]:
         from cnstudio.reports.figures import draw
 
-        pictures = []
-        for figure in self.report.figures:
-            yield None
+        for place, figure in enumerate(self.report.figures):
             dpi = self.chart_dpi if isinstance(figure.plot, Chart) else self.dpi
-            pictures.append(draw(figure.plot, self.palette, dpi))
-        return pictures
+            yield place, draw(figure.plot, self.palette, dpi)
 
 
 @dataclass(frozen=True)

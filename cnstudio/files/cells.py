@@ -24,6 +24,10 @@ class Bare(str):
 
     __slots__ = ()
 
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        """Pickle's own way is slower, and lets no other thread run until a table is done."""
+        return Bare, (str(self),)
+
 
 Cell = str | int | float | None
 Row = Sequence[Cell]

@@ -1,7 +1,7 @@
 """A report on screen, as it will be saved. Its tables can be selected and copied."""
 
 from PySide6.QtCore import QEvent, Qt, QUrl
-from PySide6.QtGui import QImage, QResizeEvent, QTextDocument
+from PySide6.QtGui import QImage, QResizeEvent, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from cnstudio.analysis.jobs import DrawFigures
@@ -14,6 +14,8 @@ from cnstudio.worker.messages import Priority
 
 _DOTS_PER_POINT = 11  # an inch, so that a figure's type is about the size of the text's
 _WIDEST_IN_LINES = 50
+_ADDRESS = "figure:{}".format
+_PICTURE = "\ufffc"  # what stands for one in a document's text
 
 
 class ReportView(QTextBrowser):
@@ -24,11 +26,13 @@ class ReportView(QTextBrowser):
         self.setAccessibleName("Results")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setTabChangesFocus(True)
+        # Or it would go and come with each report, and the page would be laid out each time.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._palette = palette_of(current_theme())
         self.drawing = JobSlot(jobs, Priority.BRIEF)
-        self.drawing.done.connect(self._show_pictures)
+        self.drawing.updated.connect(self._show_picture)
 
     def show_report(self, report: Report | None) -> None:
         """Its text comes at once, and each figure keeps its place until it is drawn."""
@@ -40,7 +44,7 @@ class ReportView(QTextBrowser):
             return
         for picture in self.pictures:
             picture.fill(Qt.GlobalColor.transparent)
-        self._render()
+        self._render(report)
         if report.figures:
             dpi = _DOTS_PER_POINT * self.font().pointSizeF() * self.devicePixelRatioF()
             chart_dpi = PIXELS_PER_INCH * self.devicePixelRatioF()
@@ -60,22 +64,29 @@ class ReportView(QTextBrowser):
         self.setViewportMargins(spare, 0, spare, 0)
         super().resizeEvent(event)
 
-    def _show_pictures(self, drawn: list[bytes]) -> None:
-        self.pictures = [QImage.fromData(each) for each in drawn]
-        for picture in self.pictures:
-            picture.setDevicePixelRatio(self.devicePixelRatioF())
-        self._render()
+    def _show_picture(self, drawn: tuple[int, bytes]) -> None:
+        number, picture = drawn[0], QImage.fromData(drawn[1])
+        picture.setDevicePixelRatio(self.devicePixelRatioF())
+        self.pictures[number : number + 1] = [picture]
+        self._add_picture(number, picture)
+        document, found = self.document(), QTextCursor()
+        while not (found := document.find(_PICTURE, found)).isNull():
+            if found.charFormat().toImageFormat().name() == _ADDRESS(number + 1):
+                document.markContentsDirty(found.selectionStart(), 1)  # as its size has changed
 
-    def _render(self) -> None:
-        if not self.report:
-            return
+    def _add_picture(self, number: int, picture: QImage) -> None:
+        kind = QTextDocument.ResourceType.ImageResource
+        self.document().addResource(kind, QUrl(_ADDRESS(number + 1)), picture)
+
+    def _render(self, report: Report) -> None:
         place = self.verticalScrollBar().value()
         blank = QImage(1, 1, QImage.Format.Format_ARGB32)
         blank.fill(Qt.GlobalColor.transparent)
-        for number in range(len(self.report.figures)):
-            picture = self.pictures[number] if number < len(self.pictures) else blank
-            kind = QTextDocument.ResourceType.ImageResource
-            self.document().addResource(kind, QUrl(f"figure:{number + 1}"), picture)
-        self.setHtml(web_page(self.report, self._palette, "figure:{}".format, alone=False))
-        self.document().size()  # lays it all out, or the scroll bar would not reach as far
-        self.verticalScrollBar().setValue(place)
+        for number in range(len(report.figures)):
+            self._add_picture(
+                number, self.pictures[number] if number < len(self.pictures) else blank
+            )
+        self.setHtml(web_page(report, self._palette, _ADDRESS, alone=False))
+        if place:
+            self.document().size()  # lays it all out, or the scroll bar would not reach as far
+            self.verticalScrollBar().setValue(place)
