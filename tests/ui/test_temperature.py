@@ -142,6 +142,18 @@ def test_ideas_are_inserted_by_choice_and_following_yields_to_typing(start, qtbo
     assert len(store.list_experiments()) == 1  # pieces of the draft are not kept
 
 
+def test_the_draft_has_its_place_on_the_curve_after_a_study_run(start, qtbot):
+    window = start()
+    window.write.editor.insertPlainText(SHORT_STORY)
+    run(window, "0.3, 1.6", 2)
+    finished(qtbot, window)
+    window.go_to(window.study)
+    window.study.run_began.emit()
+    assert window.sweeps.draft_scores() is None
+    window.go_to(screen := window.temperature)
+    qtbot.waitUntil(lambda: "Your draft" in screen.summary.text(), timeout=PATIENCE_MS)
+
+
 def test_the_missing_generator_is_offered_and_named(start, qtbot, own_models):
     (own_models / default_model(Role.GENERATOR).name).unlink()
     window = start()

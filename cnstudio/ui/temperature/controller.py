@@ -29,6 +29,7 @@ _DETAILS = "temperature details"
 
 class SweepController(QObject):
     changed = Signal()
+    draft_scored = Signal()
 
     def __init__(self, parent: QObject, jobs: Jobs, live: LiveScores) -> None:
         super().__init__(parent)
@@ -48,6 +49,7 @@ class SweepController(QObject):
         self._idle = one_shot(self, _IDLE_MS, self._follow_draft)
         self.follow.toggled.connect(self._make_way)
         live.edited.connect(self._make_way)
+        live.measured.connect(self.draft_scored)
         with suppress(UserError):  # the screen says what is wrong
             self.details.setChecked(bool(read_setting(_DETAILS)))
             self.experiment = next(map(with_samples, list_experiments()), None)
@@ -67,6 +69,11 @@ class SweepController(QObject):
 
     def draft(self) -> str:
         return draft_ending(self._live.request().text)
+
+    def score_draft(self) -> None:
+        """Its scoring is off after a study's run, and if the app opened on Study."""
+        if not self._live.is_on:
+            self._live.switch(True)
 
     def draft_scores(self) -> Scores | None:
         """If they can be set beside the experiment's: those of sense, against the same corpus."""

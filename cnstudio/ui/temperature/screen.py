@@ -87,6 +87,7 @@ class TemperatureScreen(QFrame):
             figure.chosen.connect(partial(self._choose, figure))
         self.form.model.currentIndexChanged.connect(self._offer_model)
         sweeps.changed.connect(self._refresh)
+        sweeps.draft_scored.connect(self._refresh)
         if sweeps.experiment:
             self.form.show_sweep(sweeps.experiment.sweep)
 
@@ -173,6 +174,7 @@ class TemperatureScreen(QFrame):
         self.empty.setVisible(experiment is None)
         if not experiment:
             return
+        sweeps.score_draft()
         curve = Curve(experiment.samples.values())
         if sweeps.running and experiment.samples:
             self.bar.advance(Progress("Samples", len(experiment.samples), experiment.sweep.size()))
