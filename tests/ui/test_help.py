@@ -99,6 +99,7 @@ def test_the_tour_scores_the_sample_and_gives_the_draft_back(start, qtbot):
     qtbot.keyClicks(window.focusWidget(), SHORT_STORY)
     press(tour, "Take the &tour")
     assert write.editor.text().startswith("The lighthouse")
+    assert write.open_draft.title() == "The Lighthouse Bees (a sample)"
     assert settled(qtbot, window).words > 100
     assert not tour.no_models.isVisible()
     seen = []

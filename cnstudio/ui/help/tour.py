@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from cnstudio.errors import UserError
 from cnstudio.inference.prepared import State, model_state
-from cnstudio.locations import SAMPLE_STORY
 from cnstudio.ui.models.preparation import Preparation
 from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_button, row
 from cnstudio.ui.write.screen import WriteScreen
@@ -133,7 +132,7 @@ class Tour(QFrame):
         self._own_draft = self._write.open_draft.draft.id
         self._had_surprise = self._write.layers.switches["surprise"].isChecked()
         self._write.focus_mode.setChecked(False)
-        self._write.open_draft.open_file(SAMPLE_STORY)
+        self._write.open_draft.open_sample()
         self._place = 0
         self._move(0)
 

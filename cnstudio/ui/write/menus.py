@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from cnstudio.files.documents.styled import BOLD, ITALIC
-from cnstudio.locations import SAMPLE_STORY
 from cnstudio.ui.write.preferences import USUAL_ZOOM
 from cnstudio.ui.write.screen import WriteScreen
 
@@ -29,7 +28,7 @@ def fill_menus(screen: WriteScreen, file: QMenu, edit: QMenu, view: QMenu) -> li
             ("&Link a file…", "Ctrl+Shift+O", partial(open_draft.choose_file, link=True)),
             ("Link a &folder of chapters…", "", open_draft.choose_folder),
             open_draft.link.detach,
-            ("Open the sample s&tory", "", lambda: open_draft.open_file(SAMPLE_STORY)),
+            ("Open the sample s&tory", "", open_draft.open_sample),
             None,
             ("Ren&ame…", "F2", screen.header.rename),
             ("D&uplicate", "", lambda: open_draft.duplicate(open_draft.draft.id)),

@@ -27,7 +27,7 @@ class Sources:
     def of(self, draft_id: int) -> Source | None:
         return next(iter(self._found("WHERE draft = ?", draft_id)), None)
 
-    def take_in(self, path: Path, text: Styled, *, link: bool) -> int:
+    def take_in(self, path: Path, text: Styled, *, link: bool, title: str = "") -> int:
         """Gives the draft: the one that this file made before, unless it has been edited here."""
         with self._storage.transaction() as database:
             earlier = database.execute(
@@ -39,7 +39,7 @@ class Sources:
                 if is_linked or as_read == _fingerprint(stored_text(database, draft_id)):
                     _update(database, draft_id, Source(path, link or bool(is_linked)), text)
                     return int(draft_id)
-            name = path.name if path.is_dir() else path.stem
+            name = title or (path.name if path.is_dir() else path.stem)
             draft_id = insert_draft(database, name.encode(errors="replace").decode(), text)
             add_snapshot(database, draft_id, text, "As opened", automatic=True)
             _update(database, draft_id, Source(path, link), text)

@@ -13,6 +13,7 @@ from cnstudio.errors import UserError
 from cnstudio.files.documents import READABLE, write_document
 from cnstudio.files.documents.left_out import list_left_out
 from cnstudio.files.documents.styled import Styled
+from cnstudio.locations import SAMPLE_STORY
 from cnstudio.ui.widgets.controls import column, message_box, one_shot, telling_failure
 from cnstudio.ui.widgets.dialogs import ask_name, choose_file, choose_folder, remember_folder
 from cnstudio.ui.widgets.save_dialog import choose_destination
@@ -127,12 +128,14 @@ class OpenDraft(QWidget):
             remember_folder(chosen.parent)  # an export into it would become a chapter
             self.open_file(chosen, link=True)
 
-    def open_file(self, path: Path, *, link: bool = False) -> None:
+    def open_file(self, path: Path, *, link: bool = False, title: str = "") -> None:
         """The file, or folder, becomes a draft. It is never written to."""
 
         def read() -> Draft:
             text, left_out = waited_for(self, "Reading", Follower(path).read)
-            take_in = partial(self.library.sources.take_in, path.absolute(), text, link=link)
+            take_in = partial(
+                self.library.sources.take_in, path.absolute(), text, link=link, title=title
+            )
             draft_id = waited_for(self, "Reading", take_in)
             if listed := list_left_out(left_out):
                 news = f"{path.name} is unchanged. Its draft leaves out: {listed}."
@@ -140,6 +143,9 @@ class OpenDraft(QWidget):
             return self.library.open(draft_id)
 
         self._switch(read)
+
+    def open_sample(self) -> None:
+        self.open_file(SAMPLE_STORY, title="The Lighthouse Bees (a sample)")
 
     def find_linked(self) -> None:
         if was := self.link.path:
