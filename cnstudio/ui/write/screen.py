@@ -153,7 +153,7 @@ class WriteScreen(Panes):
     def _show_context_menu(self, place: QPoint) -> None:
         if not self.editor.textCursor().hasSelection():
             self.editor.setTextCursor(self.editor.cursorForPosition(place))
-        menu = self.editor.createStandardContextMenu()
+        menu = self.editor.context_menu()
         menu.insertSeparator(menu.actions()[0])
         dismissal = [] if self.notes_tab.at_cursor() is None else [self.notes_tab.dismiss]
         menu.insertActions(menu.actions()[0], [self.offer_words, *dismissal])

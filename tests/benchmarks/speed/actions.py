@@ -45,7 +45,7 @@ def measure(window, words):
     book = draft.draft.id
     do("Go to its end", lambda: editor.go_to(len(editor.text())))
     do("Type there", partial(editor.insertPlainText, " Teh end."))
-    do("Offer spellings", lambda: screen.spelling.offers(editor.createStandardContextMenu()))
+    do("Offer spellings", lambda: screen.spelling.offers(editor.context_menu()))
     do("Larger text", partial(screen.set_zoom, screen.zoom + 10))
     do("Narrow the window", partial(window.resize, 680, 700))
     do("Widen it", partial(window.resize, 1280, 700))

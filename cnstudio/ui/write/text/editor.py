@@ -16,7 +16,7 @@ from PySide6.QtGui import (
     QTextOption,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QFrame, QTextEdit
+from PySide6.QtWidgets import QFrame, QMenu, QTextEdit
 
 from cnstudio.files.documents.lengths import check_editable
 from cnstudio.files.documents.styled import Styled
@@ -160,6 +160,22 @@ class Editor(QTextEdit):
     def redo(self) -> None:
         with self._place.changing():
             super().redo()
+
+    def context_menu(self) -> QMenu:
+        """Qt's own Undo and Redo would lay a book out in one step."""
+        menu, document = QMenu(self), self._document
+        may_edit, has_selection = not self.isReadOnly(), self.textCursor().hasSelection()
+        for title, act, is_possible in (
+            ("&Undo", self.undo, document.isUndoAvailable()),
+            ("&Redo", self.redo, document.isRedoAvailable()),
+            ("Cu&t", self.cut, may_edit and has_selection),
+            ("&Copy", self.copy, has_selection),
+            ("&Paste", self.paste, self.canPaste()),
+            ("Select &all", self.selectAll, not document.isEmpty()),
+        ):
+            menu.addAction(title, act).setEnabled(is_possible)
+        menu.insertSeparator(menu.actions()[2])
+        return menu
 
     def may_edit(self) -> bool:
         if self.isReadOnly():
