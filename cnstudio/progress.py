@@ -1,7 +1,7 @@
 """How long work reports on itself."""
 
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -38,6 +38,13 @@ class Progress:
     @property
     def fraction(self) -> float:
         return self.done / self.total if self.total else 1.0
+
+
+Reporter = Callable[[Progress], object]
+
+
+def unreported(_: Progress) -> None:
+    """For work that nobody watches."""
 
 
 @dataclass(frozen=True)

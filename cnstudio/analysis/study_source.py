@@ -11,6 +11,7 @@ from cnstudio.analysis.rating.blinding import Mark, Ratings
 from cnstudio.analysis.sources import Source
 from cnstudio.analysis.study_record import StudyRecord
 from cnstudio.errors import UserError
+from cnstudio.progress import Reporter, unreported
 from cnstudio.reports.apa import listed
 from cnstudio.study.export.tables import long_table
 from cnstudio.study.running.flow import flow_of
@@ -23,9 +24,9 @@ from cnstudio.study.storage.versions import versions
 
 
 class StudySource(Source):
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, report: Reporter = unreported) -> None:
         self.study = study
-        table = study.remembered(long_table)
+        table = study.remembered(long_table, report=report)
         if not table.rows:
             raise UserError("Nobody has taken part in this study yet. Pilots are never analysed.")
         dataset = Dataset.of(study.name, table.columns, table.rows, "text")

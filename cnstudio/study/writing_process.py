@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cnstudio.study.keystrokes import Event, Kind, edited
 
-_BREAKS_IN_TIME = (Kind.INTERRUPTED, Kind.SLEEP)
+_EDITS_AND_BREAKS = {Kind.EDIT, Kind.INTERRUPTED, Kind.SLEEP}
 _CONTEXT = 12  # characters before an edit, which is enough to tell where it is
 _AFTER_A_PARAGRAPH = re.compile(r"\n\s*\Z")
 _AFTER_A_SENTENCE = re.compile(r"[.!?…。！？؟।][\"'”’»)\]]*\s*\Z")
@@ -32,9 +32,21 @@ class EndedBy(StrEnum):
 class Edit(NamedTuple):
     event: Event
     gap: int | None  # from the edit before, unless there was none or the trial was interrupted
-    location: Location
+    before: str  # the last characters before its place
     starts_revision: bool
     length: int  # of the text after it
+
+    @property
+    def location(self) -> Location:
+        before, coming = self.before, self.event.text[:1]
+        if self.starts_revision or self.event.removed:
+            return Location.BEFORE_REVISIONS
+        if coming == "\n" or _AFTER_A_PARAGRAPH.search(before):
+            return Location.BETWEEN_PARAGRAPHS
+        if _IN_A_WORD.search(f"{before[-2:].replace('|', ' ')}|{coming}"):
+            return Location.WITHIN_WORDS
+        is_after_sentence = not before or _AFTER_A_SENTENCE.search(before)
+        return Location.BETWEEN_SENTENCES if is_after_sentence else Location.BETWEEN_WORDS
 
 
 class Pause(NamedTuple):
@@ -54,20 +66,19 @@ def edits_in(events: Sequence[Event]) -> Iterator[Edit]:
     """A run of deletions at one place is one revision, and so is going back to put something in."""
     text, cursor, was_deleting = "", 0, False
     last: int | None = None
-    for event in events:
-        if event.kind in _BREAKS_IN_TIME:
-            last = None
+    for event in [each for each in events if each.kind in _EDITS_AND_BREAKS]:
         if event.kind != Kind.EDIT:
+            last = None
             continue
         if event.removed:
             revises = not (was_deleting and cursor in (event.at, event.at + event.removed))
         else:
             revises = event.at not in (cursor, len(text))
-        location = Location.BEFORE_REVISIONS if revises or event.removed else _place(text, event)
+        before = text[max(event.at - _CONTEXT, 0) : event.at]
         gap = None if last is None else event.milliseconds - last
         text, cursor, last = edited(text, event), event.at + len(event.text), event.milliseconds
         was_deleting = bool(event.removed) and not event.text
-        yield Edit(event, gap, location, revises, len(text))
+        yield Edit(event, gap, before, revises, len(text))
 
 
 def pauses_in(edits: Sequence[Edit], threshold: int) -> list[Pause]:
@@ -111,7 +122,7 @@ def process_measures(events: Sequence[Event], threshold: int) -> dict[str, float
     unbroken = _between_pauses(edits, threshold)
     measures: dict[str, float | None] = {
         "first_key_seconds": edits[0].event.milliseconds / 1000 if edits else None,
-        "keystrokes": sum(event.kind == Kind.DOWN for event in events),
+        "keystrokes": [event.kind for event in events].count(Kind.DOWN),
         "characters_typed": typed,
         "characters_deleted": sum(edit.event.removed for edit in edits),
         "characters_per_minute": 60_000 * typed / sum(gaps) if sum(gaps) else None,
@@ -144,16 +155,6 @@ def _between_pauses(edits: Sequence[Edit], threshold: int) -> list[int]:
             counts.append(0)
         counts[-1] += len(edit.event.text)
     return [each for each in counts if each]
-
-
-def _place(text: str, edit: Event) -> Location:
-    before, coming = text[max(edit.at - _CONTEXT, 0) : edit.at], edit.text[:1]
-    if coming == "\n" or _AFTER_A_PARAGRAPH.search(before):
-        return Location.BETWEEN_PARAGRAPHS
-    if _IN_A_WORD.search(f"{before[-2:].replace('|', ' ')}|{coming}"):
-        return Location.WITHIN_WORDS
-    is_after_sentence = not before or _AFTER_A_SENTENCE.search(before)
-    return Location.BETWEEN_SENTENCES if is_after_sentence else Location.BETWEEN_WORDS
 
 
 def _mean(values: Sequence[float]) -> float | None:

@@ -103,6 +103,7 @@ def advance_to_trial(frame, number):
 def leave(frame, passphrase=None):
     """A run that is over asks for none."""
     click(frame, "Researcher")
-    for entry in frame.question.findChildren(QLineEdit):
+    for entry in (question := frame.question).findChildren(QLineEdit):
         entry.setText(passphrase)
     click(frame, "Leave")
+    wait_until(lambda: frame.question is not question)

@@ -5,6 +5,7 @@ from datetime import datetime
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from cnstudio.progress import Progress, Reporter
 from cnstudio.scoring.columns import provenance_cells, rounded, score_cells
 from cnstudio.scoring.scores import Scores
 from cnstudio.study.export.variables import (
@@ -41,12 +42,15 @@ class VisitCells(NamedTuple):
     trials: list[Cells]
 
 
-def gather(study: Study, columns: Columns, pause: int) -> Iterator[tuple[Cells, list[VisitCells]]]:
+def gather(
+    study: Study, columns: Columns, pause: int, report: Reporter
+) -> Iterator[tuple[Cells, list[VisitCells]]]:
     """For each real participant who has consented."""
     study.require_administrator()
     laptops, scores = laptop_names(study), stored_scores(study)
     rule = current_protocol(study).exclude_flagged
-    for who in roster(study):
+    for done, who in enumerate(everyone := roster(study)):
+        report(Progress("Participants", done, len(everyone)))
         if not (who.is_exported and who.allocation):
             continue
         protocol, tasks = who.allocation.protocol, tasks_of(who)

@@ -11,7 +11,7 @@ from cnstudio.errors import UserError
 from cnstudio.files.atomic import explaining_write, replacing, write_for_user
 from cnstudio.files.cells import Cell, Row
 from cnstudio.files.export import check_exportable, check_writable, export_table, stream_csv
-from cnstudio.progress import Progress
+from cnstudio.progress import Reporter, unreported
 from cnstudio.study.export.logs import audit_table, log_table, schedule_table
 from cnstudio.study.export.process import burst_table, key_table, pause_table
 from cnstudio.study.export.tables import long_table, wide_table
@@ -44,7 +44,12 @@ def check_shape(shape: str, *, with_text: bool) -> None:
 
 
 def table_of(
-    study: Study, shape: str, *, with_text: bool = True, pause: int | None = None
+    study: Study,
+    shape: str,
+    *,
+    with_text: bool = True,
+    pause: int | None = None,
+    report: Reporter = unreported,
 ) -> TableInParts:
     """`pause` is a threshold in milliseconds, in place of the protocol's."""
     study.require_administrator()
@@ -52,8 +57,8 @@ def table_of(
     if pause is not None:
         check_pause_threshold(pause)
     makers: dict[str, Callable[[], StudyTable | TableInParts]] = {
-        "long": lambda: long_table(study, with_text=with_text, pause=pause),
-        "wide": lambda: wide_table(study, with_text=with_text, pause=pause),
+        "long": lambda: long_table(study, with_text=with_text, pause=pause, report=report),
+        "wide": lambda: wide_table(study, with_text=with_text, pause=pause, report=report),
         "keys": lambda: key_table(study),
         "pauses": lambda: pause_table(study, pause),
         "bursts": lambda: burst_table(study, pause),
@@ -62,7 +67,9 @@ def table_of(
         "audit": lambda: audit_table(study),
     }
     table = makers[shape]()
-    return TableInParts.of(table) if isinstance(table, StudyTable) else table
+    return (
+        TableInParts.of(table) if isinstance(table, StudyTable) else replace(table, report=report)
+    )
 
 
 def exporting_table(
@@ -78,13 +85,13 @@ def export_study(
     *,
     with_text: bool = True,
     pause: int | None = None,
-    report: Callable[[Progress], object] = lambda _: None,
+    report: Reporter = unreported,
 ) -> list[Path]:
     """Returns the files. A workbook has its codebook as a sheet, and the others beside them."""
     suffix = path.suffix.lower()
     if suffix not in FORMATS:
         raise UserError(f"Cannot write {path}: end its name in one of {', '.join(FORMATS)}.")
-    table = replace(table_of(study, shape, with_text=with_text, pause=pause), report=report)
+    table = table_of(study, shape, with_text=with_text, pause=pause, report=report)
     rows, whole = _NotingCategories(table), []
     if suffix == ".sav":
         check_writable(path)

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cnstudio.files.export import distinct_name
+from cnstudio.progress import Reporter, unreported
 from cnstudio.study.export.cells import gather
 from cnstudio.study.export.variables import Columns, StudyTable
 from cnstudio.study.protocol.codebook import Variable
@@ -20,12 +21,14 @@ _LONGEST_SUFFIX = 30
 _LONGEST_NAME = 60  # which leaves room for a number in the 64 that SPSS allows
 
 
-def long_table(study: Study, *, with_text: bool = True, pause: int | None = None) -> StudyTable:
+def long_table(
+    study: Study, *, with_text: bool = True, pause: int | None = None, report: Reporter = unreported
+) -> StudyTable:
     """A row for each trial. `pause` is a threshold in milliseconds, in place of the protocol's."""
     columns = Columns(study, with_text)
     rows = (
         person | visit.cells | trial
-        for person, visits in gather(study, columns, pause_threshold(study, pause))
+        for person, visits in gather(study, columns, pause_threshold(study, pause), report)
         for visit in visits
         for trial in visit.trials
     )
@@ -33,7 +36,9 @@ def long_table(study: Study, *, with_text: bool = True, pause: int | None = None
     return StudyTable.of(list(variables.values()), rows)
 
 
-def wide_table(study: Study, *, with_text: bool = True, pause: int | None = None) -> StudyTable:
+def wide_table(
+    study: Study, *, with_text: bool = True, pause: int | None = None, report: Reporter = unreported
+) -> StudyTable:
     """A row for each participant, with columns for each visit and for each condition in it."""
     columns = Columns(study, with_text)
     variables = list(columns.person)
@@ -52,7 +57,7 @@ def wide_table(study: Study, *, with_text: bool = True, pause: int | None = None
                 label = f"{title}: {each.label}" if title else each.label
                 variables.append(replace(each, name=name, label=label))
     rows = []
-    for person, visits in gather(study, columns, pause_threshold(study, pause)):
+    for person, visits in gather(study, columns, pause_threshold(study, pause), report):
         for visit, cells, trials in visits:
             placed, turns = {(visit, "", 0): cells}, Counter[str]()
             for trial in trials:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from cnstudio.files.cells import Cell, Row
 from cnstudio.files.export import distinct_name
-from cnstudio.progress import Progress
+from cnstudio.progress import Progress, Reporter, unreported
 from cnstudio.scoring.scores import Status, Verdict
 from cnstudio.study.protocol import codebook
 from cnstudio.study.protocol.codebook import Variable
@@ -49,7 +49,7 @@ class TableInParts:
     variables: list[Variable]
     holds: list[str]  # the participants
     parts: Sequence[Callable[[], Iterable[Row]]]
-    report: Callable[[Progress], object] = lambda _: None
+    report: Reporter = unreported
 
     @classmethod
     def of(cls, table: StudyTable) -> "TableInParts":

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 import sqlcipher3
 from sqlite_utils import Database
@@ -19,6 +19,7 @@ from cnstudio.study.storage.sealing import is_sealed, seal, unseal
 
 Record = dict[str, Any]
 T = TypeVar("T")
+P = ParamSpec("P")
 
 
 def now() -> str:
@@ -79,15 +80,20 @@ class Records:
         if self.is_blind:
             raise UserError("An assistant cannot do this. It needs the administrator's passphrase.")
 
-    def remembered(self, read: Callable[[Self], T]) -> T:
-        """What `read` gives, which is read again only after a change. Nobody may alter it."""
+    def remembered(
+        self, read: Callable[Concatenate[Self, P], T], *how: P.args, **named: P.kwargs
+    ) -> T:
+        """What `read` gives, which is read again only after a change. Nobody may alter it.
+
+        Any further arguments, such as where to report progress, must not change what it gives.
+        """
         connection = self.database.conn
         if self._remembered_at != (state := (connection, connection.total_changes)):
             self._remembered, self._remembered_at = {}, state
         if connection.in_transaction:  # which may yet be taken back
-            return read(self)
+            return read(self, *how, **named)
         if read not in self._remembered:
-            self._remembered[read] = read(self)
+            self._remembered[read] = read(self, *how, **named)
         found: T = self._remembered[read]
         return found
 

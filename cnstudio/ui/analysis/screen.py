@@ -29,7 +29,12 @@ from cnstudio.ui.widgets.controls import Choice, button, column, label, one_shot
 from cnstudio.ui.widgets.dialogs import choose_file
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.lazy_page import LazyPage
-from cnstudio.ui.widgets.waiting import waited_for, when_free
+from cnstudio.ui.widgets.waiting import (
+    StoppedError,
+    after_showing,
+    waited_for,
+    waited_with_progress,
+)
 from cnstudio.worker.messages import Priority
 
 EXAMPLE = RESOURCES / "simulated-study.csv"
@@ -76,7 +81,7 @@ class AnalysisScreen(QFrame):
         self.tabs.setAccessibleName("Analysis")
         self.results = Results(jobs, lambda: self.source if self._needs_data() else None)
         self._settling = one_shot(self, _SETTLING_MS, self._run)
-        self._showing = one_shot(self, 0, partial(when_free, self._bring_up_to_date))
+        self._showing = after_showing(self, self._bring_up_to_date)
         self._reading = JobSlot(jobs, Priority.BRIEF)
         self._reading.report_to(done=self._use, failed=self._refuse)
         self._lay_out()
@@ -118,7 +123,6 @@ class AnalysisScreen(QFrame):
         self._reading.submit(OpenTable(paths[0], None, Codes()))
 
     def showEvent(self, event: QShowEvent) -> None:
-        # Not at once: a wait must not interrupt Qt's showing of the widgets, nor join another.
         self._showing.start()
 
     def _bring_up_to_date(self) -> None:
@@ -145,11 +149,14 @@ class AnalysisScreen(QFrame):
             form.show_dataset(self.dataset)
 
     def _use_the_study(self) -> None:
+        assert self._study
         self._wants_study = True
         self.study_button.hide()
         try:
-            study = self._study
-            self._use(waited_for(self, "Reading", lambda: StudySource(study)) if study else None)
+            self._use(waited_with_progress(self, "Reading", partial(StudySource, self._study)))
+        except StoppedError:
+            self._wants_study = False
+            self.study_button.show()
         except UserError as error:
             self._refuse(error)
 

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame
 
@@ -41,7 +41,12 @@ from cnstudio.ui.widgets.dialogs import confirm
 from cnstudio.ui.widgets.job_bar import JobBar
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.rows_view import RowsModel, RowsView
-from cnstudio.ui.widgets.waiting import waited_for, waited_with_progress
+from cnstudio.ui.widgets.waiting import (
+    StoppedError,
+    after_showing,
+    waited_for,
+    waited_with_progress,
+)
 from cnstudio.worker.messages import Priority
 
 _LEADING = (
@@ -81,6 +86,7 @@ class DataTab(QFrame):
         super().__init__()
         self._study = study
         self._is_stale = False
+        self._showing = after_showing(self, self._catch_up)
         self.table = PrivateRows("A row for each trial", reveal)
         self.status = label(kind="muted", wrap=True)
         self.outdated = Notice()
@@ -97,20 +103,25 @@ class DataTab(QFrame):
         layout.add(top, self.bar, self.outdated, self.problem, (self.table, 1))
 
     def refresh(self) -> None:
-        def read() -> tuple[StudyTable, int]:
-            return self._study.remembered(long_table), len(self._study.remembered(unscored))
-
         self.table.empty()
         # Scoring may end while someone types on another screen, where a wait would take their keys.
         self._is_stale = not self.isVisible()
         if self._is_stale:
             return
-        table, waiting = waited_for(self, "Reading", read)
-        _show(self.table, table, _LEADING)
+        waiting = len(waited_for(self, "Reading", partial(self._study.remembered, unscored)))
         outdated, is_idle = outdated_notice(self._study), not self.slot.busy
         self._score.setVisible(is_idle and bool(waiting) and not outdated)
         self._score_again.setVisible(is_idle and bool(outdated) and self._study.is_master)
         self.outdated.say(outdated if is_idle and waiting else "")
+        self.status.clear()
+        try:
+            table = waited_with_progress(
+                self, "Reading", lambda to: self._study.remembered(long_table, report=to)
+            )
+        except StoppedError as error:
+            self.status.setText(f"{error} To see the trials, leave this tab and come back.")
+            return
+        _show(self.table, table, _LEADING)
         if not table.rows:
             self.status.setText("Trials appear here once a real participant has begun.")
         else:
@@ -120,8 +131,7 @@ class DataTab(QFrame):
             self.status.setText(f"{counted(len(table.rows), 'trial')}. {left}")
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._is_stale:  # not at once: a wait must not interrupt Qt's showing of the widgets
-            QTimer.singleShot(0, self, self._catch_up)
+        self._showing.start()
 
     def _catch_up(self) -> None:
         with telling_failure(self):

@@ -9,14 +9,16 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QThread, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
+from shiboken6 import isValid
 
 from cnstudio.errors import UserError
-from cnstudio.progress import Progress
-from cnstudio.ui.widgets.controls import column, one_shot
+from cnstudio.progress import Progress, Reporter
+from cnstudio.ui.widgets.controls import OneShot, column, one_shot
 from cnstudio.ui.widgets.job_bar import JobBar
 
 T = TypeVar("T")
@@ -26,6 +28,10 @@ _UNANNOUNCED_MS = 400
 _WIDTH_IN_LINES = 30
 _waits: list["_Waiting"] = []
 _put_off: deque[Callable[[], object]] = deque()
+
+
+class StoppedError(UserError):
+    pass
 
 
 def is_waiting() -> bool:
@@ -38,6 +44,16 @@ def when_free(act: Callable[[], object]) -> None:
         _put_off.append(act)
     else:
         act()
+
+
+def after_showing(widget: QWidget, act: Callable[[], object]) -> OneShot:
+    """For `showEvent` to start. A wait must not interrupt Qt's showing, nor join another wait."""
+
+    def act_if_shown() -> None:
+        if isValid(widget) and widget.isVisible():
+            act()
+
+    return one_shot(widget, 0, partial(when_free, act_if_shown))
 
 
 def _catch_up() -> None:
@@ -54,10 +70,8 @@ def waited_for(parent: QWidget, doing: str, work: Callable[[], T]) -> T:
     return waited_with_progress(parent, doing, lambda _: work())
 
 
-def waited_with_progress(
-    parent: QWidget, doing: str, work: Callable[[Callable[[Progress], None]], T]
-) -> T:
-    """`work` is given a function to report to, which raises a UserError once the user says Stop."""
+def waited_with_progress(parent: QWidget, doing: str, work: Callable[[Reporter], T]) -> T:
+    """`work` is given a function to report to, which raises a StoppedError after Stop."""
     dialog = _Waiting(parent, doing)
     thread = _Thread(lambda: work(dialog.report))
     with _collecting_nothing():
@@ -114,7 +128,7 @@ class _Waiting(QDialog):
 
     def report(self, progress: Progress) -> None:
         if self._is_stopped:
-            raise UserError(f"{self._doing} was stopped.")
+            raise StoppedError(f"{self._doing} was stopped.")
         self._progressed.emit(progress)
 
     def wait_for(self, outcome: Future[Any]) -> None:

@@ -4,16 +4,28 @@ import threading
 
 import pytest
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QLineEdit
 
+from cnstudio.study.export import cells
+from cnstudio.study.keystrokes import flags_of
 from cnstudio.study.running.roster import roster
-from cnstudio.study.storage import bundle_file
+from cnstudio.study.storage import assistants, bundle_file
 from cnstudio.study.storage.erasure import erase
 from cnstudio.study.storage.versions import current_protocol
 from cnstudio.ui.study import data_tab
 from cnstudio.ui.widgets.waiting import waited_for
 from tests.study.simulation import changed, enrolled, quiet_protocol, take_part
 from tests.ui.driving import press
-from tests.ui.participant import advance, click, dismiss, submit, wait_until
+from tests.ui.participant import (
+    advance,
+    advance_to_trial,
+    buttons,
+    click,
+    dismiss,
+    shown,
+    submit,
+    wait_until,
+)
 from tests.ui.study.staff import come_back, go_to, one_trial, sit_down, unlock_with
 
 pytestmark = pytest.mark.usefixtures("no_models")
@@ -29,10 +41,10 @@ def readings(monkeypatch):
     """Calls what is put in it whenever the Data tab's thread reads the study."""
     watchers, read = [], data_tab.long_table
 
-    def watched(study):
+    def watched(study, report):
         for watch in watchers:
             watch()
-        return read(study)
+        return read(study, report=report)
 
     monkeypatch.setattr(data_tab, "long_table", watched)
     return watchers
@@ -66,6 +78,59 @@ def test_an_erased_text_is_not_in_view_while_the_table_is_read_again(unlock, rea
     readings.append(lambda: in_view.append(len(table.rows.shown)))
     go_to(opened, "Data")
     assert (in_view, len(table.rows.shown)) == ([0], 2)
+
+
+@pytest.fixture
+def stopping(monkeypatch):
+    """Presses Stop once the first participant has been read, until it is cleared."""
+    wanted, answers_of, stopped = [True], cells.answers_of, threading.Event()
+
+    def held_back(study, who):
+        assert not wanted or stopped.wait(60)
+        return answers_of(study, who)
+
+    def stop():
+        for button in buttons(box, "Stop") if (box := QApplication.activeModalWidget()) else ():
+            button.click()
+            stopped.set()
+
+    monkeypatch.setattr(cells, "answers_of", held_back)
+    (looks := QTimer(interval=20, timeout=stop)).start()
+    yield lambda: (looks.stop(), wanted.clear())
+    looks.stop()
+
+
+def test_reading_can_be_stopped_on_the_data_tab_and_taken_up_again(unlock, stopping):
+    _, opened = unlock(quiet_protocol(), two_finished)
+    data = go_to(opened, "Data")
+    assert ("Reading was stopped" in data.status.text(), data.table.rows.shown) == (True, [])
+    assert buttons(data, "Score them")
+    stopping()
+    go_to(opened, "Participants")
+    assert len(go_to(opened, "Data").table.rows.shown) == 4
+
+
+def test_reading_can_be_stopped_on_analysis_and_taken_up_again(unlock, stopping):
+    window, _ = unlock(quiet_protocol(), two_finished)
+    window.go_to(screen := window.analysis)
+    wait_until(screen.study_button.isVisible)
+    assert screen.source is None
+    stopping()
+    press(screen, "Use the study")
+    assert len(screen.dataset.rows) == 4
+
+
+def test_a_passphrase_is_checked_while_the_trial_goes_on(unlock, monkeypatch):
+    _, opened = unlock(one_trial())
+    trial = advance_to_trial(frame := sit_down(opened), 1)
+    may_end, derive = threading.Event(), assistants.derive_key
+    monkeypatch.setattr(assistants, "derive_key", lambda *a: may_end.wait(60) and derive(*a))
+    click(frame, "Researcher")
+    click(frame, "Leave")
+    assert frame.question.findChild(QLineEdit).isReadOnly()
+    may_end.set()
+    wait_until(lambda: "not the passphrase" in shown(frame))
+    assert (frame.page, flags_of(trial.writing.events)) == (trial, [])
 
 
 def test_the_end_of_scoring_makes_nobody_wait_on_another_screen(unlock, readings):

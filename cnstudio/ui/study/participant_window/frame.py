@@ -1,6 +1,8 @@
 """The participant's window: one page at a time, a way to stop, and a way out for the lab."""
 
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShortcut
@@ -10,6 +12,7 @@ from cnstudio.study.protocol.definition import Protocol
 from cnstudio.ui.study.participant_window.pages import Actions, button_text, buttons_for
 from cnstudio.ui.widgets.controls import button, column, frame, label, row
 from cnstudio.ui.widgets.theme import LIGHT, style_sheet
+from cnstudio.ui.widgets.waiting import when_free
 
 _COLUMN_IN_LINES = 46
 _TEXT, _HEADING, _MUTED = 1.6, 2.1, 1.25  # times the app's font, as in the theme
@@ -32,6 +35,7 @@ class Frame(QFrame):
 
     stop_wanted = Signal()
     leaving = Signal()
+    _checked = Signal(object, object)  # the question that was answered, and the verdict
 
     def __init__(
         self, protocol: Protocol, type_size: int, is_passphrase: Callable[[str], bool] | None
@@ -56,6 +60,9 @@ class Frame(QFrame):
         self.is_over = False  # then leaving loses nothing, and shows nothing, so anyone may
         self._is_passphrase = is_passphrase
         self._may_close = False
+        # Not a wait, whose dialog would take the keyboard from a trial that may yet go on.
+        self._checking = ThreadPoolExecutor(1, "passphrase")
+        self._checked.connect(self._take_verdict, Qt.ConnectionType.QueuedConnection)
         way_out = QToolButton()
         way_out.setText(button_text(words.researcher) if is_passphrase else "End the preview")
         way_out.clicked.connect(self.ask_to_leave)
@@ -110,17 +117,18 @@ class Frame(QFrame):
         entry.setAccessibleName(words.passphrase_name)
 
         def check() -> None:
-            if is_passphrase(entry.text()):
-                self.leaving.emit()
-            else:
-                self.ask_to_leave(again=True)
+            if not entry.isReadOnly():
+                entry.setReadOnly(True)
+                verdict = self._checking.submit(is_passphrase, entry.text())
+                verdict.add_done_callback(partial(self._checked.emit, self.question))
 
         entry.returnPressed.connect(check)
         asked = words.wrong_passphrase if again else words.passphrase_question
         self.ask(f"{asked} {self.leaving_warning}".strip(), [back, (words.leave, check)], entry)
 
     def shut(self) -> None:
-        self._may_close = True
+        self._checking.shutdown()
+        self.question, self._may_close = None, True
         self.close()
         self.deleteLater()
 
@@ -136,6 +144,17 @@ class Frame(QFrame):
             focused.click()
         else:
             super().keyPressEvent(event)
+
+    def _take_verdict(self, question: QWidget, is_right: Future[bool]) -> None:
+        def act() -> None:
+            if question is not self.question:  # the run has gone on meanwhile
+                return
+            if is_right.result():
+                self.leaving.emit()
+            else:
+                self.ask_to_leave(again=True)
+
+        when_free(act)
 
     def _escape(self) -> None:
         if self.question or self._is_passphrase:
