@@ -19,6 +19,7 @@ from cnstudio.write.notes.results import Kind, Note, Outline, Reasons
 
 _QUOTED_PASSAGES = 2
 _MOST_NOTES = 300
+_NOTES_IN_A_TABLE = 50  # for a PDF, Qt lays a table out in one step, and the window waits
 _SHADE = 0.25
 
 
@@ -101,7 +102,11 @@ def _notes(
         rows.append([*map(plain, (kind, f"“{' '.join(note.text.split())}”", note.message))])
     more = f"These are the first {_MOST_NOTES}. The command `cnstudio notes` lists them all."
     footnote = more if len(notes) > _MOST_NOTES else ""
-    yield ReportTable("Notes", ["Note", "Words", "Why"], rows, footnote, labels=3)
+    while rows:
+        part, rows = rows[:_NOTES_IN_A_TABLE], rows[_NOTES_IN_A_TABLE:]
+        yield ReportTable(
+            "Notes", ["Note", "Words", "Why"], part, "" if rows else footnote, labels=3
+        )
 
 
 def _percentiles(scores: Scores) -> str:
