@@ -88,7 +88,7 @@ class OpenStudy(QFrame):
     def __init__(
         self, study: Study, jobs: Jobs, lock: Callable[[], object], *, is_discreet: bool
     ) -> None:
-        """A discreet one starts with groups, details and texts hidden."""
+        """A discreet one starts with groups, details and texts hidden. `refresh` fills it."""
         super().__init__()
         self.study = study
         self.tabs: StudyTabs | None = None
@@ -109,7 +109,7 @@ class OpenStudy(QFrame):
         self.notices.changed.connect(self._take_change)
         self.notices.rebuilt.connect(lambda: self._show_tabs(is_discreet=False))
         self.notices.participant_wanted.connect(self._show_participant)
-        self._show_tabs(is_discreet=is_discreet)
+        self._build_tabs(is_discreet)
 
     @property
     def has_unsaved_protocol(self) -> bool:
@@ -135,11 +135,16 @@ class OpenStudy(QFrame):
 
     def _show_tabs(self, *, is_discreet: bool) -> None:
         self._take_tabs_away()
+        self._build_tabs(is_discreet)
+        self.refresh()
+        self.changed.emit()
+
+    def _build_tabs(self, is_discreet: bool) -> None:
         self.tabs = tabs = StudyTabs(self.study, self._jobs, is_discreet)
         self._column.insertWidget(2, tabs, 1)
         self.setFocusProxy(tabs)
         tabs.changed.connect(self._take_change)
-        tabs.currentChanged.connect(self._refresh)
+        tabs.currentChanged.connect(self.refresh)
         tabs.participants.person.run_wanted.connect(
             lambda who: self._launch(lambda: Run(self.study, who))
         )
@@ -148,8 +153,6 @@ class OpenStudy(QFrame):
         )
         tabs.preview_wanted.connect(self._preview)
         tabs.deletion_wanted.connect(self.deletion_wanted)
-        self._refresh()
-        self.changed.emit()
 
     def _take_tabs_away(self) -> None:
         """Not just out of sight, since a screen reader can read a window that is hidden."""
@@ -184,10 +187,10 @@ class OpenStudy(QFrame):
             self._jobs.worker.purge()
         with telling_failure(self):
             waited_for(self, "Reading", partial(read_ahead, self.study))
-        self._refresh()
+        self.refresh()
         self.changed.emit()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         study = self.study
         with telling_failure(self):
             self.standing.setText(

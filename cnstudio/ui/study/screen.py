@@ -123,11 +123,13 @@ class StudyScreen(QFrame):
         return opened.study
 
     def _open(self, study: Study) -> None:
-        with suppress(UserError):  # a full disk must not keep the study shut
-            waited_for(self, "Unlocking", partial(read_ahead, study))
         # After a crash, too, a participant is probably still in the room.
         is_discreet = self._is_after_a_run or study.path in studies_with_open_runs()
-        self.opened = OpenStudy(study, self._jobs, self.lock, is_discreet=is_discreet)
+        opened = OpenStudy(study, self._jobs, self.lock, is_discreet=is_discreet)
+        with suppress(UserError):  # a full disk must not keep the study shut
+            waited_for(self, "Unlocking", partial(read_ahead, study))
+        opened.refresh()
+        self.opened = opened
         self._confine(False)
         self.opened.changed.connect(self._take_change)
         self.opened.deletion_wanted.connect(self._delete)
