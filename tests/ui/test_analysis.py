@@ -51,7 +51,9 @@ def test_a_table_is_analysed_saved_rated_and_validated(start, qtbot, tmp_path, m
     tick(qtbot, screen.form.measures, "y")
     assert not screen.results.save_button.isEnabled()
     assert "F(1, 38) = 21.87, p < .001" in shown(qtbot, screen)
-    assert screen.results.view.pictures[0].width() > 500
+    (picture, *_), document = screen.results.view.pictures, screen.results.view.document()
+    place = document.documentLayout().blockBoundingRect(document.find("\ufffc").block())
+    assert (picture.width() > 500, place.height() >= picture.height()) == (True, True)
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
     (tmp_path / "pilot - Group by condition").mkdir()
     press(screen, "Save report…")

@@ -60,11 +60,11 @@ def test_scores_follow_the_typing(start, qtbot, score):
         assert bool(readout.rank.text()) == (readout.name != "sense")
     assert panel.plane.marker.getData() == ([scores.surprise_rank], [cn.squash(scores.coherence)])
     panel.published_switch.click()
-    assert panel.plane.marker.getData()[0] == [scores.surprise]
+    qtbot.waitUntil(lambda: panel.plane.marker.getData()[0] == [scores.surprise])
 
     qtbot.keyClicks(editor, " Twice")
     settled(qtbot, window)
-    assert len(panel.plane.trail.getData()[0]) == 2
+    qtbot.waitUntil(lambda: len(panel.plane.trail.getData()[0]) == 2)
 
     editor.selectAll()
     editor.insertPlainText(shuffled(SHORT_STORY, random.Random(0)))
@@ -190,11 +190,13 @@ def test_it_fits_a_small_laptop_in_both_themes_and_everything_is_named(start, qt
     window.write.find_bar.open()
     QApplication.processEvents()
     assert (window.width(), window.write.sidebar.area.verticalScrollBar().maximum()) == (1366, 0)
+    tabs, plane = window.write.sidebar.panel.tabs, window.write.sidebar.panel.plane
+    tabs.setCurrentWidget(plane.parentWidget())
     for chosen in (theme.DARK, theme.LIGHT):
         theme.apply_theme(app, chosen)
-        QApplication.processEvents()
-        assert window.write.sidebar.panel.plane.backgroundBrush().color().name() == chosen.panel
-    tabs = window.write.sidebar.panel.tabs
+        qtbot.waitUntil(
+            lambda chosen=chosen: plane.backgroundBrush().color().name() == chosen.panel
+        )
     for tab in range(tabs.count()):
         tabs.setCurrentIndex(tab)
         for kind in (QAbstractButton, QTextEdit, QLineEdit, QAbstractItemView):

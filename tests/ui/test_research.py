@@ -59,7 +59,7 @@ def test_a_dropped_table_is_scored_ranked_filtered_and_exported(
     best = max(texts[:-1], key=lambda text: score(text).guarded_cn)
     assert shown(view.table, "rank") == [*map(str, range(1, 22)), ""]
     assert (shown(view.table, "Essay")[0], view.text.toPlainText()) == (best, best)
-    assert len(view.plane.batch.points()) == 21
+    qtbot.waitUntil(lambda: len(view.plane.batch.points()) == 21)
 
     view.table.sortByColumn(view.table.rows.columns.index("age"), Qt.SortOrder.DescendingOrder)
     assert shown(view.table, "age")[:2] == ["21,5", "20,5"]
@@ -106,9 +106,9 @@ def test_the_plane_shows_the_chosen_corpus_before_any_text_is_scored(start, qtbo
     def reference_texts():
         return len(plane.listDataItems()[-2].getData()[0])  # they come before the median
 
-    assert reference_texts() > 60
+    qtbot.waitUntil(lambda: reference_texts() > 60)
     pick(screen.corpus, "tales")
-    assert 2 < reference_texts() <= 60
+    qtbot.waitUntil(lambda: 2 < reference_texts() <= 60)
     pick(screen.corpus, "These texts themselves")
     assert not plane.isVisible()
 
@@ -169,6 +169,7 @@ def test_an_old_corpus_without_text_gives_what_it_can_and_says_what_it_lacks(sta
     assert (scores.guarded_cn, scores.status) == (None, "ok")
     assert "no guarded CN" in panel.sentence.text()
     assert "ideas" in window.write.why.reading.text()
+    panel.tabs.setCurrentWidget(panel.scores_tab)
     assert panel.plane.marker.getData()[0] == [scores.surprise]
     assert draft_report("A draft", scores, window.write.live.corpus).figures
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 from cnstudio.analysis.jobs import DrawFigures
 from cnstudio.reports.document import Report
 from cnstudio.reports.web_page import PIXELS_PER_INCH, web_page
+from cnstudio.ui.widgets.controls import one_shot
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
 from cnstudio.ui.widgets.plots import palette_of
 from cnstudio.ui.widgets.theme import current_theme
@@ -14,6 +15,7 @@ from cnstudio.worker.messages import Priority
 
 _DOTS_PER_POINT = 11  # an inch, so that a figure's type is about the size of the text's
 _WIDEST_IN_LINES = 50
+_AFTER_PAINTING_MS = 20
 _ADDRESS = "figure:{}".format
 _PICTURE = "\ufffc"  # what stands for one in a document's text
 
@@ -31,6 +33,7 @@ class ReportView(QTextBrowser):
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._palette = palette_of(current_theme())
+        self._restyled = one_shot(self, _AFTER_PAINTING_MS, self._follow_theme)
         self.drawing = JobSlot(jobs, Priority.BRIEF)
         self.drawing.updated.connect(self._show_picture)
 
@@ -52,17 +55,17 @@ class ReportView(QTextBrowser):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if (
-            event.type() == QEvent.Type.StyleChange
-            and self.report
-            and self._palette != palette_of(current_theme())
-        ):
-            self.show_report(self.report)
+        if event.type() == QEvent.Type.StyleChange and self.report:
+            self._restyled.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         spare = max(self.width() - _WIDEST_IN_LINES * self.fontMetrics().height(), 0) // 2
         self.setViewportMargins(spare, 0, spare, 0)
         super().resizeEvent(event)
+
+    def _follow_theme(self) -> None:
+        if self._palette != palette_of(current_theme()):
+            self.show_report(self.report)
 
     def _show_picture(self, drawn: tuple[int, bytes]) -> None:
         number, picture = drawn[0], QImage.fromData(drawn[1])

@@ -175,7 +175,6 @@ class ResultsView(QWidget):
         self.count.setText(f"{shown:,} of {every:,}" if shown < every else "")
         self.verdict.clear()
         self.text.clear()
-        self.plane.show_batch({})  # or each step would draw every text
         self.plane.forget()
         self.table.selectRow(0)
         self._plot()

@@ -52,10 +52,11 @@ class ChartView(QWidget):
         self._draw()
 
     def point_at(self, number: int | None) -> None:
-        self._current = number
         if self._describe and number is not None and number < len(self.places):
             self.setAccessibleDescription(" ".join(self._describe(number)))
-        self._draw_pointer()
+        if number != self._current:
+            self._current = number
+            self._draw_pointer()
 
     def x_of(self, number: int, panel: int = 0) -> float:
         view = self._panels[panel][0].plot.getViewBox()

@@ -2,11 +2,12 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QFontMetrics, QShowEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy
 
 from cnstudio.reports.charts import Panel, Series
 from cnstudio.reports.document import Palette
+from cnstudio.ui.widgets.controls import one_shot
 from cnstudio.ui.widgets.theme import Theme, current_theme, translucent
 
 _LINES = {
@@ -24,11 +25,13 @@ def palette_of(theme: Theme, *, on_panel: bool = False) -> Palette:
 
 
 class ThemedPlot(pg.PlotWidget):  # type: ignore[misc]
-    """Subclasses draw in `draw`, which is called again when the theme changes."""
+    """Subclasses draw in `draw`. It is called again for a new theme, and only while in view."""
 
     def __init__(self, name: str) -> None:
         self._drawn_in: Theme | None = None
+        self._is_due = False
         super().__init__(enableMenu=False)
+        self._soon = one_shot(self, 0, self._draw_if_due)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -40,8 +43,18 @@ class ThemedPlot(pg.PlotWidget):  # type: ignore[misc]
         raise NotImplementedError
 
     def redraw(self) -> None:
-        self._drawn_in = current_theme()
-        self.draw(self._drawn_in)
+        """Once, however many changes one event brings."""
+        self._is_due = True
+        self._soon.start_if_idle()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._draw_if_due()
+
+    def _draw_if_due(self) -> None:
+        if self._is_due and self.isVisible():
+            self._is_due, self._drawn_in = False, current_theme()
+            self.draw(self._drawn_in)
 
     def title_axes(self, theme: Theme, bottom: str, left: str) -> None:
         """The titles are markup, and so never a user's text."""

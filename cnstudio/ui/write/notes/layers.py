@@ -115,17 +115,20 @@ class Layers(QObject):
 
     def _receive(self, marks: Marks) -> None:
         self.marks, self._earlier = marks, (marks, self._editor.text())
-        self._draw()
+        self._draw_marks()
         self.drawn.emit()
 
     def _draw(self) -> None:
         """What is out of date stays where it is, moving with its words, until the new comes."""
+        self._draw_marks()
         shown = self._shown()
-        if self.marks or not shown - {"notes"}:
-            self._editor.highlight("layers", self._highlights(self.marks) if self.marks else [])
         if self._notes.is_current or "notes" not in shown:
             notes = self._notes.between(*self._editor.visible_span()) if "notes" in shown else []
             self._editor.highlight("notes", ((n.start, n.end, note_style(n.kind)) for n in notes))
+
+    def _draw_marks(self) -> None:
+        if self.marks or not self._shown() - {"notes"}:
+            self._editor.highlight("layers", self._highlights(self.marks) if self.marks else [])
 
     def _highlights(self, marks: Marks) -> Iterator[Highlight]:
         theme, shown = current_theme(), self._shown()

@@ -56,10 +56,11 @@ class LiveNotes(QObject):
         shift = len(text) - self._noted_length
 
         def place(note: Note) -> Note | None:
-            if text.startswith(note.text, note.start):
+            kind, start, end, words, message = note
+            if text.startswith(words, start):
                 return note
-            if note.start + shift >= 0 and text.startswith(note.text, note.start + shift):
-                return note._replace(start=note.start + shift, end=note.end + shift)
+            if start + shift >= 0 and text.startswith(words, start + shift):
+                return Note(kind, start + shift, end + shift, words, message)
             return None
 
         return [*map(place, notes)]
