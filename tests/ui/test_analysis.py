@@ -138,11 +138,11 @@ def test_showing_the_window_again_does_not_put_a_second_thread_on_the_study(
     take_part(study := new_study(tmp_path / "simulated.cnstudy", quiet_protocol()), enrolled(study))
     window, readings, may_end = start(), [], threading.Event()
 
-    def read(study):
+    def read(study, report):
         readings.append(study)
         QTimer.singleShot(0, window, meanwhile)
         assert len(readings) > 1 or may_end.wait(60)
-        return StudySource(study)
+        return StudySource(study, report)
 
     def meanwhile():
         window.hide()
