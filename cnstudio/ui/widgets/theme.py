@@ -193,6 +193,8 @@ QScrollBar::handle:vertical {{ min-height: 32px; }}
 QScrollBar::handle:horizontal {{ min-width: 32px; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; width: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+#participant QScrollBar:vertical {{ width: 20px; border-radius: 10px; background: {line}; }}
+#participant QScrollBar::handle {{ border-radius: 8px; background: {accent}; }}
 """
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pypdf
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
@@ -19,6 +20,7 @@ from cnstudio.study.storage.study import Study
 from cnstudio.ui.study.list_form import ListForm
 from cnstudio.ui.study.participant_window.trial import TrialPage
 from cnstudio.ui.study.protocol_values import as_values, from_values
+from cnstudio.ui.widgets.theme import LIGHT
 from tests.study.crashes import killed_run
 from tests.study.searching import files_showing
 from tests.study.simulation import (
@@ -198,6 +200,25 @@ def test_a_labs_own_sound_is_kept_in_the_study_and_played(
     assert spectrum.argmax() == pytest.approx(440, abs=2)
     click(frame, "End the preview")
     assert (len(roster(opened.study)), versions.versions(opened.study)) == (1, [])
+
+
+def test_skipped_questions_stand_out_until_they_are_answered(unlock, no_models):
+    _, opened = unlock(one_trial())
+    advance_to_trial(frame := sit_down(opened), 1)
+    advance(frame)
+    first, second, *others = scales = list(frame.page.scales.values())
+
+    def marked():
+        ink = QPalette.ColorRole.WindowText
+        return [each for each in scales if each.question.palette().color(ink).name() == LIGHT.warm]
+
+    first.button(1).click()
+    click(frame, "Continue")
+    assert marked() == []
+    click(frame, "Answer them")
+    assert marked() == [second, *others]
+    second.button(1).click()
+    assert marked() == others
 
 
 def test_the_deadline_keeps_the_text_and_later_keys_do_nothing(unlock, no_models):

@@ -159,7 +159,7 @@ class RunController(QObject):
 
         def go_back() -> None:
             self.frame.dismiss_question()
-            page.show_first_skipped()
+            page.show_skipped()
 
         def remind() -> None:
             if skipped := len(step.items) - len(page.answers):

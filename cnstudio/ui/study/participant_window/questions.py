@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QPushButton, QSizePolicy
 from cnstudio.study.protocol.wording import Wording
 from cnstudio.study.running.steps import Item
 from cnstudio.ui.study.participant_window.pages import TextPage, button_text
-from cnstudio.ui.widgets.controls import column, label, row
+from cnstudio.ui.widgets.controls import column, label, row, set_style_flag
 
 _SMALLER_FOR_WORDS = 0.8
 
@@ -19,6 +19,7 @@ class Points(QWidget):
 
     def __init__(self, item: Item, font_points: float) -> None:
         super().__init__()
+        self.question = label(item.text, wrap=True)  # which the page puts above it
         self.group, self._values = QButtonGroup(self), list(item.points)
         style = "padding: 7px 0"
         if not item.ends:
@@ -30,6 +31,7 @@ class Points(QWidget):
             choice.setStyleSheet(style)
             choice.setAccessibleName(f"{item.text} {text}{ends}")
             self.group.addButton(choice, place)
+        self.group.idToggled.connect(lambda: set_style_flag(self.question, "alarming", False))
         self._row = row(*self.group.buttons())
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -72,16 +74,17 @@ class QuestionsPage(TextPage):
         for name, value in answers.items():
             self.scales[name].button(value).setChecked(True)
 
-    def show_first_skipped(self) -> None:
+    def show_skipped(self) -> None:
         """The focus is on the page, as a key pressed on one of the points would choose it."""
-        for skipped in [each for each in self.scales.values() if each.value is None][:1]:
+        for skipped in reversed([each for each in self.scales.values() if each.value is None]):
+            set_style_flag(skipped.question, "alarming", True)
             self.area.ensureWidgetVisible(skipped.parentWidget() or skipped)
 
     def _add(self, item: Item, font_points: float) -> Points:
         points, block = Points(item, font_points), QWidget()
         points.group.idToggled.connect(lambda _, chosen: self.answered.emit() if chosen else None)
-        layout = column(block, spacing=6)
-        layout.add(label(item.text, wrap=True), points)
+        layout = column(block, (0, 8, 0, 0), spacing=6)
+        layout.add(points.question, points)
         if item.ends:
             layout.add(row(label(item.ends[0], "muted"), None, label(item.ends[1], "muted")))
         self.body.insertWidget(self.body.count() - 1, block, alignment=Qt.AlignmentFlag.AlignTop)
