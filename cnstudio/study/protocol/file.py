@@ -30,19 +30,25 @@ def template(name: str) -> Protocol:
     return msgspec.structs.replace(protocol, corpus=DEFAULT_CORPUS)
 
 
-def consent_warning(protocol: Protocol) -> str:
-    """Empty unless participants would be shown a template's own consent form."""
-    if protocol.consent.strip() not in _example_consents():
-        return ""
-    return (
-        "The consent form is still the template's example. Put in the one that your ethics "
-        "committee approved, under Protocol on the master."
-    )
+def consent_warning(protocol: Protocol, *, is_child: bool = False) -> str:
+    """Empty unless they would be shown a template's own consent form."""
+    place, forms = "Protocol", {"consent form": protocol.consent}
+    if is_child:
+        place = "Protocol › Children"
+        forms = {"parent's consent": protocol.parent_consent, "child's assent": protocol.assent}
+    for name, text in forms.items():
+        if text.strip() in _example_consents():
+            return (
+                f"The {name} is still the template's example. Put in the one that your ethics "
+                f"committee approved, under {place} on the master."
+            )
+    return ""
 
 
 @cache
 def _example_consents() -> set[str]:
-    return {template(name).consent.strip() for name in TEMPLATES}
+    texts = ((each.consent, each.parent_consent, each.assent) for each in map(template, TEMPLATES))
+    return {text.strip() for three in texts for text in three} - {""}
 
 
 def read_protocol(path: Path) -> Protocol:

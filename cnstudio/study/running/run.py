@@ -7,11 +7,18 @@ from cnstudio.errors import UserError
 from cnstudio.study.keystrokes import Event, Kind, encode_events
 from cnstudio.study.protocol.definition import Protocol
 from cnstudio.study.running.allocation import allocate, has_plan, prepare_waiting
-from cnstudio.study.running.arrangements import not_here
+from cnstudio.study.running.arrangements import arrange, not_here
 from cnstudio.study.running.enrolment import Details, enrol
 from cnstudio.study.running.log import log, log_with_reason
 from cnstudio.study.running.responses import end_run, store_response, typed_so_far
-from cnstudio.study.running.roster import Logged, Participant, State, participant_named, roster
+from cnstudio.study.running.roster import (
+    Arrangements,
+    Logged,
+    Participant,
+    State,
+    participant_named,
+    roster,
+)
 from cnstudio.study.running.steps import Page, Step, steps_of
 from cnstudio.study.running.tasks import Ended, Task, tasks_of
 from cnstudio.study.running.writing import Writing
@@ -225,13 +232,17 @@ def start_pilot(study: Records) -> Run:
     return Run(study, enrol(study, Details(current_protocol(study).groups[0], {}), as_pilot=True))
 
 
-def start_preview(protocol: Protocol, sound_files: Mapping[str, bytes]) -> Run:
+def start_preview(
+    protocol: Protocol, sound_files: Mapping[str, bytes], *, as_child: bool = False
+) -> Run:
     """A pilot in a study that exists only in memory. It needs no corpus."""
     scratch = Records()
     scratch.set_facts(laptop=MASTER)
     keep_sounds(scratch, protocol, sound_files)
     set_draft(scratch, protocol)
-    return start_pilot(scratch)
+    who = start_pilot(scratch).participant
+    arrange(scratch, who, Arrangements(is_child=as_child))
+    return Run(scratch, who.id)
 
 
 def drop_out(study: Records, participant: str, reason: str) -> None:

@@ -103,11 +103,12 @@ class PersonView(QFrame):
             sentences.append(f"{by} to version {who.consent.version} at {time}.")
         elif who.arrangements.is_child:
             sentences.append("This is a child, so a parent or guardian must be there.")
-        if who.due:
+        if who.due and not who.is_pilot:
             sentences.append(f"Visit {who.next_visit} is due from {who.due}.")
-        size, extra = who.arrangements.type_size, who.arrangements.extra_time
-        if Arrangements(who.arrangements.is_child) != who.arrangements:
-            sentences.append(f"Type size {size}%, extra time {extra}%.")
+        if (size := who.arrangements.type_size) != Arrangements().type_size:
+            sentences.append(f"Their type size is {size}%.")
+        if extra := who.arrangements.extra_time:
+            sentences.append(f"They get {extra}% extra time.")
         return " ".join(sentences)
 
     def _fill_menu(
@@ -220,4 +221,6 @@ def _alert(who: Participant, protocol: Protocol, is_revealed: bool, alike: str) 
         )
     if alike:
         return f"Their details are much like those of {alike}. Could it be the same person?"
-    return consent_warning(protocol) if who.counts and not who.consent else ""
+    if who.counts and not who.consent:
+        return consent_warning(protocol, is_child=who.arrangements.is_child)
+    return ""

@@ -26,6 +26,7 @@ from cnstudio.ui.widgets.dialogs import choose_file
 _SECONDS = range(checks.LONGEST_SECONDS + 1)
 _OUTCOME_TITLES = ("Guarded CN", "CN, as published", "Surprise, S", "Coherence, Δ", "DSI")
 _COLUMN_HINT = "Such as verbal_iq"
+CHILDREN = "Children"
 Page = InputForm | ListForm
 
 
@@ -45,7 +46,7 @@ def pages(sound_files: dict[str, bytes]) -> dict[str, Callable[[], Page]]:
         # A simple study needs none of the rest.
         "Questionnaires": lambda: ListForm("questionnaires", _questionnaire(), new_questionnaire),
         "Visits and arms": _visits,
-        "Children": _children,
+        CHILDREN: _children,
         "Flags and pauses": _flags,
         "Wording": _wording,
     }

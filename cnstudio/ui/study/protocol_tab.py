@@ -18,7 +18,7 @@ from cnstudio.study.running.run import start_preview
 from cnstudio.study.storage import versions
 from cnstudio.study.storage.sounds import kept_sounds
 from cnstudio.study.storage.study import Study
-from cnstudio.ui.study.protocol_parts import Page, pages
+from cnstudio.ui.study.protocol_parts import CHILDREN, Page, pages
 from cnstudio.ui.study.protocol_values import as_values, from_values
 from cnstudio.ui.widgets.controls import (
     Notice,
@@ -76,6 +76,10 @@ class ProtocolTab(QFrame):
             page.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
             stack.addWidget(scrolling(page))
         self.sections.currentRowChanged.connect(stack.setCurrentIndex)
+        preview = button("Preview", self._preview)
+        self.sections.currentTextChanged.connect(
+            lambda title: preview.setText("Preview as a child" if title == CHILDREN else "Preview")
+        )
         self.sections.setCurrentRow(0)
         self._revert = button("Undo the changes", self._show_saved)
         editing = [
@@ -88,7 +92,7 @@ class ProtocolTab(QFrame):
         top = row(self.sections, stack, spacing=18)
         footer = row(
             (self.status, 1),
-            button("Preview", self._preview),
+            preview,
             button("Export…", self._export),
             *editing,
         )
@@ -184,8 +188,11 @@ class ProtocolTab(QFrame):
                 self.status.setText(f"Saved. {self.status.text()}")
 
     def _preview(self) -> None:
+        as_child = self.sections.currentItem().text() == CHILDREN
         with self.problem.catching():
-            self.preview_wanted.emit(start_preview(self._edited(), self._sound_files))
+            self.preview_wanted.emit(
+                start_preview(self._edited(), self._sound_files, as_child=as_child)
+            )
 
     def _export(self) -> None:
         with self.problem.catching():

@@ -49,6 +49,7 @@ class UnlockPage(QWidget):
         super().__init__()
         self.paths: list[Path] = []
         self.list = SummaryTable("Studies", ["Study"])
+        self.list.setHeaderHidden(True)
         self.title = label(kind="heading", wrap=True)
         self.about = label(kind="muted", wrap=True)
         self.entry = QLineEdit(placeholderText="Passphrase or recovery key")
