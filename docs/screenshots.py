@@ -125,7 +125,7 @@ def scoring_files(window: Window) -> None:
     export_table(table := home_folder() / "sample.csv", ["id", "text"], rows)
     window.open_files([table])
     screen = window.score_files
-    wait_until(lambda: screen.batch)
+    wait_until(screen.view.isVisible)
     screen.score_button.click()
     wait_until(lambda: not screen.slot.busy)
     photograph(window, "score-files")

@@ -58,7 +58,8 @@ def test_scores_follow_the_typing(start, qtbot, score):
             getattr(scores, readout.name), abs=0.005
         )
         assert bool(readout.rank.text()) == (readout.name != "sense")
-    assert panel.plane.marker.getData() == ([scores.surprise_rank], [cn.squash(scores.coherence)])
+    place = [scores.surprise_rank], [cn.squash(scores.coherence)]
+    qtbot.waitUntil(lambda: tuple(map(list, panel.plane.marker.getData())) == place)
     panel.published_switch.click()
     qtbot.waitUntil(lambda: panel.plane.marker.getData()[0] == [scores.surprise])
 

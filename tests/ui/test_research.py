@@ -39,7 +39,7 @@ def test_a_dropped_table_is_scored_ranked_filtered_and_exported(
     window = start()
     screen = window.score_files
     drop(window.write.editor.viewport(), file)
-    qtbot.waitUntil(lambda: screen.batch is not None, timeout=PATIENCE_MS)
+    qtbot.waitUntil(screen.view.isVisible, timeout=PATIENCE_MS)
     assert (screen.isVisible(), screen.picker.text_column.value) == (True, "Essay")
     press(screen, "Score")
     qtbot.waitUntil(lambda: screen.batch.done > 2, timeout=PATIENCE_MS)
@@ -85,7 +85,7 @@ def test_a_batch_with_no_guarded_scores_is_shown_and_ranked_by_cn(start, qtbot, 
     window = start()
     window.open_files([write_csv(tmp_path / "class.csv", ["text"], [["One."], ["Two."]])])
     screen, view = window.score_files, window.score_files.view
-    qtbot.waitUntil(lambda: screen.batch is not None, timeout=PATIENCE_MS)
+    qtbot.waitUntil(screen.view.isVisible, timeout=PATIENCE_MS)
     # Simulated, as a corpus on a masked model gives them.
     screen.batch.scores[:] = [
         Scores(Status.OK, 50, cn=cn, surprise=0.5, coherence=0.1) for cn in (0.1, 0.2)
@@ -101,10 +101,11 @@ def test_the_plane_shows_the_chosen_corpus_before_any_text_is_scored(start, qtbo
     window = start()
     window.open_files([write_csv(tmp_path / "class.csv", ["text"], [[SHORT_STORY]])])
     screen, plane = window.score_files, window.score_files.view.plane
-    qtbot.waitUntil(lambda: screen.batch is not None, timeout=PATIENCE_MS)
+    qtbot.waitUntil(screen.view.isVisible, timeout=PATIENCE_MS)
 
     def reference_texts():
-        return len(plane.listDataItems()[-2].getData()[0])  # they come before the median
+        drawn = plane.listDataItems()[3:]  # after the batch, the trail and the marker
+        return len(drawn[-2].getData()[0]) if drawn else 0  # they come before the median
 
     qtbot.waitUntil(lambda: reference_texts() > 60)
     pick(screen.corpus, "tales")
@@ -170,7 +171,7 @@ def test_an_old_corpus_without_text_gives_what_it_can_and_says_what_it_lacks(sta
     assert "no guarded CN" in panel.sentence.text()
     assert "ideas" in window.write.why.reading.text()
     panel.tabs.setCurrentWidget(panel.scores_tab)
-    assert panel.plane.marker.getData()[0] == [scores.surprise]
+    qtbot.waitUntil(lambda: list(panel.plane.marker.getData()[0]) == [scores.surprise])
     assert draft_report("A draft", scores, window.write.live.corpus).figures
 
 

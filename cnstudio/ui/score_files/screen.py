@@ -68,6 +68,7 @@ class ScoreFilesScreen(QFrame):
         self._starts_when_read = False
         self._plotted_corpus: object = None
         self._refresh = one_shot(self, _REFRESH_MS, self._show_results)
+        self._showing = one_shot(self, 0, self._show_batch)
         self._lay_out()
         for source in (self.picker, self.word_vectors, self.rating_model):
             source.changed.connect(self._set_up_batch)
@@ -114,6 +115,12 @@ class ScoreFilesScreen(QFrame):
                 self.notes.say(error)
             else:
                 self.view.show_batch(self.batch, self.picker.paths)
+        if self.batch and self.view.isHidden():
+            self._showing.start()  # the two together would hold the window too long
+        else:
+            self._show_batch()
+
+    def _show_batch(self) -> None:
         self._show_controls()
         self._show_results()
         if self.batch and self._starts_when_read:

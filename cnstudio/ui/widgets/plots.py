@@ -30,7 +30,7 @@ class ThemedPlot(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, name: str) -> None:
         self._drawn_in: Theme | None = None
         self._is_due = False
-        super().__init__(enableMenu=False)
+        super().__init__(background=None, enableMenu=False)
         self._soon = one_shot(self, 0, self._draw_if_due)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -49,7 +49,7 @@ class ThemedPlot(pg.PlotWidget):  # type: ignore[misc]
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._draw_if_due()
+        self._soon.start_if_idle()
 
     def _draw_if_due(self) -> None:
         if self._is_due and self.isVisible():

@@ -14,6 +14,7 @@ from cnstudio.ui.widgets.controls import tooltip
 _SHOWN_CHARACTERS = 200
 _WIDEST_IN_LINES = 16
 _ROWS_SAMPLED = 30
+_PADDING = 20  # the theme's, and Qt's own margins
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
@@ -39,7 +40,7 @@ class RowsModel(QAbstractTableModel):
         # Qt may still ask about a column of the table that this one has replaced.
         is_column = orientation is Qt.Orientation.Horizontal and 0 <= section < len(self.columns)
         if role == _Role.TextAlignmentRole and is_column:
-            cells = [self.fetch(number)[section] for number in self.shown[:_ROWS_SAMPLED]]
+            cells = (self.fetch(number)[section] for number in self.shown[:_ROWS_SAMPLED])
             return _alignment(next((cell for cell in cells if cell is not None), ""))
         return _shown(self.columns[section]) if role == _Role.DisplayRole and is_column else None
 
@@ -142,12 +143,10 @@ class RowsView(QTableView):
             self.setColumnWidth(column, min(wanted, widest))
 
     def sizeHintForColumn(self, column: int) -> int:
-        """Of its widest cell alone. Qt would put seven questions to the model about each."""
-        rows, width = self.rows, self.fontMetrics().horizontalAdvance
-        widths = [width(_shown(rows.fetch(n)[column])) for n in rows.shown[:_ROWS_SAMPLED]]
-        if not widths:
-            return 0
-        return self.sizeHintForIndex(rows.index(widths.index(max(widths)), column)).width()
+        """Qt would put seven questions to the model about each cell."""
+        cells = {self.rows.fetch(number)[column] for number in self.rows.shown[:_ROWS_SAMPLED]}
+        widths = map(self.fontMetrics().horizontalAdvance, map(_shown, cells))
+        return max(widths, default=0) + _PADDING
 
     def choose(self, number: int) -> None:
         if number in self.rows.shown:
