@@ -61,7 +61,7 @@ def test_some_are_rated_and_the_rest_predicted(start, qtbot, tmp_path, monkeypat
 
     window.go_to(scoring := window.score_files)
     scoring.open_files([write_csv(tmp_path / "new.csv", ["text"], [[rest[0]["text"]]])])
-    qtbot.waitUntil(lambda: scoring.batch is not None, timeout=PATIENCE_MS)
+    qtbot.waitUntil(scoring.view.isVisible, timeout=PATIENCE_MS)
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(model), ""))
     press(scoring, "Add rating model…")
     press(scoring, "Score")
