@@ -1,5 +1,6 @@
 """The worker's loaded models and corpora, and a scorer for each. All of it stays in memory."""
 
+import gc
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
@@ -70,6 +71,7 @@ class Scorers:
         with ThreadPoolExecutor(1) as other_core:
             other_core.submit(lambda: (models.word_encoder, look_up("the")))
             _ = models.language, models.passage_encoder, corpus.space
+        gc.collect()  # or Python keeps the 12 MB in which it read the word list
 
     def scorer(
         self, named: str | Path | None, rating_model: Path | None = None, is_fast: bool = False

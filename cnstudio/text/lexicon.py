@@ -3,8 +3,12 @@
 import math
 import string
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 _RAREST = 1e-8  # where wordfreq's list ends
 # wordfreq lists common misspellings too. They are rare, and one slip away from a far commoner word.
@@ -21,29 +25,39 @@ class Entry(NamedTuple):
 
 
 @cache
-def _frequencies() -> dict[str, float]:
-    from wordfreq import get_frequency_dict  # slow to import, and the window never needs it
+def _listed() -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """The words' hashes in order, and their frequencies. A dictionary would take 25 MB more."""
+    import wordfreq  # slow to import, and the window never needs it
 
-    frequencies: dict[str, float] = get_frequency_dict("en", "large")
-    return frequencies
+    bands = wordfreq.read_cBpack(wordfreq.available_languages("large")["en"])
+    hashes = np.fromiter((hash(word) for band in bands for word in band), np.int64)
+    of_bands = [wordfreq.cB_to_freq(-number) for number in range(len(bands))]
+    order = hashes.argsort()
+    return hashes[order], np.repeat(of_bands, [*map(len, bands)])[order]
 
 
+def _frequencies(folded: Iterable[str]) -> NDArray[np.float64]:
+    (hashes, frequencies), wanted = _listed(), np.fromiter(map(hash, folded), np.int64)
+    places = hashes.searchsorted(wanted) % len(hashes)
+    return np.where(hashes[places] == wanted, frequencies[places], 0)
+
+
+@lru_cache(1 << 14)
 def english_frequency(folded: str) -> float:
-    return _frequencies().get(folded, 0)
+    return float(_frequencies([folded])[0])
 
 
 @lru_cache(1 << 14)
 def look_up(word: str) -> Entry:
-    frequencies = _frequencies()
     folded = unicodedata.normalize("NFKC", word).casefold()
-    frequency = frequencies.get(folded, 0)
+    frequency = english_frequency(folded)
     if not frequency and folded.endswith("'s"):
         owner = look_up(folded[:-2])
         return Entry(owner.surprisal + math.log(50), owner.is_word)
     is_typo = (
         0 < frequency < _TYPO_BELOW
         and len(folded) in _TYPO_LENGTHS
-        and any(frequencies.get(near, 0) > _TYPO_RATIO * frequency for near in slips(folded))
+        and _frequencies(slips(folded)).max() > _TYPO_RATIO * frequency
     )
     return Entry(-math.log(frequency or _RAREST), bool(frequency) and not is_typo)
 
@@ -55,8 +69,8 @@ def slip_odds(word: str) -> float:
     frequency = english_frequency(folded)
     if not frequency or len(folded) not in _CONFUSED_LENGTHS:
         return 0
-    nearby = (english_frequency(near.strip()) for near in slips(f"{folded} "))  # its ending too
-    return math.log(max(frequency, *nearby) / frequency)
+    nearby = _frequencies(near.strip() for near in slips(f"{folded} "))  # its ending too
+    return math.log(max(frequency, nearby.max()) / frequency)
 
 
 def is_content_word(word: str) -> bool:

@@ -3,9 +3,10 @@ import string
 
 import pytest
 from nltk.tokenize.punkt import PunktSentenceTokenizer
+from wordfreq import get_frequency_dict
 
 from cnstudio.text.dsi_sentences import dsi_sentences
-from cnstudio.text.lexicon import look_up
+from cnstudio.text.lexicon import english_frequency, look_up
 from cnstudio.text.normalise import normalise
 from cnstudio.text.sentences import sentence_starts
 from cnstudio.text.words import count_words, lexical_spans
@@ -67,3 +68,9 @@ def test_real_words_are_in_the_lexicon(word):
 @pytest.mark.parametrize("word", ["freind", "becuase", "leter", "xqzvb"])
 def test_misspellings_are_not_even_where_wordfreq_lists_them(word):
     assert not look_up(word).is_word
+
+
+def test_frequencies_are_those_of_wordfreq():
+    listed = get_frequency_dict("en", "large")
+    words = [*list(listed)[::37], "", "xqzvb", "two words"]
+    assert [*map(english_frequency, words)] == [listed.get(word, 0) for word in words]
