@@ -30,9 +30,13 @@ def data_file(name):
     return DATA / name
 
 
-def data_rows(name):
+def each_data_row(name):
     with data_file(name).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+        yield from csv.DictReader(file)
+
+
+def data_rows(name):
+    return list(each_data_row(name))
 
 
 def shuffled(text, rng):

@@ -18,6 +18,7 @@ USUAL_CONTEXT = 512  # in tokens; enough for a passage of prose
 _LARGEST_CONTEXT = MAX_PASSAGE_BYTES + 48
 _SMALLEST_BATCH = 2  # a batch of one token takes other kernels, which round differently
 _LIKELIEST = 3
+_COLUMNS = 1 + 2 * _LIKELIEST
 _KEPT_ENDINGS = 3  # a key adds a token, changes the last, or joins the last two
 
 
@@ -36,6 +37,7 @@ class Tokens:
 class Predictions:
     # For each token its surprisal, and then the likeliest tokens there, each with its probability.
     rows: Floats
+    states: Floats | None = None  # of the last layer before each token, if its reader keeps them
 
     @property
     def surprisals(self) -> Floats:
@@ -64,8 +66,15 @@ def tokenise(model: llama.Model, passage: str) -> Tokens:
 class Reader:
     """Reads passages from a fresh start, reusing the opening that one shares with the last."""
 
-    def __init__(self, model: llama.Model, batch_tokens: int = llama.BATCH_TOKENS) -> None:
+    def __init__(
+        self,
+        model: llama.Model,
+        batch_tokens: int = llama.BATCH_TOKENS,
+        *,
+        keeps_states: bool = False,
+    ) -> None:
         self._model = model
+        self._keeps_states = keeps_states
         # A card rounds by the size of a batch, and the processor does not.
         self._batch_tokens = llama.BATCH_TOKENS if model.on_gpu else batch_tokens
         self._lock = threading.Lock()  # a paused job may have left a batch running
@@ -85,21 +94,25 @@ class Reader:
                 while (rows := (yield from on_a_core(read))) is None:
                     yield None
             parts.append(rows)
-        return Predictions(np.concatenate(parts))
+        rows, states = np.hsplit(np.concatenate(parts), [_COLUMNS])
+        return Predictions(rows, states if self._keeps_states else None)
 
     def left_to_read(self, tokens: list[int]) -> int:
         return len(tokens) - (_shared_length(self._read, tokens) if self._model.can_go_back else 0)
 
     def _make_room(self, tokens: int) -> None:
-        self._context = llama.Context(self._model, tokens, batch_tokens=self._batch_tokens)
-        self._rows = np.empty((tokens, 1 + 2 * _LIKELIEST), np.float32)
+        self._context = llama.Context(
+            self._model, tokens, batch_tokens=self._batch_tokens, gives_states=self._keeps_states
+        )
+        self._rows = np.empty((tokens, _COLUMNS), np.float32)
+        self._states = np.empty((tokens, self._model.width * self._keeps_states), np.float32)
         self._read: list[int] = []
         self._reading: list[int] = []
         # The logits that follow the last batch's longest openings.
         self._following: dict[tuple[int, ...], NDArray[np.float32]] = {}
 
     def _read_batch(self, tokens: list[int]) -> Floats | None:
-        """Gives the rows once all are read. Another passage may have come since the last batch."""
+        """Gives rows and states once all are read. Another passage may have come in between."""
         with self._lock:
             if len(tokens) + _SMALLEST_BATCH > len(self._rows):
                 self._make_room(_LARGEST_CONTEXT)
@@ -114,12 +127,16 @@ class Reader:
                 self._following = {}
                 inputs = [self._model.start_token, *tokens, *[self._model.start_token] * size]
                 logits = self._context.decode(inputs[known : known + size], known)
+                if self._keeps_states:
+                    self._states[known : known + size] = self._context.states()
                 if self._model.can_go_back:
                     self._following = _last_rows(logits, known, tokens)
                 for position in range(known, end):
                     self._rows[position] = _reduce(logits[position - known], tokens[position])
                 self._read, known = tokens[:end], end
-            return self._rows[: len(tokens)].copy() if known == len(tokens) else None
+            if known < len(tokens):
+                return None
+            return np.hstack([self._rows[:known], self._states[:known]])
 
     def _next_batch(self, known: int, count: int) -> tuple[int, int, int]:
         """Where it starts, where the text in it ends, and its size."""

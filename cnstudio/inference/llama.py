@@ -78,6 +78,7 @@ class Model:
         assert vocabulary is not None
         self._vocabulary = vocabulary
         self._pieces: dict[tuple[int, bool], bytes] = {}
+        self.width: int = llama_cpp.llama_model_n_embd(handle)
         self.vocabulary_size: int = llama_cpp.llama_vocab_n_tokens(vocabulary)
         start = llama_cpp.llama_vocab_bos(vocabulary)
         self.end_token: int = llama_cpp.llama_vocab_eos(vocabulary)
@@ -104,8 +105,7 @@ class Model:
     def context_bytes(self, tokens: int) -> int:
         """About what a context takes: its keys and values, and two copies of a batch's logits."""
         heads = max(llama_cpp.llama_model_n_head(self.handle), 1)
-        usual_width = llama_cpp.llama_model_n_embd(self.handle) // heads
-        width = int(self._setting("attention.key_length") or usual_width)
+        width = int(self._setting("attention.key_length") or self.width // heads)
         shared = llama_cpp.llama_model_n_head_kv(self.handle)
         kept = 4 * llama_cpp.llama_model_n_layer(self.handle) * shared * width
         return int(tokens * kept + 2 * 4 * BATCH_TOKENS * self.vocabulary_size)
@@ -152,9 +152,16 @@ class Context:
     """A key-value cache, for one sequence or for several that share their opening."""
 
     def __init__(
-        self, model: Model, capacity: int, sequences: int = 1, batch_tokens: int = BATCH_TOKENS
+        self,
+        model: Model,
+        capacity: int,
+        sequences: int = 1,
+        batch_tokens: int = BATCH_TOKENS,
+        *,
+        gives_states: bool = False,
     ) -> None:
         settings = llama_cpp.llama_context_default_params()
+        settings.embeddings = gives_states
         settings.n_ctx = capacity
         settings.n_seq_max = sequences
         settings.kv_unified = sequences > 1  # or sharing an opening would copy it
@@ -181,6 +188,11 @@ class Context:
         if not memory or not llama_cpp.llama_memory_seq_rm(memory, 0, position, -1):
             raise UserError("This model cannot be used to read a text from its start.")
         return self.feed([(0, token, position + row) for row, token in enumerate(tokens)], True)
+
+    def states(self) -> NDArray[np.float32]:
+        """The last layer's, from which the latest logits came. They last as long as those."""
+        states = llama_cpp.llama_get_embeddings(self._handle)
+        return np.ctypeslib.as_array(states, (self._batch.n_tokens, self._model.width))
 
     def branch(self, count: int) -> None:
         """Start sequences 1 to `count` afresh, each as a copy of sequence 0."""

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 from cnstudio.errors import UserError
 from cnstudio.inference import llama, prepared
 from cnstudio.inference.any_encoder import AnyEncoder
-from cnstudio.inference.catalogue import Role
+from cnstudio.inference.catalogue import Role, default_model
 from cnstudio.inference.cores import ON_GPU, model_threads
 from cnstudio.inference.encoders import Encoder, PassageEncoder, WordEncoder
 from cnstudio.inference.installed import (
@@ -82,6 +82,10 @@ class Models:
         return self._keep(Role.LANGUAGE, "model", load)
 
     @property
+    def has_default_language(self) -> bool:
+        return self.identities[Role.LANGUAGE] == default_model(Role.LANGUAGE).identity
+
+    @property
     def is_masked(self) -> bool:
         """Then `masked` takes the place of `language` and `reader`."""
         return is_masked(self.identities[Role.LANGUAGE])
@@ -135,7 +139,7 @@ class Models:
         name = "typing reader" if for_typing else "reader"
 
         def make() -> Reader:
-            return Reader(self.language, self._batch_tokens)
+            return Reader(self.language, self._batch_tokens, keeps_states=self.has_default_language)
 
         own = None if self.language.on_gpu else own_copy(self._key(Role.LANGUAGE, "reader"), make)
         return own or self._keep(Role.LANGUAGE, name, make)

@@ -20,7 +20,7 @@ from cnstudio.reference.space import Placement, ReferenceSpace
 from cnstudio.scoring.cache import Cache, cache_key
 from cnstudio.scoring.formulas import METHOD
 from cnstudio.scoring.guard.reading import Reading, combine_tallies, tally_passage
-from cnstudio.scoring.guard.style import FLAWS, STOCK, piece_vectors, style_model
+from cnstudio.scoring.guard.style import FLAWS, STOCK, STOCK_IN_STATES, piece_vectors, style_model
 from cnstudio.scoring.running_total import RunningTotal
 from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.memo import Memo
@@ -62,7 +62,8 @@ class Measurer:
 
     @cached_property
     def _prediction_basis(self) -> str:
-        return self.models.as_run(Role.LANGUAGE)
+        fingerprints = [style_model(name).fingerprint for name in STOCK_IN_STATES]
+        return f"{self.models.as_run(Role.LANGUAGE)} {fingerprints}"
 
     @property
     def _reading_basis(self) -> str:
@@ -203,15 +204,27 @@ class Measurer:
         return unit_rows(np.average(vectors, axis=0, weights=weights))
 
     def predictions(self, passage: Passage, reader: Reader | None = None) -> Steps[Predictions]:
+        return Predictions((yield from self._read(passage, reader))[:, : -len(STOCK_IN_STATES)])
+
+    def stock_by_token(self, passage: Passage) -> Steps[Floats]:
+        """`STOCK_IN_STATES`, from the state before each. Other language models give zeros."""
+        return (yield from self._read(passage))[:, -len(STOCK_IN_STATES) :]
+
+    def _read(self, passage: Passage, reader: Reader | None = None) -> Steps[Floats]:
+        """One reading gives both results, and the states themselves are too large to keep."""
         key = cache_key(self._prediction_basis, passage.text)
         rows = self._cache.get(key)
         if rows is None:
             if self.models.is_masked:
-                rows = (yield from self.models.masked.predictions(passage.text)).rows
+                found = yield from self.models.masked.predictions(passage.text)
             else:
-                rows = (yield from (reader or self.reader).predictions(passage.tokens.ids)).rows
-            self._cache.put(key, rows)
-        return Predictions(rows.reshape(len(passage.tokens.ids), -1))
+                found = yield from (reader or self.reader).predictions(passage.tokens.ids)
+            stock = np.zeros((len(found.rows), len(STOCK_IN_STATES)), found.rows.dtype)
+            if found.states is not None:
+                states = unit_rows(found.states)
+                stock.T[:] = [style_model(name).of_each(states) for name in STOCK_IN_STATES]
+            self._cache.put(key, rows := np.hstack([found.rows, stock]))
+        return rows.reshape(len(passage.tokens.ids), -1)
 
     def reading(self, passages: Sequence[Passage]) -> Steps[Reading]:
         def tally(text: str, before: str) -> Steps[Floats]:

@@ -1,4 +1,4 @@
-"""Fits the two models of stock phrases, on clichés planted in the reference stories.
+"""Fits the models of stock phrases, on clichés that are planted or met in the reference stories.
 
 python -m tests.benchmarks.fit_stock CACHE
 
@@ -10,7 +10,6 @@ import re
 import sys
 import tomllib
 from collections import defaultdict
-from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,17 +18,17 @@ from sklearn.linear_model import LogisticRegression
 
 from cnstudio.corpora.starter_sources import STARTERS
 from cnstudio.inference.loaded import Models
+from cnstudio.metrics import unit_rows
 from cnstudio.progress import finish
-from cnstudio.reference.file import corpus_path, open_corpus
-from cnstudio.scoring.derive_norms import stored_passages
+from cnstudio.reference.documents import sample_of
 from cnstudio.scoring.guard.earned_surprise import judge_choices
 from cnstudio.scoring.guard.nonsense import judge_words
-from cnstudio.scoring.guard.style import STOCK, StyleFile, piece_vectors
+from cnstudio.scoring.guard.style import STOCK, STOCK_IN_STATES, StyleFile, piece_vectors
 from cnstudio.scoring.measure import Measurer
 from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.normalise import normalise
 from cnstudio.write.notes import stock_evidence
-from cnstudio.write.notes.judged import Judged, judge
+from cnstudio.write.notes.judged import Judged
 from tests.benchmarks import worse_writing as worse
 from tests.benchmarks.disk_cache import DiskCache
 from tests.benchmarks.fit_style import reference_openings, tell_apart, write_model
@@ -37,19 +36,31 @@ from tests.benchmarks.guard_texts import DEVELOPMENT
 from tests.support import DATA
 
 _EXAMPLES = tomllib.loads(Path(__file__).with_name("stock_examples.toml").read_text("utf-8"))
-_IN_A_STORY, _ONE_UNTOUCHED_IN, _FOLDS, _RIDGE = 6, 2, 4, 1e-4
+_MET, _REVISED = (worse.phrases(_EXAMPLES.pop(name)) for name in ("met_in_stories", "revised"))
+_IN_A_STORY, _FOLDS = 6, 4
+_BERT_RIDGE, _STATE_RIDGE, _ENDING_RIDGE, _SHARE_FOR_CLICHES = 1e-4, 2e-5, 1e-4, 0.25
 _FOR_A_SHORT_SENTENCE = 2  # since a false note on "The dog barked" is so plainly wrong
-_CREDIT = "Fitted on model-written phrases, planted in the sources of the corpus `stories`"
+_FOR_A_REVISION = 3  # and so is one on what a writer has just mended
+_CREDIT = "Fitted on model-written and model-labelled phrases, in the sources of `stories`"
+_ON_VECTORS = "Weights on a word's mean unit vector in BERT-large's layers 6 and 7"
+_ON_STATES = "Weights on SmolLM2-135M's last state after a word, at unit length"
 
 
 class Story(NamedTuple):
     judged: Judged
-    vectors: np.ndarray  # one for each word
+    vectors: np.ndarray  # BERT's, for each word
+    states: np.ndarray  # the language model's
     cliches: list[np.ndarray]  # the words of each
 
     @property
     def is_stock(self):
         return np.isin(np.arange(len(self.vectors)), np.concatenate([[], *self.cliches]))
+
+    def ends_and_others(self, rows):
+        """Those of the last content word of each cliché, and of the content words outside any."""
+        is_content = stock_evidence.content_words(self.judged)
+        ends = [place for own in self.cliches for place in own[is_content[own]][-1:]]
+        return rows[ends], rows[is_content & ~self.is_stock]
 
 
 def examples():
@@ -61,8 +72,12 @@ def examples():
     return [*bracketed, *(each for own in listed.values() for each in own)]
 
 
-def planted_stories():
-    rng, items = random.Random(0), examples()
+def learnt_cliches():
+    return [*_MET, *(found for each in examples() for found in re.findall(r"\[(.*?)\]", each))]
+
+
+def planted_stories(phrases):
+    rng, items = random.Random(0), list(phrases)
     hosts = [each for each in reference_openings(35) if "[" not in each and len(each) < 350]
     rng.shuffle(items)
     starts = range(0, len(items), _IN_A_STORY)
@@ -77,29 +92,31 @@ def planted_stories():
         yield normalise("".join(sentences)).text
 
 
+def reference_stories(measurer):
+    """The first passage of each that the corpus samples."""
+    documents = STARTERS["stories"][0](DATA)
+    met = re.compile(rf"\b({'|'.join(map(re.escape, _MET))})\b", re.IGNORECASE)
+    for number in sample_of(documents):
+        text = measurer.passages(documents[number].text)[0].text
+        if "[" not in text and "]" not in text:
+            yield met.sub(r"[\1]", text)
+
+
 def read(measurer, cache, bracketed):
     text = bracketed.replace("[", "").replace("]", "")
-    judged = finish(judge(measurer, measurer.passage(text)))
-    starts = np.array([start for start, _ in judged.words.spans])
+    tokens = measurer.passage(text).tokens
+    if (rows := cache.get(key := f"States of {text}".encode())) is None:
+        found = finish(measurer.reader.predictions(tokens.ids))
+        cache.put(key, rows := np.column_stack([found.surprisals, unit_rows(found.states)]))
+    words = judge_words(text, tokens.last_characters, rows[:, 0])
+    judged = Judged(text, words, judge_choices(words, ""))
+    starts = np.array([start for start, _ in words.spans])
     cliches = [
         np.flatnonzero((found.start() - 2 * n <= starts) & (starts < found.end() - 2 * n - 2))
         for n, found in enumerate(re.finditer(r"\[.*?\]", bracketed))
     ]
-    return Story(judged, vectors_of(measurer, cache, judged), cliches)
-
-
-def untouched_stories(measurer, cache):
-    """Some reference passages, from the surprisals that the corpus holds. Few have a cliché."""
-    documents = STARTERS["stories"][0](DATA)
-    query = "SELECT document, max(words) AS words, surprisals FROM samples GROUP BY document"
-    with closing(open_corpus(corpus_path("stories"))) as database:
-        rows = list(database.query(query))[::_ONE_UNTOUCHED_IN]
-    for row in rows:
-        passages = stored_passages(row, documents[row["document"]], measurer)
-        text, ends, surprisals, before = passages[0]
-        words = judge_words(text, ends, surprisals)
-        judged = Judged(text, words, judge_choices(words, before))
-        yield Story(judged, vectors_of(measurer, cache, judged), [])
+    states = stock_evidence.after_each_word(judged, tokens, rows[:, 1:])
+    return Story(judged, vectors_of(measurer, cache, judged), states, cliches)
 
 
 def vectors_of(measurer, cache, judged):
@@ -120,54 +137,82 @@ def word_vectors(encoder, sentences):
     return {each: encoder.mean_by_word(each, np.vstack(own)) for each, own in parts.items()}
 
 
-def figure_model(stories):
-    vectors = np.vstack([stock_evidence.mean_nearby(each.judged, each.vectors) for each in stories])
+def figure_models(stories):
+    """One regression on both models' vectors, in two parts that are each 0 between the kinds."""
+    rows = np.vstack(
+        [stock_evidence.mean_nearby(s.judged, np.hstack([s.vectors, s.states])) for s in stories]
+    )
     is_stock = np.concatenate([each.is_stock for each in stories])
-    about = f"Weights on a word's mean unit vector in BERT-large's layers 6 and 7. {_CREDIT}"
-    return tell_apart(vectors[is_stock], vectors[~is_stock], _RIDGE, about)
-
-
-def figures(folds):
-    """Each story's, from a model that has not seen its clichés, as it will not have a writer's."""
-    for fold in folds:
-        model = figure_model([each for other in folds if other is not fold for each in other])
-        for story in fold:
-            yield story, story.vectors @ model.weights + model.intercept
-
-
-def evidence_model(with_figures):
-    """The last content word of each cliché, against those outside any."""
-    ends, others = [], []
-    for story, figure in with_figures:
-        signs = np.column_stack(stock_evidence.signs(story.judged, figure))
-        is_content = stock_evidence.content_words(story.judged)
-        ends += [row for own in story.cliches for row in signs[own[is_content[own]][-1:]]]
-        others += list(signs[is_content & ~story.is_stock])
-    is_end = np.repeat([True, False], [len(ends), len(others)])
-    weights = [1] * len(ends) + [
-        _FOR_A_SHORT_SENTENCE if stock_evidence.Signs(*row).in_short_sentence else 1
-        for row in others
+    stock, others, first = rows[is_stock], rows[~is_stock], stories[0].vectors.shape[1]
+    ridge = np.where(np.arange(rows.shape[1]) < first, _BERT_RIDGE, _STATE_RIDGE)
+    weights = np.array(tell_apart(stock, others, ridge, "", _SHARE_FOR_CLICHES).weights)
+    between = weights * (stock.mean(axis=0) + others.mean(axis=0)) / 2
+    return [
+        StyleFile(
+            f"{about}. {_CREDIT}.",
+            round(-between[part].sum().item(), 5),
+            weights[part].round(5).tolist(),
+        )
+        for about, part in ((_ON_VECTORS, slice(first)), (_ON_STATES, slice(first, None)))
     ]
-    fitted = LogisticRegression(C=30, max_iter=2000).fit([*ends, *others], is_end, weights)
+
+
+def ending_model(stories):
+    kinds = zip(*(each.ends_and_others(each.states) for each in stories), strict=True)
+    return tell_apart(*map(np.vstack, kinds), _ENDING_RIDGE, f"{_ON_STATES}. {_CREDIT}")
+
+
+def word_models(stories):
+    return [*figure_models(stories), ending_model(stories)]
+
+
+def unseen_values(folds):
+    """Each story's, from models to which its clichés are as new as a writer's will be."""
+    for fold in folds:
+        models = word_models([each for other in folds if other is not fold for each in other])
+        for story in fold:
+            pairs = zip((story.vectors, story.states, story.states), models, strict=True)
+            yield story, *(rows @ model.weights + model.intercept for rows, model in pairs)
+
+
+def evidence_model(with_values):
+    kinds = [
+        story.ends_and_others(np.column_stack(stock_evidence.signs(story.judged, figure, ending)))
+        for story, figure, ending in with_values
+    ]
+    ends, others = map(np.vstack, zip(*kinds, strict=True))
+    is_end = np.repeat([True, False], [len(ends), len(others)])
+    is_short = stock_evidence.Signs(*others.T).in_short_sentence > 0
+    weights = [*[1] * len(ends), *np.where(is_short, _FOR_A_SHORT_SENTENCE, 1)]
+    fitted = LogisticRegression(C=30, max_iter=2000).fit(np.vstack([ends, others]), is_end, weights)
     about = f"Weights on {', '.join(stock_evidence.Signs._fields)}. {_CREDIT}."
     return StyleFile(about, round(fitted.intercept_.item(), 3), fitted.coef_[0].round(3).tolist())
 
 
 def read_folds(measurer, cache):
-    planted = list(planted_stories())
-    kinds = [
-        [read(measurer, cache, each) for each in planted],
-        [read(measurer, cache, worse.run_together(each)) for each in planted],
-        list(untouched_stories(measurer, cache)),
+    kinds = [list(reference_stories(measurer))]
+    for phrases, times in ((examples(), 1), (_REVISED, _FOR_A_REVISION)):
+        planted = list(planted_stories(phrases))
+        kinds += [planted, [*map(worse.run_together, planted)]] * times
+    return [
+        [read(measurer, cache, each) for kind in kinds for each in kind[fold::_FOLDS]]
+        for fold in range(_FOLDS)
     ]
-    return [[each for kind in kinds for each in kind[fold::_FOLDS]] for fold in range(_FOLDS)]
 
 
 def main(cache_file):
     cache = DiskCache(cache_file)
     folds = read_folds(Measurer(Models(), cache), cache)
-    write_model(STOCK, figure_model([each for fold in folds for each in fold]))
-    write_model(stock_evidence.EVIDENCE, evidence_model(figures(folds)))
+    models = word_models([each for fold in folds for each in fold])
+    values = list(unseen_values(folds))
+    for name, model in {
+        **dict(zip((STOCK, *STOCK_IN_STATES), models, strict=True)),
+        stock_evidence.EVIDENCE: evidence_model((s, a + b, c) for s, a, b, c in values),
+        stock_evidence.EVIDENCE_WITHOUT_STATES: evidence_model(
+            (s, a, 0 * c) for s, a, _, c in values
+        ),
+    }.items():
+        write_model(name, model)
 
 
 if __name__ == "__main__":

@@ -137,10 +137,13 @@ def _tallies(measurer, texts):
     return np.array([sum(found[each] for each in own) for own in split], float)
 
 
-def tell_apart(these, those, ridge, credit):
-    """Near 0.5 for these and -0.5 for those, which weigh as much."""
+def tell_apart(these, those, ridge, credit, share=0.5):
+    """Higher for these, which have that share of the weight, than for those."""
     counts = [len(these), len(those)]
-    wanted, weights = np.repeat([1, 0], counts), np.repeat(0.5 / np.array(counts), counts)
+    wanted, weights = (
+        np.repeat([1, 0], counts),
+        np.repeat([share, 1 - share] / np.r_[counts], counts),
+    )
     return _solved(*_equations(np.vstack([these, those]), wanted, weights, ridge), credit)
 
 

@@ -6,26 +6,35 @@ Tune on the development part alone. CACHE is a file that keeps the measurements 
 """
 
 import random
+import re
 import sys
+import tomllib
 from collections import Counter
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+from snowballstemmer import stemmer
 
 from cnstudio.inference.loaded import Models
 from cnstudio.progress import finish
 from cnstudio.scoring.guard.style import WORN, StyleModel, style_model
 from cnstudio.scoring.measure import Measurer
+from cnstudio.text.lexicon import english_frequency
 from cnstudio.text.words import count_words
 from cnstudio.write.notes import sentences
 from cnstudio.write.notes.finder import NoteFinder
 from cnstudio.write.notes.layout import Layout
 from cnstudio.write.notes.results import FAULTS, Kind
-from tests.benchmarks import editor_marks, fit_style, headline_texts
+from tests.benchmarks import editor_marks, fit_stock, fit_style, headline_texts
 from tests.benchmarks import worse_writing as worse
 from tests.benchmarks.disk_cache import DiskCache
 from tests.benchmarks.guard import share
 from tests.benchmarks.guard_texts import HELD_OUT, spoilt
+
+_GRAMMAR_ABOVE = 2.2e-3  # a word's frequency
 
 
 def covered(text, notes, kinds):
@@ -64,23 +73,58 @@ def against_editors(measurer, notes_of, part):
         )
 
 
-def against_cliches(notes_of, stories, part, name, change):
-    as_stock, as_any = [], []
+def planted(story, listed, inside):
+    """With a cliché for every 25 to 50 words, and those clichés. They may bring their sentences."""
+    rng = random.Random(f"Clichés {story}")
+    text, phrases = worse.planted(story, rng, listed)
+    if inside:
+        phrases = [re.search(r"\[(.*)\]", each)[1] for each in phrases]
+    return text.replace("[", "").replace("]", ""), phrases
+
+
+def is_in_training(phrase):
+    """Whether a cliché that the models learnt from has two of its content words running."""
+    return not _learnt_pairs().isdisjoint(_content_pairs(phrase))
+
+
+@cache
+def _learnt_pairs():
+    return {pair for each in fit_stock.learnt_cliches() for pair in _content_pairs(each)}
+
+
+def _content_pairs(phrase):
+    words = re.findall(r"[a-z]+", re.sub(r"{.*?}", "", phrase.lower()))
+    stems = stemmer("english").stemWords(
+        [w for w in words if english_frequency(w) < _GRAMMAR_ABOVE]
+    )
+    return set(pairwise(stems)) or {tuple(stems)}
+
+
+def against_cliches(notes_of, stories, name, listed, change=str):
+    found = []
     for story in stories:
-        text, phrases = worse.planted(story, random.Random(f"Clichés {story}"), part)
-        notes = notes_of(text := change(text))
+        text, phrases = planted(story, listed, inside="[" in listed[0])
+        text = change(text)
+        notes = [note for note in notes_of(text) if note.kind is Kind.STOCK_PHRASE]
         for phrase in phrases:
             start = text.lower().index(phrase.lower().rstrip("."))
-            kinds = {note.kind for note in notes if note.overlaps(start, start + len(phrase) - 1)}
-            as_stock.append(Kind.STOCK_PHRASE in kinds)
-            as_any.append(bool(kinds & set(FAULTS)))
-    print(f"Clichés {name}: a stock phrase {share(as_stock)}; any of the three {share(as_any)}")
+            is_noted = any(note.overlaps(start, start + len(phrase) - 1) for note in notes)
+            found.append((is_noted, is_in_training(phrase)))
+    new = [is_noted for is_noted, is_learnt in found if not is_learnt]
+    print(f"Clichés {name}: {share([each for each, _ in found])}; unlike any learnt, {share(new)}")
 
 
 def against_planted_faults(notes_of, part):
     stories = headline_texts.stories(part)
-    against_cliches(notes_of, stories, part, "as sentences or their ends", str)
-    against_cliches(notes_of, stories, part, "in sentences run together", worse.run_together)
+    listed, inside = worse.listed_cliches(part), []
+    if part == HELD_OUT:
+        lists = tomllib.loads(Path(__file__).with_name("held_out_cliches.toml").read_text("utf-8"))
+        sentences, endings, inside = map(worse.phrases, lists.values())
+        listed = [*sentences, *endings]
+    against_cliches(notes_of, stories, "as sentences or their ends", listed)
+    against_cliches(notes_of, stories, "in sentences run together", listed, worse.run_together)
+    if inside:
+        against_cliches(notes_of, stories, "inside sentences of their own", inside)
     swell = headline_texts.worsenings(part)["Thesaurus words"]
 
     def heavily(story):

@@ -11,7 +11,7 @@ from cnstudio.ui.shell.app import set_up
 from cnstudio.ui.shell.garbage import collect_garbage_here
 from cnstudio.ui.shell.window import Window
 from cnstudio.write.drafts.library import Library
-from tests.support import data_rows
+from tests.support import each_data_row
 
 KEY_INTERVAL_MS = 120  # about 100 words a minute
 _PASSAGES_IN_A_CHAPTER = 12
@@ -19,7 +19,7 @@ _PASSAGES_IN_A_CHAPTER = 12
 
 def manuscript(words):
     paragraphs, written = [], 0
-    for number, row in enumerate(data_rows("fiction-passages.csv")):
+    for number, row in enumerate(each_data_row("fiction-passages.csv")):
         if written >= words:
             break
         if number % _PASSAGES_IN_A_CHAPTER == 0:

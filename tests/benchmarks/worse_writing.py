@@ -110,12 +110,13 @@ def with_phrase(sentence, phrase):
     return longer + sentence[len(body) :]
 
 
-def planted(text, rng, part):
+def planted(text, rng, listed):
     """With a cliché for every 25 to 50 words, and those clichés."""
     uses = Counter(word.lower() for word in _WORD.findall(text))
     sentences = sentences_of(text)
-    listed = stock_phrases(part, max(PRONOUNS, key=lambda pronoun: uses[pronoun]))
+    person = max(PRONOUNS, key=lambda pronoun: uses[pronoun])
     chosen = rng.sample(listed, max(uses.total() // rng.randint(25, 50), 2))
+    chosen = [in_person(phrase, person) for phrase in chosen]
     for phrase in chosen:
         place = rng.randrange(len(sentences))
         sentences[place] = with_phrase(sentences[place], phrase)
@@ -137,7 +138,7 @@ def run_together(story):
 
 
 def cliches(text, rng, part):
-    return planted(text, rng, part)[0]
+    return planted(text, rng, listed_cliches(part))[0]
 
 
 def names(part, listed="names"):

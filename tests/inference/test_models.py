@@ -1,5 +1,7 @@
 """Our own inference against the reference implementations, on real texts."""
 
+from functools import partial
+
 import numpy as np
 import onnx
 import pytest
@@ -102,7 +104,7 @@ def test_tokens_map_to_their_characters(models):
 
 def test_a_passage_reads_the_same_in_any_batches(models):
     """Exactly, since rounding to 8 bits would magnify the least difference."""
-    tokens, reader = models.language.tokenise(STORY), Reader(models.language, batch_tokens=32)
+    tokens, reader = models.language.tokenise(STORY), Reader(models.language, 32, keeps_states=True)
     for end in (1, 2, 5, 6, 23, 64, 65, 130, 131, 134, len(tokens)):
         typed = finish(reader.predictions(tokens[:end]))
     assert np.array_equal(typed.rows, finish(Reader(models.language).predictions(tokens)).rows)
@@ -112,11 +114,14 @@ def test_most_keys_need_no_run_and_each_reads_as_it_would_afresh(models, monkeyp
     model, text = models.language, "Ines wandered, unbothered."
     typed = [text[:end] for end in range(1, len(text) + 1)]
     typed += ["Ines wandered, un", "Ines wandered on", "Ines wandered, unb", "Ivo", text]
-    afresh = {each: finish(Reader(model).predictions(model.tokenise(each))).rows for each in typed}
-    reader, runs, decode = Reader(model), [], llama.Context.decode
+    new_reader = partial(Reader, model, keeps_states=True)
+    afresh = {each: finish(new_reader().predictions(model.tokenise(each))) for each in typed}
+    reader, runs, decode = new_reader(), [], llama.Context.decode
     monkeypatch.setattr(llama.Context, "decode", lambda *given: runs.append(1) or decode(*given))
     for each in typed:
-        assert np.array_equal(finish(reader.predictions(model.tokenise(each))).rows, afresh[each])
+        found = finish(reader.predictions(model.tokenise(each)))
+        assert np.array_equal(found.rows, afresh[each].rows)
+        assert np.array_equal(found.states, afresh[each].states)
     assert len(runs) < len(typed) / 2
 
 

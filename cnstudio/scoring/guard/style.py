@@ -1,4 +1,4 @@
-"""Linear models on the BERT vectors that DSI takes. docs/guard.md has the method."""
+"""Linear models on the vectors that scoring takes. docs/guard.md and notes.md have the methods."""
 
 import zlib
 from functools import cache
@@ -12,6 +12,8 @@ from cnstudio.metrics import Floats, unit_rows
 
 STYLE_FOLDER = RESOURCES / "style"
 FLAWS, WORN, STOCK, SWOLLEN = "flaws", "worn", "stock", "swollen"
+# On the default language model's state after a word: it is in a cliché, and it ends one.
+STOCK_IN_STATES = "stock_state", "stock_ending"
 
 
 class StyleFile(msgspec.Struct):

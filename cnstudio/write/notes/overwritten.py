@@ -22,7 +22,7 @@ _ENDING, _FOR_AN_ENDING = re.compile(r"(?<=....)(?:ing|ed|s)$"), 1.5
 _SURPRISAL = (6.5, 12)  # a word that its subject calls for is no ornament
 _LEAST_WEIGHT, _WEIGHT_WORTH_MARKING = 0.08, 0.2
 _WIDEST_GAP = 20
-_WEIGHT_OF_BERT, _MOST_COUNTED = 9, 5
+_WEIGHT_OF_BERT, _MOST_COUNTED = 20, 5
 _LEAST_EVIDENCE, _LEAST_IF_SCATTERED = 1.8, 3  # with no two of them in one sentence
 
 

@@ -1,4 +1,7 @@
-"""Phrases that finish themselves for the language model, and that BERT takes for clichés."""
+"""Phrases that finish themselves for the language model, and that it and BERT take for clichés."""
+
+import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -12,7 +15,9 @@ from cnstudio.write.notes.judged import Judged
 from cnstudio.write.notes.results import Kind, Note
 from cnstudio.write.notes.stock_evidence import (
     EVIDENCE,
+    EVIDENCE_WITHOUT_STATES,
     MOST_WORDS,
+    after_each_word,
     content_words,
     for_each_word,
     signs,
@@ -26,6 +31,10 @@ _NEAR = 3  # words
 _PREPOSITIONS = frozenset(
     ["like", "as", "in", "at", "on", "with", "without", "by", "for", "from", "through", "against"]
 )
+_INSIDE_A_PHRASE = frozenset(["me", "him", "us", "them", "of"])  # "caught him off guard"
+_JOINT = re.compile(
+    r"(but|when|while|because|until) .*|(and|as) (i|he|she|it|we|they|you|there|my|his|her|their)"
+)
 _WHY = "A reader may have met this phrase many times. What would you say in its place?"
 
 
@@ -33,32 +42,54 @@ def stock_phrases(measurer: Measurer, judged: Judged) -> Steps[list[Note]]:
     by_sentence = yield from measurer.stock_by_word(dsi_sentences(judged.text))
     if not by_sentence:
         return []
-    figure = for_each_word(judged, by_sentence)
-    return [judged.note(Kind.STOCK_PHRASE, run, _WHY) for run in stock_runs(judged, figure)]
+    passage = measurer.passage(judged.text)
+    by_token = yield from measurer.stock_by_token(passage)
+    figure, ending = after_each_word(judged, passage.tokens, by_token).T
+    figure = figure + for_each_word(judged, by_sentence)
+    model = EVIDENCE if measurer.models.has_default_language else EVIDENCE_WITHOUT_STATES
+    evidence = style_model(model).of_each(np.column_stack(signs(judged, figure, ending)))
+    runs = stock_runs(judged, figure, evidence)
+    return [judged.note(Kind.STOCK_PHRASE, run, _WHY) for run in runs]
 
 
-def stock_runs(judged: Judged, figure: Floats) -> list[slice]:
-    found, is_content = signs(judged, figure), content_words(judged)
-    evidence = style_model(EVIDENCE).of_each(np.column_stack(found))
-    # However well "opened the door" finishes itself, BERT must lean towards a cliché.
-    closes = is_content & (evidence > _LEAST_EVIDENCE) & (found.figure_nearby > 0)
+def stock_runs(judged: Judged, figure: Floats, evidence: Floats) -> list[slice]:
+    is_content = content_words(judged)
+    closes = is_content & (evidence > _LEAST_EVIDENCE)
     goes_on = (evidence > _EVIDENCE_TO_GO_ON) | (judged.words.surprisal < _CERTAIN)
-    runs: list[slice] = []
-    for clause in judged.clauses():
-        for last in range(clause.start + 1, clause.stop):
-            follows = runs and clause.start < runs[-1].stop and last - runs[-1].stop < _NEAR
+    found = []
+    for statement in _statements(judged):
+        runs: list[slice] = []
+        for last in range(statement.start + 1, statement.stop):
             if closes[last]:
-                start = _start(judged, figure, is_content, slice(clause.start, last))
-                while runs and start <= runs[-1].stop > clause.start:
+                start = _start(judged, figure, is_content, slice(statement.start, last))
+                while runs and start <= runs[-1].stop:
                     start = min(start, runs.pop().start)
                 runs.append(slice(start, last + 1))
-            elif is_content[last] and follows and goes_on[last]:  # "heavy" to "heavy as lead"
-                runs[-1] = slice(runs[-1].start, last + 1)
-    return runs
+            elif is_content[last] and goes_on[last] and runs and last - runs[-1].stop < _NEAR:
+                runs[-1] = slice(runs[-1].start, last + 1)  # "heavy" to "heavy as lead"
+        if runs and statement.stop - runs[-1].stop < _NEAR:
+            is_unfinished = not is_content[
+                runs[-1].stop : statement.stop
+            ].any()  # "lit" to "lit up"
+            runs[-1] = slice(runs[-1].start, statement.stop) if is_unfinished else runs[-1]
+        found += runs
+    return found
+
+
+def _statements(judged: Judged) -> Iterator[slice]:
+    """The clauses, cut again at the words that join two statements without a comma."""
+    typed = [word.lower() for word in judged.words.typed]
+    for clause in judged.clauses():
+        start = clause.start
+        for place in range(start + 1, clause.stop - 1):
+            if _JOINT.fullmatch(f"{typed[place]} {typed[place + 1]}"):
+                yield slice(start, place)
+                start = place + 1
+        yield slice(start, clause.stop)
 
 
 def _start(judged: Judged, figure: Floats, is_content: Flags, before: slice) -> int:
-    """As far back in the clause as BERT finds a figure of speech, and over "in the" or "like a"."""
+    """As far back as the words are like a cliché, and over "in the" or "like a"."""
     typed, last = judged.words.typed, before.stop
     earliest = max(before.start, last - MOST_WORDS)
     first: int = last - 1 - int(np.cumsum(figure[earliest:last][::-1] - _LEAST_FIGURE).argmax())
@@ -67,4 +98,5 @@ def _start(judged: Judged, figure: Floats, is_content: Flags, before: slice) -> 
         first = next((n for n in range(first, earliest - 1, -1)[:_NEAR] if is_content[n]), first)
     for leading in (DETERMINERS - {"of", "that"}, _PREPOSITIONS):
         first -= first > before.start and typed[first - 1].lower() in leading
+    first -= first > before.start and typed[first].lower() in _INSIDE_A_PHRASE
     return first

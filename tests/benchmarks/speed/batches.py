@@ -20,7 +20,7 @@ from tests.benchmarks.speed.figures import note
 from tests.support import SHORT_STORY, data_rows, write_csv
 from tests.yardsticks import reference_perplexities
 
-STORIES_EVERY, ROUNDS = 3, 2
+STORIES_EVERY, ROUNDS = 3, 4
 BOOK_PASSAGES = 14
 CORPUS_WORDS = 15
 

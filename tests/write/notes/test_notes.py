@@ -5,7 +5,10 @@ import random
 import pytest
 
 from cnstudio import api
+from cnstudio.inference.loaded import Models
 from cnstudio.progress import finish
+from cnstudio.scoring.cache import Cache
+from cnstudio.scoring.measure import Measurer
 from cnstudio.text.words import count_words
 from cnstudio.write.notes.echoes import close_echoes
 from cnstudio.write.notes.finder import NoteFinder
@@ -36,9 +39,34 @@ def test_cliches_are_noted_and_names_of_things_are_not(noted):
     assert noted(literal, Kind.STOCK_PHRASE) == []
 
 
-def test_a_cliche_is_noted_and_a_new_simile_of_its_shape_is_not(noted):
-    assert noted("When the nurse came in, he went as white as a sheet.", Kind.STOCK_PHRASE)
-    assert not noted("When the nurse came in, he went as white as a parsnip.", Kind.STOCK_PHRASE)
+@pytest.mark.parametrize(
+    ("sentence", "cliche", "revised"),
+    [
+        ("When the nurse came in, he went {}.", "as white as a sheet", "as white as a parsnip"),
+        ("We left {} and drove until the petrol ran low.", "at the crack of dawn", "at five"),
+        ("The ambulance came {} and took her away.", "in the nick of time", "in nine minutes"),
+        ("When I saw the house, {}.", "a wave of grief washed over me", "a van of eels reversed"),
+    ],
+)
+def test_a_cliche_is_noted_whole_and_its_revision_is_not(noted, sentence, cliche, revised):
+    assert noted(sentence.format(cliche), Kind.STOCK_PHRASE) == [cliche]
+    assert noted(sentence.format(revised), Kind.STOCK_PHRASE) == []
+
+
+def test_a_stock_phrase_stops_where_another_statement_begins(noted):
+    text = "The news hit him like a ton of bricks when he opened the door."
+    (found,) = noted(text, Kind.STOCK_PHRASE)
+    assert found.endswith("like a ton of bricks")
+
+
+def test_cliches_are_noted_without_the_default_language_models_states(models, monkeypatch):
+    monkeypatch.setattr(Models, "has_default_language", False)
+    measurer = Measurer(Models(), Cache())
+    assert not finish(measurer.stock_by_token(measurer.passage(STORY))).any()
+    notes = finish(NoteFinder(measurer).steps(Layout(SCENE["cliche"], measurer)))
+    found = " | ".join(note.text for note in notes if note.kind is Kind.STOCK_PHRASE)
+    assert "thicker than water" in found
+    assert "ran down my spine" in found
 
 
 def test_a_stock_phrase_keeps_its_place_after_words_that_the_models_split_differently(noted):
@@ -49,6 +77,8 @@ def test_a_stock_phrase_keeps_its_place_after_words_that_the_models_split_differ
 def test_the_notes_need_no_model_to_read_a_scored_text_again(measurer, noted, monkeypatch):
     text = "The ferryman counted his herring twice. Her heart pounded like a drum."
     finish(measurer.dsi(text))
+    finish(measurer.reading(measurer.passages(text)))
+    monkeypatch.setattr(measurer.reader, "predictions", None)
     monkeypatch.setattr(measurer.models.word_encoder, "encode", None)
     assert noted(text, Kind.STOCK_PHRASE)
 
