@@ -12,7 +12,7 @@ from cnstudio.scoring.guard.style import WORN
 from cnstudio.write.notes.results import Kind, Note
 from cnstudio.write.notes.sentences import Sentence
 
-_LEAST_WEAR = 0.175  # so that about a tenth of an unedited paragraph is noted
+_LEAST_WEAR = 0.19  # so that about a tenth of an unedited paragraph is noted
 _FOR_CLOSING, _FOR_SPEECH, _FOR_A_SIMILE = 0.09, -0.13, 0.11
 _FOR_THE_FIRST_CLAUSE, _FOR_A_LATER_CLAUSE, _FOR_THE_LAST_CLAUSE = -0.08, -0.06, 0.03
 _FOR_AN_AFTERTHOUGHT = 0.07
