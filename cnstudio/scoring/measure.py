@@ -20,8 +20,9 @@ from cnstudio.reference.space import Placement, ReferenceSpace
 from cnstudio.scoring.cache import Cache, cache_key
 from cnstudio.scoring.formulas import METHOD
 from cnstudio.scoring.guard.reading import Reading, combine_tallies, tally_passage
-from cnstudio.scoring.guard.style import FLAWS, STOCK, STOCK_IN_STATES, piece_vectors, style_model
+from cnstudio.scoring.guard.style import FLAWS, STOCK, piece_vectors, style_model
 from cnstudio.scoring.running_total import RunningTotal
+from cnstudio.scoring.stock_states import STOCK_COLUMNS, stock_columns, stock_fingerprint
 from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.memo import Memo
 from cnstudio.text.names import with_plain_names
@@ -62,8 +63,7 @@ class Measurer:
 
     @cached_property
     def _prediction_basis(self) -> str:
-        fingerprints = [style_model(name).fingerprint for name in STOCK_IN_STATES]
-        return f"{self.models.as_run(Role.LANGUAGE)} {fingerprints}"
+        return f"{self.models.as_run(Role.LANGUAGE)} {stock_fingerprint()}"
 
     @property
     def _reading_basis(self) -> str:
@@ -204,11 +204,10 @@ class Measurer:
         return unit_rows(np.average(vectors, axis=0, weights=weights))
 
     def predictions(self, passage: Passage, reader: Reader | None = None) -> Steps[Predictions]:
-        return Predictions((yield from self._read(passage, reader))[:, : -len(STOCK_IN_STATES)])
+        return Predictions((yield from self._read(passage, reader))[:, :-STOCK_COLUMNS])
 
     def stock_by_token(self, passage: Passage) -> Steps[Floats]:
-        """`STOCK_IN_STATES`, from the state before each. Other language models give zeros."""
-        return (yield from self._read(passage))[:, -len(STOCK_IN_STATES) :]
+        return (yield from self._read(passage))[:, -STOCK_COLUMNS:]
 
     def _read(self, passage: Passage, reader: Reader | None = None) -> Steps[Floats]:
         """One reading gives both results, and the states themselves are too large to keep."""
@@ -219,11 +218,7 @@ class Measurer:
                 found = yield from self.models.masked.predictions(passage.text)
             else:
                 found = yield from (reader or self.reader).predictions(passage.tokens.ids)
-            stock = np.zeros((len(found.rows), len(STOCK_IN_STATES)), found.rows.dtype)
-            if found.states is not None:
-                states = unit_rows(found.states)
-                stock.T[:] = [style_model(name).of_each(states) for name in STOCK_IN_STATES]
-            self._cache.put(key, rows := np.hstack([found.rows, stock]))
+            self._cache.put(key, rows := np.hstack([found.rows, stock_columns(found)]))
         return rows.reshape(len(passage.tokens.ids), -1)
 
     def reading(self, passages: Sequence[Passage]) -> Steps[Reading]:

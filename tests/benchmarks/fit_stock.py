@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import torch
 from sklearn.linear_model import LogisticRegression
 
 from cnstudio.corpora.starter_sources import STARTERS
@@ -23,8 +24,9 @@ from cnstudio.progress import finish
 from cnstudio.reference.documents import sample_of
 from cnstudio.scoring.guard.earned_surprise import judge_choices
 from cnstudio.scoring.guard.nonsense import judge_words
-from cnstudio.scoring.guard.style import STOCK, STOCK_IN_STATES, StyleFile, piece_vectors
+from cnstudio.scoring.guard.style import STOCK, StyleFile, piece_vectors
 from cnstudio.scoring.measure import Measurer
+from cnstudio.scoring.stock_states import ENDING_FILE, STOCK_STATE, Network
 from cnstudio.text.dsi_sentences import dsi_sentences
 from cnstudio.text.normalise import normalise
 from cnstudio.write.notes import stock_evidence
@@ -36,9 +38,12 @@ from tests.benchmarks.guard_texts import DEVELOPMENT
 from tests.support import DATA
 
 _EXAMPLES = tomllib.loads(Path(__file__).with_name("stock_examples.toml").read_text("utf-8"))
-_MET, _REVISED = (worse.phrases(_EXAMPLES.pop(name)) for name in ("met_in_stories", "revised"))
+_MET, _MORE, _REVISED = (
+    worse.phrases(_EXAMPLES.pop(name)) for name in ("met_in_stories", "more_stock", "revised")
+)
 _IN_A_STORY, _FOLDS = 6, 4
-_BERT_RIDGE, _STATE_RIDGE, _ENDING_RIDGE, _SHARE_FOR_CLICHES = 1e-4, 2e-5, 1e-4, 0.25
+_BERT_RIDGE, _STATE_RIDGE, _SHARE_FOR_CLICHES = 1e-4, 2e-5, 0.25
+_UNITS, _STEPS, _ENDS_IN_A_STEP, _OTHERS_IN_A_STEP = 128, 2000, 32, 224
 _FOR_A_SHORT_SENTENCE = 2  # since a false note on "The dog barked" is so plainly wrong
 _FOR_A_REVISION = 3  # and so is one on what a writer has just mended
 _CREDIT = "Fitted on model-written and model-labelled phrases, in the sources of `stories`"
@@ -63,17 +68,20 @@ class Story(NamedTuple):
         return rows[ends], rows[is_content & ~self.is_stock]
 
 
+def in_brackets(cliches):
+    return [each if "[" in each else re.sub(r".*[^.]", r"[\g<0>]", each) for each in cliches]
+
+
 def examples():
     """Each cliché is in square brackets."""
     listed = {name: worse.phrases(each) for name, each in _EXAMPLES.items()}
     parts = (DEVELOPMENT, worse.SECOND_DEVELOPMENT)
     cliches = [*listed.pop("stock"), *(each for p in parts for each in worse.listed_cliches(p))]
-    bracketed = [re.sub(r".*[^.]", r"[\g<0>]", each) for each in cliches]
-    return [*bracketed, *(each for own in listed.values() for each in own)]
+    return [*in_brackets(cliches), *(each for own in listed.values() for each in own)]
 
 
 def learnt_cliches():
-    return [*_MET, *(found for each in examples() for found in re.findall(r"\[(.*?)\]", each))]
+    return [*_MET, *re.findall(r"\[(.*?)\]", " ".join([*examples(), *in_brackets(_MORE)]))]
 
 
 def planted_stories(phrases):
@@ -158,21 +166,40 @@ def figure_models(stories):
 
 
 def ending_model(stories):
+    """A network with one hidden layer, which finds more clichés than a regression does."""
     kinds = zip(*(each.ends_and_others(each.states) for each in stories), strict=True)
-    return tell_apart(*map(np.vstack, kinds), _ENDING_RIDGE, f"{_ON_STATES}. {_CREDIT}")
-
-
-def word_models(stories):
-    return [*figure_models(stories), ending_model(stories)]
+    ends, others = (torch.tensor(np.vstack(each), dtype=torch.float32) for each in kinds)
+    centre, spread = others.mean(dim=0), others.std(dim=0)
+    torch.manual_seed(0)
+    hidden, output = torch.nn.Linear(len(centre), _UNITS), torch.nn.Linear(_UNITS, 1)
+    network = torch.nn.Sequential(torch.nn.Dropout(0.3), hidden, torch.nn.ReLU(), output)
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.3)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, total_steps=_STEPS)
+    wanted = torch.tensor([[1.0]] * _ENDS_IN_A_STEP + [[0.0]] * _OTHERS_IN_A_STEP)
+    for _ in range(_STEPS):
+        drawn = ((ends, _ENDS_IN_A_STEP), (others, _OTHERS_IN_A_STEP))
+        rows = torch.vstack([each[torch.randint(len(each), [count])] for each, count in drawn])
+        optimiser.zero_grad()
+        torch.nn.BCEWithLogitsLoss()(network((rows - centre) / spread), wanted).backward()
+        optimiser.step()
+        schedule.step()
+    weights = hidden.weight / spread
+    parts = weights.T, hidden.bias - weights @ centre, output.weight[0], output.bias
+    return Network(*(each.detach().numpy() for each in parts))
 
 
 def unseen_values(folds):
     """Each story's, from models to which its clichés are as new as a writer's will be."""
     for fold in folds:
-        models = word_models([each for other in folds if other is not fold for each in other])
+        rest = [each for other in folds if other is not fold for each in other]
+        (on_vectors, on_states), ending = figure_models(rest), ending_model(rest)
         for story in fold:
-            pairs = zip((story.vectors, story.states, story.states), models, strict=True)
-            yield story, *(rows @ model.weights + model.intercept for rows, model in pairs)
+            yield (
+                story,
+                story.vectors @ on_vectors.weights + on_vectors.intercept,
+                story.states @ on_states.weights + on_states.intercept,
+                ending.of_each(story.states),
+            )
 
 
 def evidence_model(with_values):
@@ -191,7 +218,7 @@ def evidence_model(with_values):
 
 def read_folds(measurer, cache):
     kinds = [list(reference_stories(measurer))]
-    for phrases, times in ((examples(), 1), (_REVISED, _FOR_A_REVISION)):
+    for phrases, times in ((examples(), 1), (in_brackets(_MORE), 1), (_REVISED, _FOR_A_REVISION)):
         planted = list(planted_stories(phrases))
         kinds += [planted, [*map(worse.run_together, planted)]] * times
     return [
@@ -203,10 +230,11 @@ def read_folds(measurer, cache):
 def main(cache_file):
     cache = DiskCache(cache_file)
     folds = read_folds(Measurer(Models(), cache), cache)
-    models = word_models([each for fold in folds for each in fold])
+    stories = [each for fold in folds for each in fold]
+    np.savez(ENDING_FILE, **ending_model(stories)._asdict())
     values = list(unseen_values(folds))
     for name, model in {
-        **dict(zip((STOCK, *STOCK_IN_STATES), models, strict=True)),
+        **dict(zip((STOCK, STOCK_STATE), figure_models(stories), strict=True)),
         stock_evidence.EVIDENCE: evidence_model((s, a + b, c) for s, a, b, c in values),
         stock_evidence.EVIDENCE_WITHOUT_STATES: evidence_model(
             (s, a, 0 * c) for s, a, _, c in values

@@ -65,6 +65,9 @@ def against_editors(measurer, notes_of, part):
             [[(a & b).sum(), a.sum(), b.sum(), len(a)] for a, b in zip(noted, marked, strict=True)]
         )
         both, ours, _, length = sums.sum(axis=0)
+        if not ours:
+            print(f"  {', '.join(kinds)}: none")
+            continue
         again = sums[resampled].sum(axis=1).T
         low, high = np.nanpercentile(again[0] / again[1] * again[3] / again[2], [2.5, 97.5])
         print(

@@ -12,8 +12,6 @@ from cnstudio.metrics import Floats, unit_rows
 
 STYLE_FOLDER = RESOURCES / "style"
 FLAWS, WORN, STOCK, SWOLLEN = "flaws", "worn", "stock", "swollen"
-# On the default language model's state after a word: it is in a cliché, and it ends one.
-STOCK_IN_STATES = "stock_state", "stock_ending"
 
 
 class StyleFile(msgspec.Struct):

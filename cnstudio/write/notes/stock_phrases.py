@@ -24,7 +24,7 @@ from cnstudio.write.notes.stock_evidence import (
 )
 from cnstudio.write.notes.usual_words import DETERMINERS, JOINING
 
-_LEAST_EVIDENCE, _EVIDENCE_TO_GO_ON = -0.55, -1.5  # in log odds
+_LEAST_EVIDENCE, _EVIDENCE_TO_GO_ON = -0.25, -1.5  # in log odds
 _LEAST_FIGURE = -0.05  # for a word to be taken into the phrase
 _CERTAIN = 0.5  # a surprisal, in nats
 _NEAR = 3  # words
