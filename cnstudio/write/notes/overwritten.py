@@ -23,6 +23,7 @@ _SURPRISAL = (6.5, 12)  # a word that its subject calls for is no ornament
 _LEAST_WEIGHT, _WEIGHT_WORTH_MARKING = 0.08, 0.2
 _WIDEST_GAP = 20
 _WEIGHT_OF_BERT, _MOST_COUNTED = 20, 5
+_PLAIN_SENTENCE = -0.15  # which is not noted for its neighbour's fault
 _LEAST_EVIDENCE, _LEAST_IF_SCATTERED = 1.8, 3  # with no two of them in one sentence
 
 
@@ -31,14 +32,15 @@ def overwritten_runs(judged: Judged, sentences: Sequence[Sentence]) -> Iterator[
     if not sentences:
         return
     weights = _weights(judged)
-    swollen = np.array([sentence.style(SWOLLEN) for sentence in sentences])
-    swollen += np.average(swollen, weights=[sentence.words for sentence in sentences])
+    alone = np.array([sentence.style(SWOLLEN) for sentence in sentences])
+    swollen = alone + np.average(alone, weights=[sentence.words for sentence in sentences])
     starts = [start for start, _ in judged.words.spans]
     owners = np.searchsorted([sentence.start for sentence in sentences], starts, "right") - 1
     for pile in _piles(judged, np.flatnonzero(weights > _LEAST_WEIGHT).tolist()):
         counted = min(weights[pile].sum(), _MOST_COUNTED)
         evidence = counted + _WEIGHT_OF_BERT * swollen[owners[pile]].mean()
         rare = [place for place in pile if weights[place] > _WEIGHT_WORTH_MARKING]
+        rare = [place for place in rare if alone[owners[place]] > _PLAIN_SENTENCE]
         runs = [run for _, own in groupby(rare, owners.__getitem__) if len(run := list(own)) > 1]
         if evidence > _LEAST_EVIDENCE:
             for run in runs:

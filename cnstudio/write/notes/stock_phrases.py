@@ -31,6 +31,7 @@ _NEAR = 3  # words
 _PREPOSITIONS = frozenset(
     ["like", "as", "in", "at", "on", "with", "without", "by", "for", "from", "through", "against"]
 )
+_BEFORE_A_PHRASE = frozenset([*JOINING, "is", "was", "were"])
 _INSIDE_A_PHRASE = frozenset(["me", "him", "us", "them", "of"])  # "caught him off guard"
 _JOINT = re.compile(
     r"(but|when|while|because|until) .*|(and|as) (i|he|she|it|we|they|you|there|my|his|her|their)"
@@ -93,7 +94,7 @@ def _start(judged: Judged, figure: Floats, is_content: Flags, before: slice) -> 
     typed, last = judged.words.typed, before.stop
     earliest = max(before.start, last - MOST_WORDS)
     first: int = last - 1 - int(np.cumsum(figure[earliest:last][::-1] - _LEAST_FIGURE).argmax())
-    first += first < last - 1 and typed[first].lower() in JOINING
+    first += first < last - 1 and typed[first].lower() in _BEFORE_A_PHRASE
     if first == last - 1:  # "with honey" is no phrase without "heavy"
         first = next((n for n in range(first, earliest - 1, -1)[:_NEAR] if is_content[n]), first)
     for leading in (DETERMINERS - {"of", "that"}, _PREPOSITIONS):

@@ -107,6 +107,13 @@ def test_piled_up_rare_words_are_noted_and_one_exact_word_is_not(noted):
     assert noted("The vet said that the goat had laryngitis, and sent a bill.", *FAULTS) == []
 
 
+def test_a_plain_sentence_is_not_overwritten_for_its_neighbours_fault(noted):
+    purple = "The crepuscular effulgence suffused the verdant sward."
+    plain = "In the office I found her ledger, her reading glasses and a tin of screws."
+    (found,) = noted(f"{purple} {plain}", Kind.OVERWRITTEN)
+    assert found in purple
+
+
 def test_a_few_phrases_are_fresh_and_none_in_bad_prose(noted):
     assert 1 <= len(noted(STORY, Kind.FRESH)) <= 2
     assert noted(SCENE["purple"], Kind.FRESH) == noted(SCENE["cliche"], Kind.FRESH) == []
