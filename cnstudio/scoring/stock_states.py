@@ -22,7 +22,8 @@ class Network(NamedTuple):
     output_bias: Floats
 
     def of_each(self, rows: Floats) -> Floats:
-        return (rows @ self.weights + self.biases).clip(0) @ self.output_weights + self.output_bias
+        hidden: Floats = (rows @ self.weights + self.biases).clip(0)
+        return hidden @ self.output_weights + self.output_bias
 
 
 @cache
