@@ -24,20 +24,25 @@ class Entry(NamedTuple):
     is_word: bool
 
 
+def _hashes(words: Iterable[str]) -> NDArray[np.int64]:
+    """Of their UTF-8, since as strings "ba" and "慢" have one hash."""
+    return np.fromiter((hash(word.encode(errors="replace")) for word in words), np.int64)
+
+
 @cache
 def _listed() -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """The words' hashes in order, and their frequencies. A dictionary would take 25 MB more."""
     import wordfreq  # slow to import, and the window never needs it
 
     bands = wordfreq.read_cBpack(wordfreq.available_languages("large")["en"])
-    hashes = np.fromiter((hash(word) for band in bands for word in band), np.int64)
+    hashes = _hashes(word for band in bands for word in band)
     of_bands = [wordfreq.cB_to_freq(-number) for number in range(len(bands))]
     order = hashes.argsort()
     return hashes[order], np.repeat(of_bands, [*map(len, bands)])[order]
 
 
 def _frequencies(folded: Iterable[str]) -> NDArray[np.float64]:
-    (hashes, frequencies), wanted = _listed(), np.fromiter(map(hash, folded), np.int64)
+    (hashes, frequencies), wanted = _listed(), _hashes(folded)
     places = hashes.searchsorted(wanted) % len(hashes)
     return np.where(hashes[places] == wanted, frequencies[places], 0)
 

@@ -72,5 +72,5 @@ def test_misspellings_are_not_even_where_wordfreq_lists_them(word):
 
 def test_frequencies_are_those_of_wordfreq():
     listed = get_frequency_dict("en", "large")
-    words = [*list(listed)[::37], "", "xqzvb", "two words"]
+    words = [*listed, "", "xqzvb", "two words", "慢", "\ud800"]
     assert [*map(english_frequency, words)] == [listed.get(word, 0) for word in words]
