@@ -15,6 +15,8 @@ from cnstudio.write.notes.finder import NoteFinder
 from cnstudio.write.notes.layout import Layout
 from cnstudio.write.notes.pet_words import pet_words, uses_in
 from cnstudio.write.notes.results import FAULTS, Kind
+from cnstudio.write.notes.sentences import read_sentences
+from cnstudio.write.notes.worn_sentences import worn_sentences
 from tests.scoring.test_headline import SCENE
 from tests.support import SHORT_STORY, STORY, cnstudio, little_stories, write_csv
 
@@ -95,10 +97,12 @@ def test_a_saying_is_noted_and_a_plain_sentence_of_the_story_is_not(noted):
     assert noted(plain, *FAULTS) == []
 
 
-def test_a_worn_ending_is_noted_without_the_rest_of_its_sentence(noted):
+def test_a_worn_ending_is_noted_without_the_rest_of_its_sentence(measurer, noted):
     ending = "their hearts filled with a quiet sense of hope and belonging."
     text = f"They stood together on the porch as the sun went down, {ending}"
-    assert noted(text, Kind.WORN_SENTENCE) == [ending]
+    worn = worn_sentences(text, finish(read_sentences(measurer, text)), ends_paragraph=True)
+    assert [note.text for note in worn] == [ending]
+    assert len(noted(text, *FAULTS)) == 1  # though it is a stock phrase too
 
 
 def test_piled_up_rare_words_are_noted_and_one_exact_word_is_not(noted):
