@@ -68,11 +68,10 @@ def stock_runs(judged: Judged, figure: Floats, evidence: Floats) -> list[slice]:
                 runs.append(slice(start, last + 1))
             elif is_content[last] and goes_on[last] and runs and last - runs[-1].stop < _NEAR:
                 runs[-1] = slice(runs[-1].start, last + 1)  # "heavy" to "heavy as lead"
-        if runs and statement.stop - runs[-1].stop < _NEAR:
-            is_unfinished = not is_content[
-                runs[-1].stop : statement.stop
-            ].any()  # "lit" to "lit up"
-            runs[-1] = slice(runs[-1].start, statement.stop) if is_unfinished else runs[-1]
+        if runs:
+            rest = is_content[runs[-1].stop : statement.stop]
+            if len(rest) < _NEAR and not rest.any():  # "lit" to "lit up"
+                runs[-1] = slice(runs[-1].start, statement.stop)
         found += runs
     return found
 
