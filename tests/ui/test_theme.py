@@ -9,9 +9,10 @@ from cnstudio.ui.widgets.theme import DARK, LIGHT, choose_theme
 pytestmark = pytest.mark.usefixtures("no_models")
 
 
-def muted_colours(screen):
+def page_and_muted_colours(screen):
     labels = [each for each in screen.findChildren(QLabel) if each.property("kind") == "muted"]
-    return {each.palette().color(QPalette.ColorRole.WindowText).name() for each in labels}
+    muted = {each.palette().color(QPalette.ColorRole.WindowText).name() for each in labels}
+    return screen.grab().toImage().pixelColor(screen.width() - 1, 1).name(), muted
 
 
 def test_hidden_screens_follow_between_events(start, qtbot):
@@ -21,5 +22,6 @@ def test_hidden_screens_follow_between_events(start, qtbot):
     for name, theme in (("dark", DARK), ("system", LIGHT)):
         choose_theme(name)
         assert window.rail.grab().toImage().pixelColor(1, 1).name() == theme.panel
-        qtbot.waitUntil(lambda theme=theme: muted_colours(hidden) == {theme.muted})
-        assert hidden.grab().toImage().pixelColor(hidden.width() - 1, 1).name() == theme.page
+        # Both are waited for, as the hidden widgets change in no fixed order.
+        colours = (theme.page, {theme.muted})
+        qtbot.waitUntil(lambda colours=colours: page_and_muted_colours(hidden) == colours)
