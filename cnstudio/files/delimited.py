@@ -13,6 +13,7 @@ from cnstudio.files.headers import TOP_ROWS, Grid, Header, are_names, find_heade
 
 _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\0"
+_FENCE = ["```"]  # the last line of a table that was copied from Markdown
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SPACED_BY_R = re.compile(r'"[^"\r\n]*"(?: "[^"\r\n]*")+[\r\n]')  # write.table's usual header
 _QUOTED_FOR_ITS_QUOTES = re.compile(r'"(?:[^"]*+"")++[^"]*+"')
@@ -151,5 +152,5 @@ def _body(path: Path, content: str, dialect: _Dialect, header: Header) -> Iterat
                 f"Put quotation marks around a text that holds {dialect.delimiter!r}."
             )
         # An empty row is layout, but a lone "" is a text that was left empty.
-        if any(map(str.strip, cells)) or (width == 1 and cells == [""]):
+        if (any(map(str.strip, cells)) and cells != _FENCE) or (width == 1 and cells == [""]):
             yield cells

@@ -24,9 +24,13 @@ class Entry(NamedTuple):
     is_word: bool
 
 
-def _hashes(words: Iterable[str]) -> NDArray[np.int64]:
+def hash_of(words: str) -> int:
     """Of their UTF-8, since as strings "ba" and "慢" have one hash."""
-    return np.fromiter((hash(word.encode(errors="replace")) for word in words), np.int64)
+    return hash(words.encode(errors="replace"))
+
+
+def _hashes(words: Iterable[str]) -> NDArray[np.int64]:
+    return np.fromiter(map(hash_of, words), np.int64)
 
 
 @cache

@@ -63,7 +63,7 @@ class Story(NamedTuple):
 
     def ends_and_others(self, rows):
         """Those of the last content word of each cliché, and of the content words outside any."""
-        is_content = stock_evidence.content_words(self.judged)
+        is_content = self.judged.is_content
         ends = [place for own in self.cliches for place in own[is_content[own]][-1:]]
         return rows[ends], rows[is_content & ~self.is_stock]
 

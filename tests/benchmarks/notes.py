@@ -26,6 +26,7 @@ from cnstudio.text.lexicon import english_frequency
 from cnstudio.text.words import count_words
 from cnstudio.write.notes import sentences
 from cnstudio.write.notes.finder import NoteFinder
+from cnstudio.write.notes.judged import CONTENT_RARITY
 from cnstudio.write.notes.layout import Layout
 from cnstudio.write.notes.results import FAULTS, Kind
 from tests.benchmarks import editor_marks, fit_stock, fit_style, headline_texts
@@ -33,8 +34,6 @@ from tests.benchmarks import worse_writing as worse
 from tests.benchmarks.disk_cache import DiskCache
 from tests.benchmarks.guard import share
 from tests.benchmarks.guard_texts import HELD_OUT, spoilt
-
-_GRAMMAR_ABOVE = 2.2e-3  # a word's frequency
 
 
 def covered(text, notes, kinds):
@@ -98,7 +97,7 @@ def _learnt_pairs():
 def _content_pairs(phrase):
     words = re.findall(r"[a-z]+", re.sub(r"{.*?}", "", phrase.lower()))
     stems = stemmer("english").stemWords(
-        [w for w in words if english_frequency(w) < _GRAMMAR_ABOVE]
+        [w for w in words if english_frequency(w) < np.exp(-CONTENT_RARITY)]
     )
     return set(pairwise(stems)) or {tuple(stems)}
 

@@ -45,6 +45,7 @@ ABOVE_TWO_TEXTS = {
         "Row 2",
     ),
     "a title": ([["Story"], [], ["id", "text"], [1, A], [2, B]], None, "header is row 3"),
+    "fences": ([["```csv"], ["id", "text"], [1, A], [2, B], ["```"]], None, "header is row 2"),
     "two titles": (
         [["Study", "Ferries"], ["Run", 2], ["id", "age", "text"], [1, 20, A], [2, 30, B]],
         None,

@@ -74,16 +74,23 @@ def test_a_large_edit_is_one_undo_and_keys_need_not_wait_for_its_layout(editor, 
     assert editor.selection()[0] in in_view(qtbot, editor)
 
 
-def test_the_right_click_menu_undoes_and_redoes_as_the_keys_do(editor, qtbot):
+def right_click(editor):
+    return {each.text().partition("\t")[0]: each for each in editor.context_menu().actions()}
+
+
+def test_the_right_click_menu_edits_as_the_keys_do(editor, qtbot):
     editor.replace([(0, 1, "A"), (len(BOOK) - 1, len(BOOK), "Z")])
     for title, text in (("&Undo", BOOK), ("&Redo", f"A{BOOK[1:-1]}Z")):
         in_view(qtbot, editor)
-        (action,) = [each for each in editor.context_menu().actions() if each.text() == title]
-        action.trigger()
+        right_click(editor)[title].trigger()
         assert (editor.text(), is_end_laid_out(editor)) == (text, False)
+    editor.go_to(0, 1)
+    right_click(editor)["&Delete"].trigger()
+    assert editor.text() == f"{BOOK[1:-1]}Z"
+    editor.go_to(0, 1)
     editor.set_read_only(True)
-    possible = [each.text() for each in editor.context_menu().actions() if each.isEnabled()]
-    assert set(possible) <= {"", "&Copy", "Select &all"}
+    possible = {title for title, action in right_click(editor).items() if action.isEnabled()}
+    assert possible == {"", "&Copy", "Select &all"}
 
 
 def test_a_long_paste_shows_its_end(editor, qtbot):

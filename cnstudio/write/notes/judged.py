@@ -1,24 +1,38 @@
 """What the guard finds in a passage, word by word, for the notes and layers to draw on."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from cnstudio.progress import Steps
 from cnstudio.scoring.guard.earned_surprise import Choices, judge_choices
-from cnstudio.scoring.guard.nonsense import Words, judge_words
+from cnstudio.scoring.guard.nonsense import Flags, Words, judge_words
 from cnstudio.scoring.measure import Measurer, Passage
 from cnstudio.text.words import Span
 from cnstudio.write.notes.results import Kind, Note
+from cnstudio.write.notes.usual_words import usual
+
+CONTENT_RARITY = 6.1  # in nats; commoner words are nearly all grammar
 
 
-class Judged(NamedTuple):
+@dataclass(frozen=True)
+class Judged:
     """A run of its words is a slice."""
 
     text: str
     words: Words
     choices: Choices
+
+    @cached_property
+    def is_name(self) -> Flags:
+        is_usual = np.array([word.lower() in usual().rates for word in self.words.typed])
+        return self.choices.is_name & ~(self.words.opens_sentence & is_usual)
+
+    @cached_property
+    def is_content(self) -> Flags:
+        return self.words.is_word & ~self.is_name & (self.words.rarity > CONTENT_RARITY)
 
     def span(self, run: slice) -> Span:
         return self.words.spans[run.start][0], self.words.spans[run.stop - 1][1]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from cnstudio.text.lexicon import english_frequency
+from cnstudio.text.lexicon import english_frequency, hash_of
 from cnstudio.write.notes.results import Kind, Note
 from cnstudio.write.notes.usual_words import is_name, is_noun, phrases_of, usual, words_of
 
@@ -38,12 +38,12 @@ def _uses(text: str) -> Iterator[tuple[int, int, int]]:
     ]
     for word, subject in zip(words, is_subject, strict=True):
         if not (subject or word.folded in known.subjects) and word.rarity > _COMMONEST_RARITY:
-            yield hash(word.folded), word.start, word.end
+            yield hash_of(word.folded), word.start, word.end
     for length in PHRASE_LENGTHS:
         for phrase, first in phrases_of(words, length):
             run = slice(first, first + length)
             if not any(is_subject[run]) and not all(word.is_grammar for word in words[run]):
-                yield hash(phrase), words[first].start, words[run.stop - 1].end
+                yield hash_of(phrase), words[first].start, words[run.stop - 1].end
 
 
 def pet_words(text: str, uses: Sequence[Uses], length: int) -> list[Note]:

@@ -16,13 +16,12 @@ from cnstudio.metrics import Floats
 from cnstudio.scoring.guard.nonsense import Flags
 from cnstudio.text.dsi_sentences import dsi_word_starts, placed_dsi_sentences
 from cnstudio.write.notes.judged import Judged
-from cnstudio.write.notes.usual_words import usual
 
 # Logistic regressions on `Signs`. Only the default language model's states are understood.
 EVIDENCE, EVIDENCE_WITHOUT_STATES = "stock_evidence", "stock_evidence_without_states"
 MOST_WORDS = 7
 # In nats. A gain is how much likelier its context makes a word than its frequency alone.
-_CONTENT_RARITY, _MOST_RARITY = 6.1, 12
+_MOST_RARITY = 12
 _USUAL_GAIN, _GAINS = 3, (-5, 10)
 _USUAL_SURPRISAL, _MOST_SURPRISE = 5, 8
 _NEARBY, _SHORT = 2, 6  # words
@@ -44,7 +43,7 @@ class Signs(NamedTuple):
 def signs(judged: Judged, figure: Floats, ending: Floats) -> Signs:
     """From how much each word is like part of a cliché, and like its end."""
     words, sentences, clauses = judged.words, judged.sentences(), _owners(judged.clauses())
-    is_new, is_content = judged.choices.counted > 0, content_words(judged)
+    is_new, is_content = judged.choices.counted > 0, judged.is_content
     gain = np.clip(words.rarity - words.surprisal, *_GAINS)
     surprise = (words.surprisal - _USUAL_SURPRISAL).clip(0, _MOST_SURPRISE) * is_content
 
@@ -66,13 +65,9 @@ def signs(judged: Judged, figure: Floats, ending: Floats) -> Signs:
         rarity=words.rarity.clip(max=_MOST_RARITY),
         least_gain_before=along(gains, MOST_WORDS - 1, outside=_USUAL_GAIN)[:, 1:].min(axis=1),
         has_repeat=along(is_content & ~is_new, 5).max(axis=1),
-        has_name=along(_names(judged), 4).max(axis=1),
+        has_name=along(judged.is_name, 4).max(axis=1),
         in_short_sentence=(np.repeat(lengths, lengths) <= _SHORT) * 1.0,
     )
-
-
-def content_words(judged: Judged) -> Flags:
-    return judged.words.is_word & ~_names(judged) & (judged.words.rarity > _CONTENT_RARITY)
 
 
 def mean_nearby(judged: Judged, rows: Floats) -> Floats:
@@ -97,12 +92,6 @@ def after_each_word(judged: Judged, tokens: Tokens, before_each_token: Floats) -
     last = np.searchsorted(tokens.last_characters, [end - 1 for _, end in judged.words.spans])
     rows: Floats = before_each_token[(last + 1).clip(max=len(tokens.ids) - 1)]
     return rows
-
-
-def _names(judged: Judged) -> Flags:
-    is_usual = np.array([word.lower() in usual().rates for word in judged.words.typed])
-    is_name: Flags = judged.choices.is_name & ~(judged.words.opens_sentence & is_usual)
-    return is_name
 
 
 def _owners(runs: Sequence[slice]) -> NDArray[np.intp]:

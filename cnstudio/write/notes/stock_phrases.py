@@ -7,7 +7,6 @@ import numpy as np
 
 from cnstudio.metrics import Floats
 from cnstudio.progress import Steps
-from cnstudio.scoring.guard.nonsense import Flags
 from cnstudio.scoring.guard.style import style_model
 from cnstudio.scoring.measure import Measurer
 from cnstudio.text.dsi_sentences import dsi_sentences
@@ -18,7 +17,6 @@ from cnstudio.write.notes.stock_evidence import (
     EVIDENCE_WITHOUT_STATES,
     MOST_WORDS,
     after_each_word,
-    content_words,
     for_each_word,
     signs,
 )
@@ -54,7 +52,7 @@ def stock_phrases(measurer: Measurer, judged: Judged) -> Steps[list[Note]]:
 
 
 def stock_runs(judged: Judged, figure: Floats, evidence: Floats) -> list[slice]:
-    is_content = content_words(judged)
+    is_content = judged.is_content
     closes = is_content & (evidence > _LEAST_EVIDENCE)
     goes_on = (evidence > _EVIDENCE_TO_GO_ON) | (judged.words.surprisal < _CERTAIN)
     found = []
@@ -62,7 +60,7 @@ def stock_runs(judged: Judged, figure: Floats, evidence: Floats) -> list[slice]:
         runs: list[slice] = []
         for last in range(statement.start + 1, statement.stop):
             if closes[last]:
-                start = _start(judged, figure, is_content, slice(statement.start, last))
+                start = _start(judged, figure, slice(statement.start, last))
                 while runs and start <= runs[-1].stop:
                     start = min(start, runs.pop().start)
                 runs.append(slice(start, last + 1))
@@ -88,9 +86,9 @@ def _statements(judged: Judged) -> Iterator[slice]:
         yield slice(start, clause.stop)
 
 
-def _start(judged: Judged, figure: Floats, is_content: Flags, before: slice) -> int:
+def _start(judged: Judged, figure: Floats, before: slice) -> int:
     """As far back as the words are like a cliché, and over "in the" or "like a"."""
-    typed, last = judged.words.typed, before.stop
+    typed, is_content, last = judged.words.typed, judged.is_content, before.stop
     earliest = max(before.start, last - MOST_WORDS)
     first: int = last - 1 - int(np.cumsum(figure[earliest:last][::-1] - _LEAST_FIGURE).argmax())
     first += first < last - 1 and typed[first].lower() in _BEFORE_A_PHRASE

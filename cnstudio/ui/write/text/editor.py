@@ -8,6 +8,7 @@ from PySide6.QtGui import (
     QFontMetricsF,
     QInputMethodEvent,
     QKeyEvent,
+    QKeySequence,
     QMouseEvent,
     QResizeEvent,
     QTextBlockFormat,
@@ -165,15 +166,18 @@ class Editor(QTextEdit):
         """Qt's own Undo and Redo would lay a book out in one step."""
         menu, document = QMenu(self), self._document
         may_edit, has_selection = not self.isReadOnly(), self.textCursor().hasSelection()
-        for title, act, is_possible in (
-            ("&Undo", self.undo, document.isUndoAvailable()),
-            ("&Redo", self.redo, document.isRedoAvailable()),
-            ("Cu&t", self.cut, may_edit and has_selection),
-            ("&Copy", self.copy, has_selection),
-            ("&Paste", self.paste, self.canPaste()),
-            ("Select &all", self.selectAll, not document.isEmpty()),
+        may_remove, keys = may_edit and has_selection, QKeySequence.StandardKey
+        for title, key, act, is_possible in (
+            ("&Undo", keys.Undo, self.undo, document.isUndoAvailable()),
+            ("&Redo", keys.Redo, self.redo, document.isRedoAvailable()),
+            ("Cu&t", keys.Cut, self.cut, may_remove),
+            ("&Copy", keys.Copy, self.copy, has_selection),
+            ("&Paste", keys.Paste, self.paste, self.canPaste()),
+            ("&Delete", keys.Delete, lambda: self.replace([(*self.selection(), "")]), may_remove),
+            ("Select &all", keys.SelectAll, self.selectAll, not document.isEmpty()),
         ):
-            menu.addAction(title, act).setEnabled(is_possible)
+            shown = QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
+            menu.addAction(f"{title}\t{shown}", act).setEnabled(is_possible)
         menu.insertSeparator(menu.actions()[2])
         return menu
 
