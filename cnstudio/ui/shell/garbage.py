@@ -4,6 +4,7 @@ Left to itself it runs on any thread, and Qt crashes if that one deletes an obje
 """
 
 import gc
+import linecache
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -13,6 +14,7 @@ _YOUNG_TO_EACH_OLD = 60
 
 def collect_garbage_here(owner: QObject) -> None:
     """For once the app is loaded. What is there by then stays, so no collection looks at it."""
+    linecache.clearcache()  # where PySide has left the source of what was imported
     gc.disable()
     gc.freeze()
     timer = QTimer(owner, interval=_EVERY_MS)

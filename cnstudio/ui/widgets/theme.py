@@ -79,6 +79,10 @@ QMainWindow, QDialog, QTextEdit, #page, #participant {{ background: {page}; }}
 QMenuBar {{ border-bottom: 1px solid {line}; }}
 QMenuBar::item {{ padding: 4px 10px; background: transparent; }}
 QMenuBar::item:selected {{ background: {tint}; }}
+QMenu {{ background: {panel}; border: 1px solid {faded}; }}
+QMenu::item:selected {{ background: {tint}; color: {text}; }}
+QMenu::item:disabled {{ color: {faded}; }}
+QMenu::separator {{ height: 1px; margin: 3px 0; background: {line}; }}
 #rail {{ border-right: 1px solid {line}; }}
 #right_panel {{ border-left: 1px solid {line}; background: {panel}; }}
 #left_panel {{ border-right: 1px solid {line}; background: {panel}; }}

@@ -28,6 +28,7 @@ def main():
         return
     with tempfile.TemporaryDirectory() as home:
         os.environ["CNSTUDIO_HOME"] = home
+        importlib.import_module("cnstudio.ui")  # before Qt, as in the app
         importlib.import_module(f"{__package__}.{parts[0]}").main()
 
 

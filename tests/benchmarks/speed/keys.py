@@ -30,17 +30,23 @@ KEYS = 100
 
 
 class Painted(QObject):
-    """Notes when each paint of the text has ended."""
+    """Notes when the window has drawn the text and handed it to the screen."""
 
     def __init__(self, viewport):
         super().__init__(viewport)
-        self.times = []
+        self.times, self.has_painted = [], False
         viewport.installEventFilter(self)
+        viewport.window().installEventFilter(self)
 
     def eventFilter(self, watched, event):
-        if event.type() == QEvent.Type.Paint:
-            QTimer.singleShot(0, lambda: self.times.append(clocks()))
-        return False
+        if event.type() != QEvent.Type.UpdateRequest:
+            self.has_painted |= event.type() == QEvent.Type.Paint and not watched.isWindow()
+            return False
+        self.has_painted = False
+        watched.event(event)  # here, since a timer would count whatever else is due after it
+        if self.has_painted:
+            self.times.append(clocks())
+        return True
 
 
 def clocks():
@@ -72,7 +78,7 @@ def key_delays(editor, count):
         timer.start(wait)
         wait_until(is_painted)
         delays.append(painted.times[0] - due)
-    editor.viewport().removeEventFilter(painted)
+    painted.deleteLater()
     return 1000 * np.array(delays).T
 
 

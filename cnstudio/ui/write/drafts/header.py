@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStyleOptionToolButton, QToolButton, QWidget
 
 from cnstudio.reports.wording import counted
 from cnstudio.ui.widgets.controls import action_button, label, one_shot, row
@@ -10,13 +10,24 @@ from cnstudio.ui.write.drafts.open_draft import OpenDraft
 
 _REFRESH_MS = 200
 _COUNTING_SECONDS = 0.008  # at a time, as a book takes half a second
+_TITLE_MARGINS = 14
+
+
+class _Title(QToolButton):
+    def initStyleOption(self, option: QStyleOptionToolButton) -> None:
+        """Qt would cut the middle out of a long one."""
+        super().initStyleOption(option)
+        room, flags = self.width() - _TITLE_MARGINS, Qt.TextFlag.TextShowMnemonic
+        option.text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, room, flags
+        )
 
 
 class Header(QWidget):
     def __init__(self, open_draft: OpenDraft, first: QAction, last: QAction) -> None:
         super().__init__()
         self._open_draft = open_draft
-        self.title = QToolButton()
+        self.title = _Title()
         self.title.setToolTip("Rename this draft")
         self.title.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.title.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)

@@ -83,7 +83,8 @@ class Versions(QObject):
 
     def name(self, version: Version | None = None) -> None:
         """Naming the text as it is now takes a snapshot of it."""
-        name = ask_name(self._open_draft, "Name of the snapshot:", version.name if version else "")
+        question = "A name for the snapshot, if you like:"
+        name = ask_name(self._open_draft, question, version.name if version else "")
         if name is None:
             return
         with telling_failure(self._open_draft):

@@ -3,6 +3,7 @@
 import re
 from functools import partial
 from html import escape
+from itertools import zip_longest
 
 from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtGui import QTextDocument
@@ -61,11 +62,11 @@ def _emphasis_from(html: str, text: str) -> bytes:
     page.setHtml(html)
     typed = Typed(page)
     shown = typed.by_code_point(emphasis_between(page, 0, page.characterCount()))
-    theirs, ours = list(_WORD.finditer(typed.text)), list(_WORD.finditer(text))
-    if [word[0] for word in theirs] != [word[0] for word in ours]:
-        return b""
     emphasis = bytearray()
-    for their, our in zip(theirs, ours, strict=True):
+    # Word by word, as listing a book's would keep the window's thread waiting.
+    for their, our in zip_longest(_WORD.finditer(typed.text), _WORD.finditer(text)):
+        if not (their and our and their[0] == our[0]):
+            return b""
         space = shown[max(their.start() - 1, 0)] if emphasis else 0
         emphasis += bytes([space]) * (our.start() - len(emphasis)) + shown[slice(*their.span())]
     return bytes(emphasis)
