@@ -26,7 +26,8 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / "python"
 CNSTUDIO: list[str | Path] = [PYTHON, "-m", "cnstudio"]
-PIP: list[str | Path] = [PYTHON, "-m", "pip"]
+# On Windows pip fails as it prints a user's name in another script, unless it writes UTF-8.
+PIP: list[str | Path] = [PYTHON, "-X", "utf8", "-m", "pip"]
 LLAMA = "llama-cpp-python"
 COMPILED = ENVIRONMENT / "compiled"
 

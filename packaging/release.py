@@ -47,7 +47,7 @@ else:
 
 def pip(*arguments: str | Path) -> None:
     pins = [f"--constraint={PINNED}", f"--build-constraint={PINNED}"]
-    subprocess.check_call([PYTHON, "-m", "pip", *arguments, *pins])
+    subprocess.check_call([PYTHON, "-X", "utf8", "-m", "pip", *arguments, *pins])  # as in run.py
 
 
 def prepare_environment() -> None:

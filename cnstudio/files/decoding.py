@@ -6,6 +6,8 @@ from pathlib import Path
 from cnstudio.errors import UserError, explaining
 
 _ONE_BYTE_MEGABYTES = 25  # judging those encodings takes 30 times the file's size in memory
+# With fewer accents and marks the guess is a toss-up, and Windows-1252 is far the commoner.
+_MARKS_FOR_MAC_ROMAN = 3
 
 
 def read_file(path: Path, limit_megabytes: int) -> bytes:
@@ -23,9 +25,11 @@ def read_text_file(path: Path, limit_megabytes: int) -> str:
 
     data = read_file(path, limit_megabytes)
     is_large = len(data) > _ONE_BYTE_MEGABYTES * 1_000_000
+    marks = len(data.translate(None, bytes(range(128))))
+    one_byte = ["cp1252", "mac_roman"] if marks >= _MARKS_FOR_MAC_ROMAN else ["cp1252"]
     found = from_bytes(
         data,
-        cp_isolation=["utf_8", "utf_16", *([] if is_large else ["cp1252", "mac_roman"])],
+        cp_isolation=["utf_8", "utf_16", *([] if is_large else one_byte)],
         # One sample, which runs past the end. The library then judges a one-byte encoding on the
         # whole file, and takes valid UTF-8 as it is. Otherwise it prefers "â‚¬5" to "€5".
         steps=0.01,  # type: ignore[arg-type]
@@ -37,7 +41,7 @@ def read_text_file(path: Path, limit_megabytes: int) -> str:
         cause = (
             f"A file over {_ONE_BYTE_MEGABYTES} MB must be UTF-8 or UTF-16"
             if is_large
-            else "It may mix two, such as UTF-8 and Windows-1252"
+            else "It may mix two, such as UTF-8 and Windows-1252, or have too few accents to tell"
         )
         raise UserError(
             f"{path} is not plain text in one known encoding. {cause}. Open it, check its "

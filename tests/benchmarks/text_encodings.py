@@ -17,7 +17,7 @@ from tests.support import data_rows
 
 FILES = 300
 SOURCES = ("fiction-passages", "personal-stories", "web-fiction", "very-short-stories")
-WORDS = "café naïve Zoë fiancée José £5 señor über didn’t so— oh… “no”"
+WORDS = "café naïve Zoë fiancée José £5 €20 señor über didn’t so— oh… “no”"
 ENCODINGS = ("utf-8", "utf-16", "cp1252", "mac_roman")
 STRAY = "It didn’t."
 

@@ -57,6 +57,17 @@ def test_marks_far_down_a_table_are_enough(saved, encoding):
     assert read_table(saved(content, encoding=encoding)).texts == texts
 
 
+@pytest.mark.parametrize("word", ["São", "§4", "señor", "über", "oh…", "so—", "“no”"])
+def test_one_accent_from_windows_is_not_taken_for_a_macs(saved, word):
+    text = f"{STORY} And {word} too."
+    assert read_text_file(saved(text, encoding="cp1252"), 1) == text
+
+
+def test_a_lone_euro_sign_is_refused_rather_than_read_as_a_letter(saved):
+    with pytest.raises(UserError, match="too few accents"):
+        read_text_file(saved(f"{STORY} It cost €20.", encoding="cp1252"), 1)
+
+
 @pytest.mark.parametrize("stray", [b"\x92", b"\xd5", b"\xe9"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_mixture_of_encodings_is_refused(saved, encoding, stray):
