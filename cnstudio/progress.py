@@ -87,7 +87,7 @@ class TimeLeft:
         if last is None or progress.total != last.total or progress.done < last.done:
             self._first = (now, progress)  # another piece of work has begun
         elapsed, gained = now - self._first[0], progress.done - self._first[1].done
-        if elapsed < self._SETTLING_SECONDS or gained <= 0:
+        if elapsed < self._SETTLING_SECONDS or gained <= 0 or progress.done >= progress.total:
             return ""
         minutes = (progress.total - progress.done) * elapsed / gained / 60
         if minutes >= 90:

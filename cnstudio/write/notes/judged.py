@@ -28,7 +28,8 @@ class Judged:
     @cached_property
     def is_name(self) -> Flags:
         is_usual = np.array([word.lower() in usual().rates for word in self.words.typed])
-        return self.choices.is_name & ~(self.words.opens_sentence & is_usual)
+        is_name: Flags = self.choices.is_name & ~(self.words.opens_sentence & is_usual)
+        return is_name
 
     @cached_property
     def is_content(self) -> Flags:
