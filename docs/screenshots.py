@@ -134,7 +134,7 @@ def scoring_files(window: Window) -> None:
 def corpora(window: Window) -> None:
     window.go_to(window.corpora)
     window.corpora.refresh("ml-abstracts")
-    wait_until(lambda: window.corpora.details.topics.map.topics)
+    wait_until(lambda: window.corpora.details.topics.topics)
     photograph(window, "corpora")
 
 

@@ -143,8 +143,8 @@ def test_a_corpus_is_built_through_a_crash_browsed_and_used_for_writing(start, q
     assert "calibrated on 50 documents" in screen.details.warning.text()
 
     topics = screen.details.topics
-    qtbot.waitUntil(lambda: bool(topics.map.topics), timeout=PATIENCE_MS)
-    assert sum(len(topic.points) for topic in topics.map.topics) == 50
+    qtbot.waitUntil(lambda: bool(topics.topics), timeout=PATIENCE_MS)
+    assert sum(len(topic.points) for topic in topics.map.built.topics) == 50
     assert "· <b>" in topics.typical.text()
     assert "The openings of 50 documents" in screen.details.distributions.content.summary.text()
 

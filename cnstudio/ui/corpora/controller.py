@@ -24,7 +24,7 @@ class CorpusController(QObject):
         self.slot.report_to(done=self._go_on, failed=self._fail)
 
     def build(self, recipe: Recipe) -> None:
-        self.run(recipe.name, f"Building {recipe.name}", BuildCorpus(recipe))
+        self.run(recipe.name, f"Building “{recipe.name}”", BuildCorpus(recipe))
 
     def run(self, corpus: str, title: str, job: Job) -> None:
         self._waiting.append((corpus, title, job))

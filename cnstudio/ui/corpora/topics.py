@@ -10,6 +10,7 @@ from cnstudio.corpora.browsing import Topic
 from cnstudio.corpora.jobs import MapTopics
 from cnstudio.ui.widgets.controls import SummaryTable, column, label, row, tooltip
 from cnstudio.ui.widgets.jobs import Jobs, JobSlot
+from cnstudio.ui.widgets.lazy_page import LazyPage
 from cnstudio.ui.widgets.plots import ThemedPlot
 from cnstudio.ui.widgets.theme import Theme, translucent
 from cnstudio.worker.messages import Priority
@@ -26,6 +27,10 @@ class _Map(ThemedPlot):
         self.current: int | None = None
         self.hideAxis("left")
         self.hideAxis("bottom")
+
+    def show_topics(self, topics: Sequence[Topic], current: int) -> None:
+        self.topics, self.current = topics, current
+        self.redraw()
 
     def draw(self, theme: Theme) -> None:
         self.setBackground(theme.page)
@@ -57,18 +62,19 @@ class _Map(ThemedPlot):
 class TopicsTab(QWidget):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
-        self.map = _Map()
+        self.topics: Sequence[Topic] = ()
+        self.map = LazyPage(_Map, self._connect)
+        self.map.hide()  # until there are topics, as a plot is slow to build
         self.table = SummaryTable("Topics", ["Topic", "Share"])
         self.typical = label(wrap=True)
         self._slot = JobSlot(jobs, Priority.BRIEF)
         self._slot.done.connect(self._show_topics)
         self._slot.failed.connect(lambda error: self.typical.setText(str(error)))
         self.table.currentItemChanged.connect(self._show_current)
-        self.map.picked.connect(self.table.choose, Qt.ConnectionType.QueuedConnection)
         listing, drawing = QWidget(), QWidget()
         left = column(listing, spacing=4)
         left.add((self.table, 1), label("Typical of the chosen topic", "section"), self.typical)
-        column(drawing).add((self.map, 1), label(_KEY, "small", wrap=True))
+        column(drawing).add((self.map, 1), (None, 0), label(_KEY, "small", wrap=True))
         self.setLayout(row((listing, 4), (drawing, 5), margins=(0, 8, 0, 0), spacing=16))
 
     def show_corpus(self, name: str) -> None:
@@ -76,8 +82,12 @@ class TopicsTab(QWidget):
         self.typical.setText("Drawing the map…")
         self._slot.submit(MapTopics(name))
 
+    def _connect(self, plot: _Map) -> None:
+        plot.picked.connect(self.table.choose, Qt.ConnectionType.QueuedConnection)
+
     def _show_topics(self, topics: list[Topic]) -> None:
-        self.map.topics = topics
+        self.topics = topics
+        self.map.setVisible(bool(topics))
         self.table.blockSignals(True)
         self.table.show_rows(
             [
@@ -90,7 +100,6 @@ class TopicsTab(QWidget):
         self._show_current()
 
     def _show_current(self) -> None:
-        number = self.map.current = self.table.current_row()
-        self.map.redraw()
-        if number is not None and number < len(self.map.topics):
-            self.typical.setText("\n".join(f"· {each}" for each in self.map.topics[number].typical))
+        if (number := self.table.current_row()) is not None and number < len(self.topics):
+            self.map.content.show_topics(self.topics, number)
+            self.typical.setText("\n".join(f"· {each}" for each in self.topics[number].typical))
