@@ -37,6 +37,12 @@ def prepare_waiting(study: Records) -> None:
             allocate(study, protocol, unplanned, everyone)
 
 
+def read_ahead(study: Records) -> None:
+    """The slow part of showing a study after a change, for a thread. The study remembers it."""
+    prepare_waiting(study)
+    roster(study)
+
+
 def has_plan(who: Participant) -> bool:
     """Until they consent, one from another group's blocks is no plan."""
     return bool(who.allocation and (who.consent or who.allocation.group == who.group))

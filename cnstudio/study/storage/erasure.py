@@ -39,9 +39,9 @@ class Erasure:
         if self.out_of_reach:
             lines += [
                 "These may still hold their data, and CN Studio cannot reach them. Delete any "
-                "that you still have:"
+                "that you still have:",
+                "\n".join(f"• {each}" for each in self.out_of_reach),
             ]
-            lines += [f"• {each}" for each in self.out_of_reach]
         else:
             lines += ["They are erased from its backups too, and no export holds their data."]
         if self.other_laptops:
@@ -49,7 +49,7 @@ class Erasure:
                 "To erase them on the other laptops too, write a bundle here and merge it on: "
                 f"{', '.join(self.other_laptops)}."
             ]
-        return "\n".join(lines)
+        return "\n\n".join(lines)
 
 
 def erase(study: Study, typed_id: str) -> Erasure:

@@ -80,6 +80,7 @@ class AccessTab(QFrame):
     def refresh(self) -> None:
         self._names = list(assistants.assistants(self._study))
         self.assistants.show_rows([[name] for name in self._names])
+        self.assistants.setHeaderHidden(not self._names)
         self._remove.setEnabled(bool(self._names))
 
     def _set_minutes(self, minutes: int) -> None:

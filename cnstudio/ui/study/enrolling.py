@@ -41,7 +41,8 @@ def ask_enrolment(parent: QWidget, study: Study, then: Callable[[str], object]) 
                 arrange(study, who, replace(who.arrangements, is_child=True))
         return who.id
 
-    dialog = FormDialog(parent, "Enrol a participant", _NO_NAMES, "Enrol", enrol)
+    about = f"Only the group is required. {_NO_NAMES}"
+    dialog = FormDialog(parent, "Enrol a participant", about, "Enrol", enrol)
     _add_fields(dialog.form, protocol)
     dialog.open()
 

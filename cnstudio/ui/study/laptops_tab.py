@@ -1,6 +1,6 @@
 """The Laptops and backups tab."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -52,9 +52,9 @@ _ISSUING = (
 class LaptopsTab(QFrame):
     changed = Signal()
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, check_saved: Callable[[], None]) -> None:
         super().__init__()
-        self._study = study
+        self._study, self._check_saved = study, check_saved
         self.laptops = SummaryTable("Laptops", ["Laptop", "IDs", "Participants", "Finished"])
         self.outcome = Notice("")
         self.backups = label(kind="muted", wrap=True)
@@ -63,10 +63,10 @@ class LaptopsTab(QFrame):
         laptops, keeping = column(left, spacing=8), column(right, spacing=8)
         exchanging = [
             button("Merge bundles…", self._choose_bundles),
-            button("Write a bundle…", self._ask_send),
+            button("Write a bundle…", partial(self._if_saved, self._ask_send)),
         ]
         if study.is_master and not study.is_blind:
-            exchanging.append(button("Issue a laptop…", self._ask_issue))
+            exchanging.append(button("Issue a laptop…", partial(self._if_saved, self._ask_issue)))
         add_section(laptops, "Laptops", _ABOUT_BUNDLES, *exchanging)
         laptops.add(self.outcome, (self.laptops, 1))
         second = button("Choose a second folder…", self._choose_folder)
@@ -138,6 +138,11 @@ class LaptopsTab(QFrame):
         if chosen := choose_files(self, "Merge", "Bundles", [bundle_file.SUFFIX]):
             self.merge(chosen)
 
+    def _if_saved(self, ask: Callable[[], None]) -> None:
+        with telling_failure(self):
+            self._check_saved()
+            ask()
+
     def _ask_issue(self) -> None:
         def issue(values: dict[str, Any]) -> None:
             name = f"{self._study.name} for {values['name']}"
@@ -149,7 +154,7 @@ class LaptopsTab(QFrame):
 
         about = f"{_ISSUING}\n\n{consent_warning(current_protocol(self._study))}".strip()
         dialog = ProvenDialog(self, self._study, "Issue a laptop", about, "Save the bundle…", issue)
-        dialog.form.line("name", "Name of the laptop", "such as Room 2")
+        dialog.form.line("name", "Name of the laptop", "Such as Room 2")
         dialog.open()
 
     def _ask_send(self) -> None:

@@ -73,7 +73,7 @@ class ListForm(QWidget):
 
     def _add(self, item: dict[str, Any]) -> None:
         self._show([*self._items, item], len(self._items))
-        self.form.inputs["name"].setFocus()
+        self.form.inputs["name"].setFocus(Qt.FocusReason.TabFocusReason)  # which selects the name
         self.changed.emit()
 
     def _remove(self) -> None:

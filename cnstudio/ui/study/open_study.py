@@ -8,8 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
 from cnstudio.errors import UserError
-from cnstudio.study.running.allocation import prepare_waiting
-from cnstudio.study.running.roster import roster
+from cnstudio.study.running.allocation import read_ahead
 from cnstudio.study.running.run import Run, start_pilot
 from cnstudio.study.storage import bundle_file
 from cnstudio.study.storage.merging import withdrawn
@@ -45,7 +44,7 @@ class StudyTabs(QTabWidget):
         self._connect(self.participants)
         reveal = self.participants.reveal
         self.protocol = LazyPage(partial(ProtocolTab, study), self._connect)
-        self.laptops = LazyPage(partial(LaptopsTab, study), self._connect)
+        self.laptops = LazyPage(partial(LaptopsTab, study, self.check_saved), self._connect)
         self.data = LazyPage(partial(DataTab, study, jobs, reveal), self._connect)
         pages: dict[str, QWidget] = {
             "Participants": self.participants,
@@ -67,18 +66,24 @@ class StudyTabs(QTabWidget):
         page = self.currentWidget()
         return page.content if isinstance(page, LazyPage) else self.participants
 
+    @property
+    def has_unsaved_protocol(self) -> bool:
+        return bool((editor := self.protocol.built) and editor.is_unsaved)
+
+    def check_saved(self) -> None:
+        """Before a run or a bundle, which would go ahead with the protocol as it was."""
+        if self.has_unsaved_protocol:
+            raise UserError(
+                "The protocol has changes that are not saved. On the Protocol tab, save or undo "
+                "them first."
+            )
+
     def _connect(self, tab: _ChangingTab) -> None:
         tab.changed.connect(self.changed)
         if isinstance(tab, ProtocolTab):
             tab.preview_wanted.connect(self.preview_wanted)
         if isinstance(tab, AccessTab):
             tab.deletion_wanted.connect(self.deletion_wanted)
-
-
-def read_ahead(study: Study) -> None:
-    """The slow part of showing a study after a change, for a thread. The study remembers it."""
-    prepare_waiting(study)
-    roster(study)
 
 
 class OpenStudy(QFrame):
@@ -88,7 +93,7 @@ class OpenStudy(QFrame):
     def __init__(
         self, study: Study, jobs: Jobs, lock: Callable[[], object], *, is_discreet: bool
     ) -> None:
-        """A discreet one starts with groups, details and texts hidden. `refresh` fills it."""
+        """A discreet one starts with groups, details and texts hidden."""
         super().__init__()
         self.study = study
         self.tabs: StudyTabs | None = None
@@ -113,7 +118,7 @@ class OpenStudy(QFrame):
 
     @property
     def has_unsaved_protocol(self) -> bool:
-        return bool(self.tabs and (editor := self.tabs.protocol.built) and editor.is_unsaved)
+        return bool(self.tabs and self.tabs.has_unsaved_protocol)
 
     def keep_unsaved_protocol(self) -> None:
         if self.tabs and self.tabs.protocol.built:
@@ -136,7 +141,6 @@ class OpenStudy(QFrame):
     def _show_tabs(self, *, is_discreet: bool) -> None:
         self._take_tabs_away()
         self._build_tabs(is_discreet)
-        self.refresh()
         self.changed.emit()
 
     def _build_tabs(self, is_discreet: bool) -> None:
@@ -153,6 +157,7 @@ class OpenStudy(QFrame):
         )
         tabs.preview_wanted.connect(self._preview)
         tabs.deletion_wanted.connect(self.deletion_wanted)
+        self.refresh()
 
     def _take_tabs_away(self) -> None:
         """Not just out of sight, since a screen reader can read a window that is hidden."""
@@ -167,8 +172,8 @@ class OpenStudy(QFrame):
 
     def _launch(self, make: Callable[[], Run]) -> None:
         with telling_failure(self):
-            if self.has_unsaved_protocol:
-                raise UserError("The protocol has changes that are not saved. Save or undo them.")
+            if self.tabs:
+                self.tabs.check_saved()
             self.launcher.launch(waited_for(self, "Starting", make))
 
     def _preview(self, run: Run) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 
 from cnstudio.errors import UserError
@@ -26,8 +27,17 @@ from cnstudio.ui.study.enrolling import ask_correction
 from cnstudio.ui.study.forms import FormDialog, reason_dialog
 from cnstudio.ui.study.passphrases import ProvenDialog
 from cnstudio.ui.study.replay import Replay
-from cnstudio.ui.widgets.controls import Notice, button, column, label, primary_button, row, tell
-from cnstudio.ui.widgets.waiting import waited_for
+from cnstudio.ui.widgets.controls import (
+    Notice,
+    button,
+    column,
+    label,
+    primary_button,
+    row,
+    tell,
+    telling_failure,
+)
+from cnstudio.ui.widgets.waiting import after_showing, waited_for
 
 _ERASING = (
     "Their details, texts, key logs and scores will be erased from this copy and its backups. "
@@ -38,6 +48,7 @@ _FIRST_STEPS = (
     "Look through the Protocol tab and try a pilot run. Then enrol someone, or import a table with "
     "a column for the group."
 )
+_HIDDEN = "To see their group, details and texts, tick the box under the list."
 _FOR_AN_ASSISTANT = (
     "An administrator enrols participants, or hands them to this laptop in a bundle. A pilot run "
     "shows you what they will see."
@@ -56,6 +67,8 @@ class PersonView(QFrame):
         self.about = label(kind="muted", wrap=True)
         self.alert = Notice()
         self.replay = Replay(study)
+        self._is_revealed = False
+        self._showing = after_showing(self, self._catch_up)
         self._start = primary_button("", lambda: self.run_wanted.emit(self._person().id))
         self._edit = button("Details…", self._correct)
         self.menu = QMenu(self)
@@ -70,12 +83,12 @@ class PersonView(QFrame):
         self, who: Participant | None, is_revealed: bool = False, alike: str = ""
     ) -> None:
         """`alike` names anyone whose details are much the same."""
-        self.who = who
+        self.who, self._is_revealed = who, is_revealed
         can_run = bool(who and who.has_more_to_do and who.laptop == self._study.laptop)
         self._start.setVisible(can_run)
         self._edit.setVisible(bool(who and is_revealed and who.state is not State.DECLINED))
         self._more.setVisible(bool(who))
-        self.replay.show_responses(who if is_revealed else None)
+        self.replay.show_responses(who if is_revealed and self.isVisible() else None)
         self.title.setText(who.id if who else "Nobody is enrolled yet")
         if not who:
             self.alert.say()
@@ -84,10 +97,20 @@ class PersonView(QFrame):
         protocol = who.allocation.protocol if who.allocation else current_protocol(self._study)
         start = f"Start visit {who.next_visit}" if protocol.visits else "Start the run"
         self._start.setText("Resume the run" if who.state is State.UNDER_WAY else start)
-        lines = [self._standing(who), *(_details(who, protocol) if is_revealed else [])]
+        hidden = [] if self._study.is_blind else [_HIDDEN]
+        lines = [self._standing(who), *(_details(who, protocol) if is_revealed else hidden)]
         self.about.setText("\n".join(filter(None, lines)))
         self.alert.say(_alert(who, protocol, is_revealed, alike))
         self._fill_menu(who, protocol, can_run, is_revealed)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._showing.start()
+
+    def _catch_up(self) -> None:
+        """The responses come a moment after the rest, or unlocking would hold the window."""
+        if self._is_revealed and self.replay.isHidden():
+            with telling_failure(self):
+                self.replay.show_responses(self.who)
 
     def _person(self) -> Participant:
         assert self.who

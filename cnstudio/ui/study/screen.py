@@ -1,19 +1,17 @@
 """The Study screen: locked, or with one study open."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QDialog, QFrame, QStackedLayout
 
-from cnstudio.errors import UserError
 from cnstudio.study.open_runs import studies_with_open_runs
 from cnstudio.study.storage.opening import close_study, delete_study
 from cnstudio.study.storage.study import SUFFIX, Study
 from cnstudio.ui.study.idle import IdleWatch, idle_minutes
-from cnstudio.ui.study.open_study import OpenStudy, read_ahead
+from cnstudio.ui.study.open_study import OpenStudy
 from cnstudio.ui.study.unlock_page import UnlockPage
 from cnstudio.ui.widgets.controls import message_box, telling_failure
 from cnstudio.ui.widgets.dialogs import confirm
@@ -125,11 +123,7 @@ class StudyScreen(QFrame):
     def _open(self, study: Study) -> None:
         # After a crash, too, a participant is probably still in the room.
         is_discreet = self._is_after_a_run or study.path in studies_with_open_runs()
-        opened = OpenStudy(study, self._jobs, self.lock, is_discreet=is_discreet)
-        with suppress(UserError):  # a full disk must not keep the study shut
-            waited_for(self, "Unlocking", partial(read_ahead, study))
-        opened.refresh()
-        self.opened = opened
+        self.opened = OpenStudy(study, self._jobs, self.lock, is_discreet=is_discreet)
         self._confine(False)
         self.opened.changed.connect(self._take_change)
         self.opened.deletion_wanted.connect(self._delete)

@@ -1,6 +1,6 @@
 """While no study is unlocked: choosing one, making one, or setting one up from a bundle."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,7 @@ from cnstudio.errors import UserError
 from cnstudio.store.settings import read_setting, write_setting
 from cnstudio.study.open_runs import studies_with_open_runs
 from cnstudio.study.protocol.file import TEMPLATES, template
+from cnstudio.study.running.allocation import read_ahead
 from cnstudio.study.storage import bundle_file, opening
 from cnstudio.study.storage.study import SUFFIX, Study
 from cnstudio.ui.study.forms import FormDialog
@@ -115,11 +116,11 @@ class UnlockPage(QWidget):
         with self.problem.catching():
             try:
                 unlock = partial(opening.open_study, path, typed, self.user.text())
-                self._enter(waited_for(self, "Unlocking", unlock))
+                self._enter(_opened(self, "Unlocking", unlock))
             except opening.RestorableStudyError as error:
                 if confirm(self, f"{error} The damaged file will be kept.", "Restore it"):
                     restore = partial(opening.restore_study, path, typed, self.user.text())
-                    self._enter(waited_for(self, "Restoring", restore))
+                    self._enter(_opened(self, "Restoring", restore))
 
     def _enter(self, study: Study) -> None:
         if study.path not in (*opening.known_studies(), *_remembered()):
@@ -129,7 +130,6 @@ class UnlockPage(QWidget):
             with suppress(UserError):
                 write_setting(_USER, self.user.text())
         self._reason, self._problems = "", ""
-        self.refresh(study.path)
         self.unlocked.emit(study)
 
     def _choose_file(self) -> None:
@@ -144,7 +144,7 @@ class UnlockPage(QWidget):
             path = opening.usual_path(name)
             keys = new_passphrase(values), self.user.text()
             make = partial(opening.create_study, path, name, protocol, *keys)
-            return waited_for(dialog, "Creating the study", make)
+            return _opened(dialog, "Creating the study", make)
 
         def enter(study: Study) -> None:
             self._enter(study)
@@ -166,7 +166,7 @@ class UnlockPage(QWidget):
             path = opening.usual_path(values["name"])
             typed, user = values["passphrase"], self.user.text()
             make = partial(opening.set_up_from_bundle, bundle, typed, path, user)
-            self._enter(waited_for(dialog, "Setting up", make))
+            self._enter(_opened(dialog, "Setting up", make))
 
         about = (
             "If this bundle was issued for a laptop, this computer becomes that laptop, so open "
@@ -188,6 +188,18 @@ class UnlockPage(QWidget):
         middle = column(card, spacing=12)
         middle.add((None, 2), self.title, self.about, self._unlocking, self.problem, (None, 3))
         self.setLayout(row(self.sidebar, None, card, None))
+
+
+def _opened(parent: QWidget, doing: str, open_it: Callable[[], Study]) -> Study:
+    """Read ahead in the same wait, as a second one would hold the window longer."""
+
+    def open_and_read() -> Study:
+        study = open_it()
+        with suppress(UserError):  # a full disk must not keep the study shut
+            read_ahead(study)
+        return study
+
+    return waited_for(parent, doing, open_and_read)
 
 
 def _remembered() -> list[Path]:

@@ -215,10 +215,53 @@ def test_skipped_questions_stand_out_until_they_are_answered(unlock, no_models):
     first.button(1).click()
     click(frame, "Continue")
     assert marked() == []
-    click(frame, "Answer them")
+    click(frame, "Go back")
     assert marked() == [second, *others]
     second.button(1).click()
     assert marked() == others
+
+
+def test_an_answer_can_be_cleared_and_is_then_neither_kept_nor_exported(unlock, no_models):
+    _, opened = unlock(one_trial())
+    advance_to_trial(frame := sit_down(opened), 1)
+    advance(frame)
+    page, run = frame.page, opened.launcher.controller.run
+    assert buttons(page, "Clear") == []
+    page.scales["distracted"].button(5).click()
+    click(page, "Clear")
+    assert (page.answers, run.answers_so_far(run.steps()[0])) == ({}, {})
+    assert (buttons(page, "Clear"), frame.focusWidget()) == ([], page.area)
+    for value in (2, 3):
+        page.scales["rushed"].button(value).click()
+    advance(frame, answers={})
+    (row,) = records(long_table(opened.study))
+    assert (row["distracted"], row["rushed"]) == (None, 3)
+
+
+def test_no_run_or_bundle_goes_ahead_of_an_unsaved_protocol(unlock, no_models):
+    _, opened = unlock(one_trial())
+    go_to(opened, "Protocol").sections.setCurrentRow(4)
+    press(opened, "Add")
+    QTest.keyClicks(opened.focusWidget(), "tired")
+    assert opened.focusWidget().text() == "tired"
+    for tab, action in (
+        ("Participants", "Start the run"),
+        ("Laptops and backups", "Issue a laptop…"),
+        ("Laptops and backups", "Write a bundle…"),
+    ):
+        press(go_to(opened, tab), action)
+        assert "changes that are not saved" in dismiss()
+    assert versions.versions(opened.study) == []
+    press(go_to(opened, "Protocol"), "Undo the changes")
+
+
+def test_unlocking_leads_to_the_texts_or_says_how_to_see_them(unlock, no_models):
+    _, opened = unlock(one_trial(), lambda study: take_part(study, enrolled(study), STORIES))
+    tab = opened.tabs.participants
+    wait_until(lambda: tab.person.replay.box.toPlainText() == STORIES[0])
+    assert "tick the box" not in shown(tab)
+    tab.reveal.click()
+    assert (tab.person.replay.box.toPlainText(), "tick the box" in shown(tab)) == ("", True)
 
 
 def test_the_deadline_keeps_the_text_and_later_keys_do_nothing(unlock, no_models):

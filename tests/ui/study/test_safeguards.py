@@ -265,7 +265,7 @@ def test_enrolling_twice_is_questioned_and_the_list_of_ids_has_no_details(
 
 def test_the_writing_process_is_shown_at_a_chosen_threshold(unlock, tmp_path, monkeypatch):
     _, opened = unlock(quiet_protocol(), lambda study: take_part(study, enrolled(study)))
-    press(opened, "Writing process…")
+    click(opened, "Writing process…")
     process = dialog()
     assert cells(process.pauses)[0][:2] == ["Within words", "0"]
     process.threshold.setValue(30)

@@ -193,6 +193,7 @@ def test_changes_kept_by_the_automatic_lock_hold_a_run_back_before_they_are_look
 def test_a_trial_stays_chosen_once_it_is_excluded(unlock):
     _, opened = unlock(quiet_protocol(), two_finished)
     replay = opened.tabs.participants.person.replay
+    wait_until(replay.isVisible)
     replay.which.box.setCurrentIndex(second := replay.which.box.currentIndex() + 1)
     replay.which.box.activated.emit(second)
     trial = replay.which.value.trial

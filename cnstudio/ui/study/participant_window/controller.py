@@ -115,7 +115,7 @@ class RunController(QObject):
 
         def ask(heading: str, text: str, no: str, yes: str, then: Callable[[], object]) -> None:
             actions = [(no, self._ask_to_decline), (yes, then)]
-            self.frame.show_page(TextPage(heading, text, actions, version))
+            self.frame.show_page(TextPage(heading, text, actions), version)
 
         def ask_child() -> None:
             answers = words.assent_disagree, words.assent_agree
@@ -175,7 +175,7 @@ class RunController(QObject):
         points = self.frame.font_points
         page = QuestionsPage(late + heading, introduction, step.items, words, points, remind)
         page.fill(self.run.answers_so_far(step))
-        page.answered.connect(keep)
+        page.changed.connect(keep)
         self.frame.show_page(page, step.task.title if step.task else "")
 
     def _start(self, task: Task) -> None:

@@ -4,7 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QButtonGroup,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from cnstudio.study.protocol.wording import Wording
 from cnstudio.study.running.steps import Item
@@ -45,6 +52,12 @@ class Points(QWidget):
         assert isinstance(found, QPushButton)
         return found
 
+    def clear(self) -> None:
+        self.group.setExclusive(False)  # or Qt keeps one button checked
+        for each in self.group.buttons():
+            each.setChecked(False)
+        self.group.setExclusive(True)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         needed = sum(each.sizeHint().width() + self._row.spacing() for each in self.group.buttons())
         ways = QBoxLayout.Direction
@@ -52,7 +65,7 @@ class Points(QWidget):
 
 
 class QuestionsPage(TextPage):
-    answered = Signal()
+    changed = Signal()
 
     def __init__(
         self,
@@ -64,7 +77,7 @@ class QuestionsPage(TextPage):
         go_on: Callable[[], object],
     ) -> None:
         super().__init__(heading, introduction, [(words.next_page, go_on)], words.may_skip)
-        self.scales = {item.name: self._add(item, font_points) for item in items}
+        self.scales = {item.name: self._add(item, words, font_points) for item in items}
 
     @property
     def answers(self) -> dict[str, int]:
@@ -80,12 +93,39 @@ class QuestionsPage(TextPage):
             set_style_flag(skipped.question, "alarming", True)
             self.area.ensureWidgetVisible(skipped.parentWidget() or skipped)
 
-    def _add(self, item: Item, font_points: float) -> Points:
+    def _add(self, item: Item, words: Wording, font_points: float) -> Points:
         points, block = Points(item, font_points), QWidget()
-        points.group.idToggled.connect(lambda _, chosen: self.answered.emit() if chosen else None)
+        clearing = _clear_button(item, words)
+
+        def take_choice(_: int, is_chosen: bool) -> None:
+            if is_chosen:
+                clearing.show()
+                self.changed.emit()
+
+        def clear() -> None:
+            self.setFocus()  # or it would pass to a point, which the next key would choose
+            clearing.hide()
+            points.clear()
+            self.changed.emit()
+
+        points.group.idToggled.connect(take_choice)
+        clearing.clicked.connect(clear)
         layout = column(block, (0, 8, 0, 0), spacing=6)
-        layout.add(points.question, points)
+        layout.add(row((points.question, 1), clearing), points)
         if item.ends:
             layout.add(row(label(item.ends[0], "muted"), None, label(item.ends[1], "muted")))
         self.body.insertWidget(self.body.count() - 1, block, alignment=Qt.AlignmentFlag.AlignTop)
         return points
+
+
+def _clear_button(item: Item, words: Wording) -> QToolButton:
+    """Hidden until there is an answer. It keeps its room, so that nothing moves under the mouse."""
+    button = QToolButton()
+    button.setText(button_text(words.clear_answer))
+    button.setAccessibleName(f"{words.clear_answer}: {item.text}")
+    button.setStyleSheet("padding: 0 6px; text-decoration: underline")
+    policy = button.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    button.setSizePolicy(policy)
+    button.hide()
+    return button
