@@ -80,7 +80,7 @@ def best_temperature(curve: Curve) -> str:
 
 def papers_claim(curve: Curve) -> str:
     """Judged on published CN alone: the guarded peak is no evidence for the paper."""
-    peak, claim = curve.peak("cn"), "The paper's claim, 0 < τ* < 1,"
+    peak, claim = curve.peak("cn"), "The paper's claim, that CN peaks between 0 and 1,"
     if peak.shape is Shape.TOO_FEW:
         return f"{claim} cannot be judged yet."
     if peak.shape is Shape.FLAT:

@@ -35,9 +35,9 @@ def _stops(write: WriteScreen, rail: QWidget) -> list[_Stop]:
     return [
         _Stop(
             "An editor's notes",
-            "As you type, it marks stock phrases, worn sentences, piled-up rare words and echoes, "
-            "and the fresh phrases that are worth keeping. Each note is a question, not an order. "
-            "Click one to go to it, or dismiss it for good.",
+            "As you type, notes point out clichés, tired sentences, showy words and repeats, and "
+            "also the fresh phrases that are worth keeping. Each note is a question, not an "
+            "order. Click one to go to it, or dismiss it for good.",
             write.sidebar,
         ),
         _Stop(

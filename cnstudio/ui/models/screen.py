@@ -45,6 +45,7 @@ _ADVICE = (
     "A corpus always scores with the models that it was measured with, and the starter corpora "
     "with the default ones. A language model that you add should be a base model, not a chat model."
 )
+_IMPORTING = "With no network, copy them from another computer on a USB stick."
 _ASK_ENCODER = (
     "A sentence-transformers model: its folder, or its name on huggingface.co to download:"
 )
@@ -180,7 +181,8 @@ class ModelsScreen(QWidget):
             button("Add an encoder…", lambda: self._add(ask_name(self, _ASK_ENCODER, ""))),
             None,
         )
-        importer = row(button("Import prepared models…", lambda: self._add(folder())), None)
+        importing = button("Import prepared models…", lambda: self._add(folder()))
+        importer = row(importing, (label(_IMPORTING, "muted", wrap=True), 1), spacing=12)
         where = label(f"Kept in {models_folder()}", "small", wrap=True)
         where.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         content = QWidget()
