@@ -1,6 +1,7 @@
 """From a user's file to text."""
 
 import os
+import re
 from pathlib import Path
 
 from cnstudio.errors import UserError, explaining
@@ -8,6 +9,8 @@ from cnstudio.errors import UserError, explaining
 _ONE_BYTE_MEGABYTES = 25  # judging those encodings takes 30 times the file's size in memory
 # With fewer accents and marks the guess is a toss-up, and Windows-1252 is far the commoner.
 _MARKS_FOR_MAC_ROMAN = 3
+# Unless one is a Mac's dash, quotation mark or ellipsis, where an accented capital cannot stand.
+_MAC_PUNCTUATION = re.compile(rb"[a-z.,!?][\xc9\xd0-\xd5]| [\xc9\xd0\xd1] ")
 
 
 def read_file(path: Path, limit_megabytes: int) -> bytes:
@@ -26,7 +29,8 @@ def read_text_file(path: Path, limit_megabytes: int) -> str:
     data = read_file(path, limit_megabytes)
     is_large = len(data) > _ONE_BYTE_MEGABYTES * 1_000_000
     marks = len(data.translate(None, bytes(range(128))))
-    one_byte = ["cp1252", "mac_roman"] if marks >= _MARKS_FOR_MAC_ROMAN else ["cp1252"]
+    may_be_mac = marks >= _MARKS_FOR_MAC_ROMAN or (marks and _MAC_PUNCTUATION.search(data))
+    one_byte = ["cp1252", "mac_roman"] if may_be_mac else ["cp1252"]
     found = from_bytes(
         data,
         cp_isolation=["utf_8", "utf_16", *([] if is_large else one_byte)],

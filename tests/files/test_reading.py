@@ -57,7 +57,13 @@ def test_marks_far_down_a_table_are_enough(saved, encoding):
     assert read_table(saved(content, encoding=encoding)).texts == texts
 
 
-@pytest.mark.parametrize("word", ["São", "§4", "señor", "über", "oh…", "so—", "“no”"])
+@pytest.mark.parametrize("word", ["didn’t", "so—", "oh…", "“no”"])
+def test_one_mark_of_a_macs_punctuation_is_enough(saved, word):
+    text = f"{STORY} And {word} too."
+    assert read_text_file(saved(text, encoding="mac_roman"), 1) == text
+
+
+@pytest.mark.parametrize("word", ["São", "§4", "señor", "über", "Émile", "oh…", "so—", "“no”"])
 def test_one_accent_from_windows_is_not_taken_for_a_macs(saved, word):
     text = f"{STORY} And {word} too."
     assert read_text_file(saved(text, encoding="cp1252"), 1) == text

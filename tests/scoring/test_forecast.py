@@ -6,7 +6,7 @@ import pytest
 
 from cnstudio import api
 from cnstudio.inference.catalogue import Role, default_model
-from cnstudio.progress import Forecast, in_words
+from cnstudio.progress import Forecast, Progress, TimeLeft, in_words
 from cnstudio.scoring import forecast
 from cnstudio.temperature import running
 from cnstudio.temperature.jobs import RunSweep
@@ -70,3 +70,11 @@ def test_a_sweep_counts_its_writer_too():
 )
 def test_times_in_words(seconds, said):
     assert in_words(seconds) == said
+
+
+def test_the_time_left_follows_the_pace_and_is_not_said_of_finished_work(monkeypatch):
+    seconds = iter([0, 60, 240])
+    monkeypatch.setattr("cnstudio.progress.time", SimpleNamespace(monotonic=lambda: next(seconds)))
+    left = TimeLeft()
+    said = [left.summarise(Progress("Scoring", done, 4)) for done in (0, 1, 4)]
+    assert said == ["Scoring: 0%", "Scoring: 25%, about 3 min left", "Scoring: 100%"]
