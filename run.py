@@ -26,8 +26,9 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / "python"
 CNSTUDIO: list[str | Path] = [PYTHON, "-m", "cnstudio"]
-# On Windows pip fails as it prints a user's name in another script, unless it writes UTF-8.
-PIP: list[str | Path] = [PYTHON, "-X", "utf8", "-m", "pip"]
+PIP: list[str | Path] = [PYTHON, "-m", "pip"]
+# Or on Windows pip, and each pip that it starts, fails as it prints a name in another script.
+IN_UTF_8 = {**os.environ, "PYTHONUTF8": "1"}
 LLAMA = "llama-cpp-python"
 COMPILED = ENVIRONMENT / "compiled"
 
@@ -65,9 +66,10 @@ def say(message: str) -> None:
     print(f"run.py: {message}", file=sys.stderr, flush=True)
 
 
-def call(*command: str | Path, quietly: bool = False) -> None:
-    """`quietly` keeps standard output for results."""
-    if status := subprocess.call(command, stdout=sys.stderr if quietly else None):
+def call(*command: str | Path, installing: bool = False) -> None:
+    """While `installing`, standard output is kept for results."""
+    output, environment = (sys.stderr, IN_UTF_8) if installing else (None, None)
+    if status := subprocess.call(command, stdout=output, env=environment):
         raise SystemExit(status)
 
 
@@ -90,8 +92,8 @@ def install_debian_packages(*, for_development: bool) -> None:
     if missing := [name for name in wanted if f"installed {name}" not in installed]:
         say(f"installing system packages: {' '.join(missing)}")
         apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
-        call(*apt, "update", quietly=True)
-        call(*apt, "install", "--yes", *missing, quietly=True)
+        call(*apt, "update", installing=True)
+        call(*apt, "install", "--yes", *missing, installing=True)
 
 
 def has_long_paths() -> bool:
@@ -155,7 +157,10 @@ def compile_progress(log: str) -> str:
 @contextmanager
 def compiling(command: list[str | Path], log: Path) -> Iterator[None]:
     """It runs in the background during the block. After that, its progress is shown."""
-    with log.open("wb") as file, subprocess.Popen(command, stdout=file, stderr=file) as compiler:
+    with (
+        log.open("wb") as file,
+        subprocess.Popen(command, stdout=file, stderr=file, env=IN_UTF_8) as compiler,
+    ):
         try:
             yield
         finally:  # even if the block fails, since the next try then need not compile
@@ -181,7 +186,7 @@ def compile_llama_and_fetch_the_rest() -> None:
     say("installing into .venv, and compiling llama.cpp. This takes a few minutes, once.")
     with compiling(command, COMPILED / "log.txt"):
         others = [each for each in dependencies() if not each.startswith(LLAMA)]
-        call(*PIP, "install", *others, quietly=True)
+        call(*PIP, "install", *others, installing=True)
 
 
 def install(*, for_development: bool) -> None:
@@ -198,14 +203,14 @@ def install(*, for_development: bool) -> None:
     )
     if not has_llama:
         check_tools()
-    call(sys.executable, "-m", "venv", ENVIRONMENT, quietly=True)
-    call(*PIP, "install", "--upgrade", "pip", quietly=True)
+    call(sys.executable, "-m", "venv", ENVIRONMENT, installing=True)
+    call(*PIP, "install", "--upgrade", "pip", installing=True)
     COMPILED.mkdir(exist_ok=True)
     if not has_llama:
         compile_llama_and_fetch_the_rest()
     say("installing CN Studio into .venv.")
     project = f"{ROOT}[dev]" if for_development else ROOT
-    call(*PIP, "install", "--find-links", COMPILED, "--editable", project, quietly=True)
+    call(*PIP, "install", "--find-links", COMPILED, "--editable", project, installing=True)
     for done in {basic, stamp}:
         done.write_text(wanted)
 

@@ -47,7 +47,7 @@ else:
 
 def pip(*arguments: str | Path) -> None:
     pins = [f"--constraint={PINNED}", f"--build-constraint={PINNED}"]
-    subprocess.check_call([PYTHON, "-X", "utf8", "-m", "pip", *arguments, *pins])  # as in run.py
+    subprocess.check_call([PYTHON, "-m", "pip", *arguments, *pins])
 
 
 def prepare_environment() -> None:
@@ -122,6 +122,7 @@ def main() -> None:
         parser.error(f"a size is {' or '.join(SIZES)}")
     os.umask(0o022)  # other users must be able to read what is installed
     os.environ.pop("PYTHONPATH", None)
+    os.environ["PYTHONUTF8"] = "1"  # for pip, as in run.py
     os.environ.update(HNSWLIB_NO_NATIVE="1", PATH=f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}")
     os.environ.setdefault("MACOSX_DEPLOYMENT_TARGET", "14.4")  # as Qt's
     os.environ.setdefault("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count()))

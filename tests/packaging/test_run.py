@@ -86,3 +86,12 @@ def test_a_release_pins_each_dependency_to_a_version_and_to_no_address():
     project = tomllib.loads((run.ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     for wanted in map(Requirement, run.dependencies() + project["dependency-groups"]["release"]):
         assert pins[canonicalize_name(wanted.name)] in wanted.specifier, wanted
+
+
+def test_what_an_installing_program_starts_writes_utf_8_too(capfd, tmp_path):
+    inner = "import sys; print('UTF-8 mode', sys.flags.utf8_mode)"
+    outer = f"import subprocess, sys; subprocess.call([sys.executable, '-c', {inner!r}])"
+    run.call(sys.executable, "-c", outer, installing=True)
+    with run.compiling([sys.executable, "-c", outer], log := tmp_path / "log"):
+        assert capfd.readouterr().err.strip() == "UTF-8 mode 1"
+    assert log.read_text().strip() == "UTF-8 mode 1"
