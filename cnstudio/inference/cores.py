@@ -32,7 +32,10 @@ def model_threads() -> int:
 
 def idle_threads() -> int:
     """The same, less the cores that other programs have lately kept busy."""
-    return max(model_threads() - _others.busy_cores(), 1)
+    try:
+        return max(model_threads() - _others.busy_cores(), 1)
+    except OSError:  # a system that hides its load must still score
+        return model_threads()
 
 
 class _OtherPrograms:

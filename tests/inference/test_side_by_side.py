@@ -92,6 +92,16 @@ def test_a_run_leaves_out_the_cores_that_other_programs_keep_busy(monkeypatch, l
     assert threads_now() == threads
 
 
+def test_a_system_that_hides_its_load_gets_every_core(monkeypatch):
+    def refuse(percpu):
+        raise OSError(22, "Invalid function")
+
+    monkeypatch.setattr(cores, "model_threads", lambda: 4)
+    monkeypatch.setattr(cores, "_others", cores._OtherPrograms())
+    monkeypatch.setattr(cores.psutil, "cpu_times", refuse)
+    assert cores.idle_threads() == 4
+
+
 def test_efficiency_cores_are_told_from_the_others(tmp_path, monkeypatch):
     """Of a processor with two cores of two threads each, and eight efficiency cores."""
     threads = [(0, 1), (0, 1), (2, 1), (2, 1), *((core, 0) for core in range(4, 12))]
