@@ -41,6 +41,8 @@ def run_command(command: Callable[[], int | None]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Whatever the locale, and without touching the line ends inside a cell.
         sys.stdout.reconfigure(encoding="utf-8", newline="")
+    if isinstance(sys.stderr, io.TextIOWrapper):  # or a log of both would mix two encodings
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         return command() or 0
     except BrokenPipeError:  # as in `cnstudio score ... | head`

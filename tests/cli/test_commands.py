@@ -88,6 +88,11 @@ def test_a_table_keeps_its_rows_and_columns(table):
     assert "dsi is in dsi_2" in result.stderr
 
 
+def test_messages_are_utf_8_as_the_results_are(tmp_path):
+    result = cnstudio("score", tmp_path / "Zoë 字.txt", PYTHONIOENCODING="cp1252")
+    assert "Zoë 字.txt" in result.stderr
+
+
 def test_dsi_alone_needs_one_model_and_several_files_join(story, table, tmp_path, score):
     link_model(Role.DSI, tmp_path / "models")
     output = tmp_path / "scores.jsonl"
