@@ -36,6 +36,7 @@ def serve(connection: Connection, follows_crash: bool) -> None:
     _settle_in()
     # The pipe closes when the owner ends, however it ends, and so no worker is left behind.
     with suppress(EOFError, OSError):
+        connection.send("started")
         _work(connection, WorkerState(follows_crash=follows_crash))
 
 

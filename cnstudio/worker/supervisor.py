@@ -7,7 +7,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Generator
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, Self
 
@@ -107,13 +107,15 @@ class Worker:
                 if self._closed:
                     process.kill()
             sender = threading.Thread(target=self._send, args=(ours,), name="worker", daemon=True)
-            sender.start()
-            answered = self._receive(ours)
+            if has_started := _says_it_has_started(process, ours):
+                sender.start()
+            answered = has_started and self._receive(ours)
             with self._changed:
                 process.kill()
                 self._process = None
                 self._changed.notify_all()
-            sender.join()
+            if has_started:
+                sender.join()
         process.join()
         return answered
 
@@ -162,6 +164,15 @@ class Worker:
                 self._deliver(Failed(ticket, JobCrashedError(_DIED)))
         with self._changed:
             self._unsent = dict(self._open)
+
+
+def _says_it_has_started(process: BaseProcess, connection: Connection) -> bool:
+    """On Windows, one that dies before it takes its end of the pipe leaves that open for ever."""
+    with suppress(EOFError, OSError):
+        if connection in wait([connection, process.sentinel]):
+            connection.recv()
+            return True
+    return False
 
 
 class BlockingWorker:

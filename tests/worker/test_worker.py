@@ -1,6 +1,9 @@
+import multiprocessing
+import os
 import queue
 import subprocess
 import sys
+import threading
 
 import psutil
 import pytest
@@ -70,6 +73,33 @@ def test_submitting_does_not_wait_for_a_stuck_worker(worker, events):
     tickets = [worker.submit(DRAFT, Count(0, "x" * 5_000_000)) for _ in range(5)]
     process.resume()
     assert [event.ticket for event in until(events, Done, tickets[-1])] == tickets[-1:]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it imitates Windows")
+def test_a_worker_that_is_closed_as_it_starts_is_not_waited_for(monkeypatch, events):
+    context, left_open = multiprocessing.get_context("spawn"), []
+    make_pipe, start = context.Pipe, context.Process.start
+
+    def pipe():
+        ours, theirs = make_pipe()
+        left_open.append(os.dup(theirs.fileno()))
+        return ours, theirs
+
+    def start_and_freeze(process):
+        start(process)
+        psutil.Process(process.pid).suspend()
+        events.put("frozen")
+
+    monkeypatch.setattr(context, "Pipe", pipe)
+    monkeypatch.setattr(context.Process, "start", start_and_freeze)
+    worker = Worker(events.put)
+    worker.submit(DRAFT, Count(0, "x" * 5_000_000))
+    assert events.get(timeout=120) == "frozen"
+    (closing := threading.Thread(target=worker.close)).start()
+    closing.join(30)
+    is_stuck = closing.is_alive()
+    os.close(*left_open)
+    assert not is_stuck
 
 
 def test_a_killed_worker_restarts_and_finishes_the_job(worker, events, score):
