@@ -114,5 +114,6 @@ def cnstudio(*arguments, **environment):
         env={**os.environ, **{name: str(value) for name, value in environment.items()}},
     )
     result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
+    result.stderr = result.stderr.replace(os.linesep, "\n")
     result.rows = list(csv.DictReader(io.StringIO(result.stdout, newline="")))
     return result

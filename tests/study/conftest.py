@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.study.simulation import new_study
@@ -6,7 +8,8 @@ from tests.study.simulation import new_study
 @pytest.fixture(autouse=True)
 def lab(tmp_path, monkeypatch):
     """A data folder of the test's own, which also holds its studies and bundles."""
-    (folder := tmp_path / "lab é #1?").mkdir()
+    name = "lab é #1" if os.name == "nt" else "lab é #1?"  # Windows allows no "?"
+    (folder := tmp_path / name).mkdir()
     monkeypatch.setenv("CNSTUDIO_HOME", str(folder))
     return folder
 

@@ -1,3 +1,4 @@
+import os
 import wave
 
 import numpy as np
@@ -342,6 +343,7 @@ def test_a_full_disk_holds_the_run_until_the_text_is_saved(unlock, no_models):
     assert records(long_table(opened.study))[0]["text"] == text
 
 
+@pytest.mark.skipif(os.name == "nt", reason="it forks")
 def test_kill_9_on_every_page_loses_under_a_second_and_is_flagged(lab):
     study, reports, seconds_lost = killed_run(lab)
     died_on = "Text Text Text Trial Text Trial Text Trial Questions Break Text Trial Questions Text"

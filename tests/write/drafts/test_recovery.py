@@ -1,3 +1,4 @@
+import os
 import random
 import shutil
 import sqlite3
@@ -49,7 +50,7 @@ def test_a_ruined_library_is_restored_from_its_backup(file, damage):
     bodies, notice = reopened(file)
     assert bodies == {"novel": NOVEL, "poem": "An early poem"}
     assert "restored from the backup of" in notice
-    assert file.stat().st_mode & 0o077 == 0
+    assert os.name == "nt" or file.stat().st_mode & 0o077 == 0
     assert reopened(file) == (bodies, "")
 
 
