@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -105,6 +106,7 @@ def test_a_damaged_library_is_restored_and_the_writer_is_told(start, qtbot, tmp_
     assert "restored from the backup" in open_draft.notice.message.text()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows keeps a file that is open")
 def test_a_deleted_data_folder_is_written_again(start, qtbot, tmp_path, stored):
     open_draft = start().write.open_draft
     qtbot.keyClicks(open_draft.editor, "Older")
@@ -178,9 +180,10 @@ def test_opening_a_file_keeps_the_draft_and_the_file(start, qtbot, tmp_path):
 def test_an_unreadable_file_gives_a_message_and_changes_nothing(start, qtbot, tmp_path, stored):
     open_draft = start().write.open_draft
     qtbot.keyClicks(open_draft.editor, "Kept")
-    open_draft.open_file(tmp_path / "<b>absent.txt")
+    open_draft.open_file(tmp_path / "&lt;absent.txt")
     box = open_draft.findChild(QMessageBox)
-    assert ("No such file" in box.text(), box.textFormat()) == (True, Qt.TextFormat.PlainText)
+    assert re.search("&lt;absent.txt: .*file", box.text(), re.IGNORECASE)  # in the system's words
+    assert box.textFormat() == Qt.TextFormat.PlainText
     box.close()
     assert (open_draft.editor.text(), stored()) == ("Kept", ["Kept"])
 

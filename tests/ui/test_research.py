@@ -1,5 +1,7 @@
 """The Score files, Corpora and Models screens, on a real worker."""
 
+import os
+
 import psutil
 import pytest
 from PySide6.QtCore import Qt
@@ -116,8 +118,9 @@ def test_the_plane_shows_the_chosen_corpus_before_any_text_is_scored(start, qtbo
 
 def test_a_corpus_is_built_through_a_crash_browsed_and_used_for_writing(start, qtbot, tmp_path):
     (folder := tmp_path / "My tales").mkdir()
+    markup = "&lt;" if os.name == "nt" else "<b>"  # Windows allows no "<" in a name
     for number, story in enumerate(little_stories(50, seed=2)):
-        (folder / f"<b>{number}.txt").write_text(story)
+        (folder / f"{markup}{number}.txt").write_text(story)
     window = start()
     screen = window.corpora
     window.go_to(screen)
@@ -145,7 +148,7 @@ def test_a_corpus_is_built_through_a_crash_browsed_and_used_for_writing(start, q
     topics = screen.details.topics
     qtbot.waitUntil(lambda: bool(topics.topics), timeout=PATIENCE_MS)
     assert sum(len(topic.points) for topic in topics.map.built.topics) == 50
-    assert "· <b>" in topics.typical.text()
+    assert f"· {markup}" in topics.typical.text()
     assert "The openings of 50 documents" in screen.details.distributions.content.summary.text()
 
     press(screen, "Use for writing")

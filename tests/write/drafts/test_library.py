@@ -1,3 +1,4 @@
+import os
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -10,7 +11,8 @@ from cnstudio.write.drafts.schema import LIBRARY_FILE
 
 
 def test_the_last_opened_draft_comes_back_whole(tmp_path):
-    folder, body = tmp_path / "a b é #?%20", "'); DROP TABLE drafts; --\u2029😀\xa0\x00 end "
+    folder = tmp_path / ("a b é #%20" if os.name == "nt" else "a b é #?%20")
+    body = "'); DROP TABLE drafts; --\u2029😀\xa0\x00 end "
     with closing(Library(folder)) as library:
         first = replace(library.latest(), body=body, cursor=3)
         library.save(first)

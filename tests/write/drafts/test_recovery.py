@@ -144,6 +144,7 @@ def test_with_the_clock_set_back_the_newest_work_is_kept_and_restored(pass_time,
     assert reopened(tmp_path / LIBRARY_FILE)[0] == {"story": "11"}
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows keeps a file that is open")
 def test_a_file_put_in_the_librarys_place_is_not_taken_for_it(library, tmp_path):
     draft = library.create("Mine")
     shutil.copy(library.storage.path, other := tmp_path / "other")
