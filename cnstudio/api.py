@@ -8,6 +8,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from cnstudio.analysis.dataset import read_dataset
 from cnstudio.analysis.jobs import FitRatingModel, MakeReportFiles
 from cnstudio.analysis.missing_codes import Codes
@@ -211,7 +213,8 @@ def _run(work: Job | Plan[Any], progress: _Report) -> Any:
         if progress and isinstance(update, Progress):
             progress(update)
 
-    return carry_out(work, lambda job: job.run(_state), report)
+    with threadpool_limits(1, "blas"):  # NumPy's idle threads would spin on the models' cores
+        return carry_out(work, lambda job: job.run(_state), report)
 
 
 def _score(

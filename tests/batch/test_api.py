@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 import openpyxl
 import pytest
+from threadpoolctl import ThreadpoolController
 
 from cnstudio import api
 from cnstudio.batch import loop
@@ -150,3 +151,15 @@ def test_an_input_found_by_a_glob_is_never_overwritten(tmp_path):
     with pytest.raises(UserError, match="is one of the inputs"):
         api.score_files(tmp_path.glob("*.csv"), output=table)
     assert table.read_bytes() == before
+
+
+def test_numpy_leaves_the_cores_to_the_models_and_gets_them_back():
+    blas, during = ThreadpoolController().select(user_api="blas"), set()
+
+    def threads():
+        return {library["num_threads"] for library in blas.info()}
+
+    with blas.limit(limits=2):
+        before = threads()
+        api.score(SHORT_STORY, progress=lambda _: during.update(threads()))
+        assert (during, threads()) == ({1} if before else set(), before)  # a Mac's has no such pool
