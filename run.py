@@ -157,10 +157,9 @@ def compile_progress(log: str) -> str:
 @contextmanager
 def compiling(command: list[str | Path], log: Path) -> Iterator[None]:
     """It runs in the background during the block. After that, its progress is shown."""
-    with (
-        log.open("wb") as file,
-        subprocess.Popen(command, stdout=file, stderr=file, env=IN_UTF_8) as compiler,
-    ):
+    with log.open("wb") as file:  # the compiler keeps its own handle
+        compiler = subprocess.Popen(command, stdout=file, stderr=file, env=IN_UTF_8)
+    with compiler:
         try:
             yield
         finally:  # even if the block fails, since the next try then need not compile

@@ -1,5 +1,6 @@
 """run.py's checks and progress. Windows is faked, and so is the compiler."""
 
+import ast
 import subprocess
 import sys
 import tomllib
@@ -95,3 +96,8 @@ def test_what_an_installing_program_starts_writes_utf_8_too(capfd, tmp_path):
     with run.compiling([sys.executable, "-c", outer], log := tmp_path / "log"):
         assert capfd.readouterr().err.strip() == "UTF-8 mode 1"
     assert log.read_text().strip() == "UTF-8 mode 1"
+
+
+def test_an_old_python_can_read_it_and_so_be_told_what_is_needed():
+    source = (run.ROOT / "run.py").read_text(encoding="utf-8")
+    assert ast.parse(source, feature_version=(3, 8)).body
