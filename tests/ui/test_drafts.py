@@ -180,9 +180,12 @@ def test_opening_a_file_keeps_the_draft_and_the_file(start, qtbot, tmp_path):
 def test_an_unreadable_file_gives_a_message_and_changes_nothing(start, qtbot, tmp_path, stored):
     open_draft = start().write.open_draft
     qtbot.keyClicks(open_draft.editor, "Kept")
-    open_draft.open_file(tmp_path / "&lt;absent.txt")
+    name, cause = "<b>absent.txt", "No such file"
+    if os.name == "nt":  # which allows no "<" in a name, and has its own words for the cause
+        name, cause = "&lt;absent.txt", "(?i:.*file)"
+    open_draft.open_file(tmp_path / name)
     box = open_draft.findChild(QMessageBox)
-    assert re.search("&lt;absent.txt: .*file", box.text(), re.IGNORECASE)  # in the system's words
+    assert re.search(f"{name}: {cause}", box.text())
     assert box.textFormat() == Qt.TextFormat.PlainText
     box.close()
     assert (open_draft.editor.text(), stored()) == ("Kept", ["Kept"])
